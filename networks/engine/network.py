@@ -18,6 +18,10 @@ class Table:
 
     probabilities: Floats
 
+    @property
+    def arrays(self) -> tuple[Floats, ...]:
+        return (self.probabilities,)
+
 
 @dataclass(frozen=True, eq=False)
 class Gate:
@@ -30,6 +34,10 @@ class Gate:
     leak: Floats
     effects: tuple[Floats, ...]
     descending: bool = False
+
+    @property
+    def arrays(self) -> tuple[Floats, ...]:
+        return (self.leak, *self.effects)
 
 
 @dataclass(frozen=True, eq=False)
