@@ -1,0 +1,65 @@
+"""Models from and to files on disk."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from networks.diagnostic_model import Model
+from networks.formats.limits import MAX_FILE_BYTES
+from networks.model_files import read_model, write_model
+from workspace.errors import InputError, TooLarge
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read a network file, a knowledge file or a table, by its suffix. What was assumed is in the model's `warnings`."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot be read: {error.strerror}", file=str(path)) from error
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge(f"A file may have at most {MAX_FILE_BYTES // 2**20} MB", file=str(path))
+    return read_model(data, str(path))
+
+
+def save(model: Model, path: str | os.PathLike[str]) -> None:
+    """Write the model in the format of the suffix; `.json` is the knowledge file.
+
+    What the format cannot hold is said in a `UserWarning`. A failure leaves an existing file as it was.
+    """
+    for message in write_file(model, Path(path)):
+        warnings.warn(f"{path}: {message}", stacklevel=2)
+
+
+def write_file(model: Model, path: Path) -> list[str]:
+    """`save`, with the warnings returned."""
+    try:
+        data, messages = write_model(model, path.suffix)
+        _replace(path.resolve(), data)
+    except InputError as error:
+        error.file = str(path)
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot be written: {error.strerror}", file=str(path)) from error
+    return messages
+
+
+def from_pgmpy(bn: Any) -> Model:
+    """The model of a pgmpy `DiscreteBayesianNetwork`. Names of variables and states become strings."""
+    from networks.formats.pgmpy_exchange import from_pgmpy as network_from_pgmpy
+
+    network, messages = network_from_pgmpy(bn)
+    return Model.from_network(network, warnings=messages)
+
+
+def _replace(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".{uuid4().hex}.partial")
+    try:
+        partial.write_bytes(data)
+        if path.exists():
+            partial.chmod(path.stat().st_mode)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

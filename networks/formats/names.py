@@ -1,0 +1,40 @@
+"""Names that are distinct, and that other tools accept."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+_SHOWN = 8
+
+
+def distinct(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
+    """The names, with a number added to each repeat and to each one that is taken."""
+    used, result = set(), []
+    wanted, repeats = set(names), Counter[str]()
+    for name in names:
+        free = name
+        while free in used or free in taken or (free != name and free in wanted):
+            repeats[name] += 1
+            free = f"{name}_{repeats[name] + 1}"
+        used.add(free)
+        result.append(free)
+    return result
+
+
+def identifier(name: str) -> str:
+    """ASCII letters, digits and underscores, starting with a letter."""
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    word = re.sub(r"\W+", "_", plain, flags=re.ASCII)
+    return word if word[:1].isalpha() else f"x{word}"
+
+
+def identifiers(names: Iterable[str], reserved: Collection[str] = ()) -> dict[str, str]:
+    """An identifier for each name. A name that already is one keeps it."""
+    ordered = sorted(names, key=lambda name: identifier(name) != name)
+    return dict(zip(ordered, distinct([identifier(name) for name in ordered], reserved), strict=True))
+
+
+def listed(names: Collection[str]) -> str:
+    more = len(names) - _SHOWN
+    return ", ".join(list(names)[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,51 @@
+"""A model from any file, and back: the one place where a suffix chooses among network, knowledge file and table."""
+
+from pathlib import PurePath
+
+from networks import formats
+from networks.diagnostic_model import Model
+from workspace.errors import InputError
+
+KNOWLEDGE_SUFFIX = ".json"
+TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".md", ".markdown")
+READ_SUFFIXES = (KNOWLEDGE_SUFFIX, *TABLE_SUFFIXES, *formats.READ_SUFFIXES)
+WRITE_SUFFIXES = (KNOWLEDGE_SUFFIX, *formats.WRITE_SUFFIXES)
+
+
+def read_model(data: bytes, filename: str) -> Model:
+    """The model in a network file, a knowledge file or a table. What had to be assumed is in its `warnings`."""
+    try:
+        return _read(data, filename)
+    except InputError as error:
+        error.file = error.file or filename
+        raise
+
+
+def write_model(model: Model, suffix: str) -> tuple[bytes, list[str]]:
+    """The model as a file of that suffix, and warnings about what the format cannot hold."""
+    if suffix.lower() != KNOWLEDGE_SUFFIX:
+        return formats.write_network(model.network, suffix)
+    if model.knowledge is None:
+        raise InputError(
+            "A knowledge file holds a cause hierarchy and its table, and an imported network has neither. "
+            f"Save it as one of {', '.join(formats.WRITE_SUFFIXES)}"
+        )
+    from acquisition.knowledge.file import write_knowledge
+
+    return write_knowledge(model.knowledge), []
+
+
+def _read(data: bytes, filename: str) -> Model:
+    suffix = PurePath(filename).suffix.lower()
+    if suffix == KNOWLEDGE_SUFFIX:
+        from acquisition.knowledge.file import read_knowledge
+
+        return Model.from_knowledge(read_knowledge(data, filename))
+    if suffix in TABLE_SUFFIXES:
+        from acquisition.knowledge.tables import read_table  # the spreadsheet libraries are slow to import
+
+        return Model.from_knowledge(read_table(data, filename))
+    if formats.network_suffix(filename) not in formats.READ_SUFFIXES:
+        raise InputError(f"The file's name should end in one of {', '.join(READ_SUFFIXES)}")
+    network, warnings = formats.read_network(data, filename)
+    return Model.from_network(network, warnings=warnings)
