@@ -1,15 +1,33 @@
 """What experts know, as plain data: the shape of the knowledge file. A number that is None gets a guess."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
+
+
+def _refuse_truth_value(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else (value,)
+
+
+def _as_written(chances: tuple[float, ...]) -> float | list[float]:
+    return chances[0] if len(chances) == 1 else list(chances)
+
 
 Mark = Literal["+", "-", "abstract"]
 Role = Literal["background", "symptom", "test"]
 ActionKind = Literal["recovery", "repair"]
-Chances = tuple[float, ...]  # one for each abnormal state
+Amount = Annotated[float, BeforeValidator(_refuse_truth_value)]
+# One for each abnormal state. A lone number stands for a list of one.
+Chances = Annotated[tuple[Amount, ...], BeforeValidator(_as_list), PlainSerializer(_as_written, when_used="json")]
 
 NO, YES = "no", "yes"
+CONTINUE = "Continue"  # the option of taking no action
 
 
 class Entry(BaseModel):
@@ -22,9 +40,9 @@ class Cause(Entry):
     parent: str | None = None
     mark: Mark | None = None
     base: Chances | None = None
-    harm: float | None = None
+    harm: Amount | None = None
     question: str = ""
-    cost: float | None = None
+    cost: Amount | None = None
     remarks: str = ""
 
 
@@ -38,7 +56,7 @@ class Observation(Entry):
     help: str = ""
     safety: str = ""
     photo: str = ""  # the name of a stored picture
-    cost: float | None = None
+    cost: Amount | None = None
     opposite: str | None = None  # the same reading's other direction; the two are asked as one question
 
 
@@ -48,10 +66,15 @@ class Link(Entry):
     role: Role = "symptom"
     strength: Chances | None = None
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        """What influences, and what is influenced."""
+        return (self.item, self.cause) if self.role == "background" else (self.cause, self.item)
+
 
 class Fix(Entry):
     cause: str
-    success: float | None = None
+    success: Amount | None = None
 
 
 class Action(Entry):
@@ -60,7 +83,7 @@ class Action(Entry):
     kind: ActionKind = "repair"
     workaround: bool = False
     group: str = ""
-    cost: float | None = None
+    cost: Amount | None = None
     remarks: str = ""
     fixes: tuple[Fix, ...] = ()
 

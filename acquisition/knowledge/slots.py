@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from acquisition.knowledge.schema import Link
+
 Quantity = Literal["base", "harm", "cost", "strength", "action_cost", "success"]
 
 
@@ -20,3 +22,7 @@ class Slot(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Slot":
         return cls(*text.split(":"))  # type: ignore[arg-type]
+
+
+def strength_slot(link: Link) -> Slot:
+    return Slot("strength", *link.ends)

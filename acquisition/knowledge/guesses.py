@@ -1,0 +1,134 @@
+"""Every number that the translation needs: the one given, or else a guess that is known as one."""
+
+from collections.abc import Iterable, Mapping
+from math import prod
+from typing import NamedTuple
+
+from acquisition.knowledge.hierarchy import Hierarchy
+from acquisition.knowledge.influences import Influence, Influences
+from acquisition.knowledge.schema import Cause, Knowledge, Link, Observation
+from acquisition.knowledge.slots import Slot, strength_slot
+
+EXPECTED_FAULTS, MOST_LEAF_BASE = 0.2, 0.02
+STRENGTHS = {"symptom": 0.85, "test": 0.95}
+BACKGROUND_BASE, BACKGROUND_FACTOR, MOST_BACKGROUND_STRENGTH = 0.3, 3, 0.5
+FALSE_ALARM_SHARE, MOST_FALSE_ALARMS = 0.02, 0.01
+QUESTION_COST, TEST_COST, ACTION_COST = 1.0, 5.0, 10.0
+SUCCESS = 0.95
+HARM_FACTOR = 20
+SOMETHING_ELSE = 0.001  # the base that new and imported projects give their overall problem
+
+
+class Number(NamedTuple):
+    """`values` holds one chance for each abnormal state, or one amount. `reason` says where a guess comes from."""
+
+    values: tuple[float, ...]
+    guessed: bool = False
+    reason: str = ""
+
+    @property
+    def value(self) -> float:
+        return sum(self.values)
+
+
+def _guess(total: float, reason: str, shares: int = 1) -> Number:
+    return Number((total / shares,) * shares, True, reason)
+
+
+def _any_of(chances: Iterable[float]) -> float:
+    return 1 - prod(1 - chance for chance in chances)
+
+
+class Guesser:
+    """Fills `numbers` in the order of influence, because a guess depends on how common its causes are.
+
+    `priors` is the chance that each is abnormal, taking its influences as independent: close enough for a guess.
+    """
+
+    def __init__(
+        self, knowledge: Knowledge, hierarchy: Hierarchy, influences: Influences, states: Mapping[str, tuple[str, ...]]
+    ) -> None:
+        self.numbers: dict[Slot, Number] = {}
+        self.priors: dict[str, float] = {}
+        self._influences, self._states = influences, states
+        self._only_guesses = set(knowledge.guessed)
+        self._leaf_base = min(MOST_LEAF_BASE, EXPECTED_FAULTS / len(hierarchy.leaves))
+        entries: dict[str, Cause | Observation] = {cause.id: cause for cause in knowledge.causes}
+        entries |= {observation.id: observation for observation in knowledge.observations}
+        for id_ in influences.order:
+            if isinstance(entry := entries[id_], Cause):
+                self._fill_cause(entry)
+            else:
+                self._fill_observation(entry)
+        self._fill_amounts(knowledge, hierarchy)
+
+    def _fill(self, slot: Slot, given: tuple[float, ...] | float | None, otherwise: Number) -> Number:
+        if given is None:
+            number = otherwise
+        else:
+            values = given if isinstance(given, tuple) else (given,)
+            rough = bool(self._only_guesses) and str(slot) in self._only_guesses
+            number = Number(values, rough, "A rough figure that nobody has confirmed." if rough else "")
+        self.numbers[slot] = number
+        return number
+
+    def _fill_cause(self, cause: Cause) -> None:
+        into = self._influences.into[cause.id]
+        if any(influence.link is None for influence in into):
+            usual = Number((0.0,), False, "The causes under a heading are taken to be complete.")
+        else:
+            usual = _guess(self._leaf_base, "Every cause is taken to be equally rare.")
+        base = self._fill(Slot("base", cause.id), cause.base, usual).value
+        backgrounds = [link for _, _, link in into if link and link.role == "background"]
+        others = [influence for influence in into if not influence.link or influence.link.role != "background"]
+        otherwise = _any_of([base, *map(self._fill_effect, others)])
+        self.priors[cause.id] = _any_of([otherwise, *(self._fill_background(link, otherwise) for link in backgrounds)])
+
+    def _fill_observation(self, observation: Observation) -> None:
+        into, grades = self._influences.into[observation.id], len(observation.states) - 1
+        produced = _any_of([self._fill_effect(influence) for influence in into])
+        if not into and self._influences.out_of[observation.id]:
+            usual = _guess(BACKGROUND_BASE, "Background is taken to be fairly common.", grades)
+        else:
+            # Without the fallback, seeing something that no listed cause produces would be impossible.
+            rate = min(MOST_FALSE_ALARMS, FALSE_ALARM_SHARE * produced) or MOST_FALSE_ALARMS
+            usual = _guess(rate, "It is taken to be rare without one of its listed causes.", grades)
+        base = self._fill(Slot("base", observation.id), observation.base, usual).value
+        self.priors[observation.id] = _any_of([base, produced])
+
+    def _fill_effect(self, influence: Influence) -> float:
+        """Returns the chance that this influence makes its target abnormal."""
+        source, target, link = influence
+        if link is None:
+            return self.priors[source]
+        usual = _guess(
+            STRENGTHS[link.role], f"A {link.role} is taken to show most times.", len(self._states[target]) - 1
+        )
+        return self.priors[source] * self._fill(strength_slot(link), link.strength, usual).value
+
+    def _fill_background(self, link: Link, otherwise: float) -> float:
+        """Solves 1 - (1 - otherwise)(1 - strength) = BACKGROUND_FACTOR * otherwise, within reason."""
+        grades, otherwise = len(self._states[link.item]) - 1, otherwise or self._leaf_base
+        added = (BACKGROUND_FACTOR - 1) * otherwise
+        strength = min(MOST_BACKGROUND_STRENGTH, added / (1 - otherwise)) if otherwise < 1 else MOST_BACKGROUND_STRENGTH
+        usual = Number((strength,) * grades, True, "Background is taken to make its cause about three times as likely.")
+        return self.priors[link.item] * self._fill(strength_slot(link), link.strength, usual).value / grades
+
+    def _fill_amounts(self, knowledge: Knowledge, hierarchy: Hierarchy) -> None:
+        question, test = _guess(QUESTION_COST, "The usual for a question."), _guess(TEST_COST, "The usual for a test.")
+        for entry in (*knowledge.observations, *(cause for cause in knowledge.causes if cause.question)):
+            self._fill(
+                Slot("cost", entry.id), entry.cost, test if "test" in self._influences.roles[entry.id] else question
+            )
+        cost, success = _guess(ACTION_COST, "The usual for an action."), _guess(SUCCESS, "An action usually works.")
+        costs = []
+        for action in knowledge.actions:
+            costs.append(self._fill(Slot("action_cost", action.id), action.cost, cost).value)
+            for fix in action.fixes:
+                self._fill(Slot("success", action.id, fix.cause), fix.success, success)
+        harm = _guess(
+            HARM_FACTOR * max(costs, default=ACTION_COST), "Leaving it is taken to cost far more than any fix."
+        )
+        none = Number((0.0,), False, "The harm of a heading is that of the causes under it.")
+        for cause in knowledge.causes:
+            self._fill(Slot("harm", cause.id), cause.harm, harm if hierarchy.is_leaf(cause.id) else none)

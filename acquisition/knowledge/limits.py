@@ -1,0 +1,19 @@
+"""The largest knowledge that is accepted, well above real use."""
+
+MAX_FILE_BYTES = 32 * 2**20
+MAX_NESTING = 20  # of the JSON under `corrections` and `guide`
+
+MAX_CAUSES = 20_000
+MAX_OBSERVATIONS = 40_000
+MAX_LINKS = 200_000
+MAX_ACTIONS = 40_000
+MAX_FIXES = 500_000  # pairs of action and cause; fixing a heading counts once for each cause under it
+MAX_CORRECTIONS = 1_000
+MAX_DEPTH = 50
+MAX_STATES = 20
+MAX_CAUSES_IN_CYCLES = 2_000  # causes that both lead to and follow from their heading
+
+MAX_ID_LENGTH = 100
+MAX_NAME_LENGTH = 2_000
+MAX_TEXT_LENGTH = 20_000
+MAX_AMOUNT = 1e15  # of a cost or harm
