@@ -1,5 +1,6 @@
 """All that follows from a piece of knowledge. Each part is worked out when first needed, and once."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from acquisition.knowledge.guesses import Guesser, Number
@@ -70,7 +71,14 @@ class Analysis:
 
     @cached_property
     def candidates(self) -> list[tuple[str, ...]]:
-        return find_candidates(self.hierarchy, self.influences, self.signs, self.priors)
+        return find_candidates(self.hierarchy, self.influences, self.signs, self.priors, self.askable)
+
+    def candidates_asking(self, askable: Collection[str]) -> list[tuple[str, ...]]:
+        """The candidates of a guide that has other questions than the usual ones."""
+        if (asked := set(askable)) == self.askable:
+            return self.candidates
+        signs = find_signs(self.hierarchy, self.influences, self.numbers, asked)
+        return find_candidates(self.hierarchy, self.influences, signs, self.priors, asked)
 
     @property
     def look_alikes(self) -> list[tuple[str, ...]]:

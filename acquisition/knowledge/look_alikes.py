@@ -38,13 +38,18 @@ def _highest_of(first: tuple[float, ...], second: tuple[float, ...]) -> tuple[fl
 
 
 def find_candidates(
-    hierarchy: Hierarchy, influences: Influences, signs: Mapping[str, Signs], priors: Mapping[str, float]
+    hierarchy: Hierarchy,
+    influences: Influences,
+    signs: Mapping[str, Signs],
+    priors: Mapping[str, float],
+    askable: Container[str],
 ) -> list[tuple[str, ...]]:
     """All leaves, grouped where they have the same signs and the same background. A group's likeliest comes first."""
     groups: list[list[str]] = []
     with_same_items: dict[tuple[frozenset[str], frozenset[str]], list[list[str]]] = defaultdict(list)
     for leaf in hierarchy.leaves:
-        rivals = with_same_items[frozenset(signs[leaf]), frozenset(source for source, _, _ in influences.into[leaf])]
+        background = (source for source, _, _ in influences.into[leaf] if source in askable or source in hierarchy)
+        rivals = with_same_items[frozenset(signs[leaf]), frozenset(background)]
         if group := next((group for group in rivals if _about_equal(signs[group[0]], signs[leaf])), None):
             group.append(leaf)
         else:

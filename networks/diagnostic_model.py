@@ -1,0 +1,153 @@
+"""A model: a network, the knowledge and corrections that it came from, and the engine that answers for it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.file import dump_knowledge, parse_knowledge
+from acquisition.knowledge.guesses import Number
+from acquisition.knowledge.rules import validate
+from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.slots import Slot
+from networks.engine.network import Answers, Network
+from networks.engine.validation import validate_network
+from networks.translation import difference, findings
+from networks.translation.corrections import Correction, parse_corrections
+from networks.translation.findings import Finding
+from networks.translation.nodes import labels_of, nodes_of
+from networks.translation.origins import Origins
+from networks.translation.stored import translation_from_json, translation_to_json
+from networks.translation.translator import Translation, correct, translate
+from workspace.errors import InputError
+
+if TYPE_CHECKING:
+    from networks.engine.inference import Engine
+
+FORMAT = 1
+
+
+class Model:
+    """Immutable, and safe to share between threads. `knowledge` and `analysis` are None for an imported network."""
+
+    def __init__(self, translation: Translation, analysis: Analysis | None, warnings: Iterable[str] = ()) -> None:
+        self._translation = translation
+        self.network = translation.network
+        self.corrections = translation.outcomes
+        self.options = translation.options
+        self.analysis = analysis
+        self.knowledge = analysis.knowledge if analysis else None
+        self._given_warnings = list(warnings)
+        stale = findings.stale_corrections(self.corrections, self.labels) if self.corrections else ()
+        self.warnings = [*self._given_warnings, *(finding.message for finding in stale)]
+
+    @classmethod
+    def from_knowledge(cls, knowledge: Knowledge, warnings: Iterable[str] = ()) -> Self:
+        analysis = validate(knowledge)
+        return cls(translate(analysis, parse_corrections(knowledge.corrections)), analysis, warnings)
+
+    @classmethod
+    def from_network(
+        cls, network: Network, corrections: Iterable[Correction | Mapping[str, Any]] = (), warnings: Iterable[str] = ()
+    ) -> Self:
+        validate_network(network)
+        return cls(correct(network, parse_corrections(corrections)), None, warnings)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        if not isinstance(data, Mapping) or data.get("format") != FORMAT:
+            raise InputError(f"This is not a stored model of format {FORMAT}.")
+        try:
+            analysis = None if data["knowledge"] is None else Analysis(parse_knowledge(data["knowledge"]))
+            return cls(translation_from_json(data), analysis, data["warnings"])
+        except (KeyError, TypeError) as error:
+            raise InputError(f"The stored model is damaged ({error!r}).") from error
+
+    def to_json(self) -> dict[str, Any]:
+        knowledge = dump_knowledge(self.knowledge) if self.knowledge else None
+        stored = translation_to_json(self._translation)
+        return {"format": FORMAT, "knowledge": knowledge, "warnings": self._given_warnings, **stored}
+
+    def __repr__(self) -> str:
+        return f"<Model {self.network.name!r} of {len(self.network.variables):,} variables>"
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from networks.engine.inference import Engine  # converting or checking a file need not load the kernels
+
+        return Engine(self.network)
+
+    def beliefs(self, answers: Answers, variables: Sequence[str] | None = None) -> dict[str, dict[str, float]]:
+        """{variable: {state: probability}} under the answers, for these variables or for all."""
+        known, found = self.network.variables, self.engine.beliefs(answers, variables)
+        return {id_: dict(zip(known[id_].states, found[id_].tolist(), strict=True)) for id_ in found}
+
+    def expected_utility(self) -> float:
+        """Under the best policy, with perfect recall."""
+        from networks.engine.decisions_policy import best_policy
+
+        return best_policy(self.network).expected_utility
+
+    def to_pgmpy(self) -> Any:
+        """The chance variables as a pgmpy DiscreteBayesianNetwork, with gates written out as tables."""
+        from networks.formats.pgmpy_exchange import to_pgmpy
+
+        return to_pgmpy(self.network)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return labels_of(self.network)
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self._translation, self.analysis)
+
+    @cached_property
+    def numbers(self) -> dict[Slot, Number]:
+        return self.origins.numbers()
+
+    @cached_property
+    def candidates(self) -> list[tuple[str, ...]]:
+        """Every leaf of the hierarchy, in groups that no question separates."""
+        return self.candidates_asking(self.analysis.askable) if self.analysis else []
+
+    def candidates_asking(self, observables: Collection[str]) -> list[tuple[str, ...]]:
+        """The same for a guide with these questions. A correction is taken to set apart whatever it touches."""
+        if self.analysis is None:
+            return []
+        groups = self.analysis.candidates_asking([id_ for id_ in observables if id_ in self.analysis.names])
+        if not (touched := {id_ for outcome in self.corrections for id_ in outcome.touched}):
+            return groups
+        parts: dict[tuple[str, str], list[str]] = {}
+        for group in groups:
+            for cause in group:
+                lineage = (cause, *self.analysis.hierarchy.ancestors(cause)[:-1])
+                parts.setdefault((group[0], next((id_ for id_ in lineage if id_ in touched), "")), []).append(cause)
+        return [tuple(part) for part in parts.values()]
+
+    @property
+    def look_alikes(self) -> list[tuple[str, ...]]:
+        return [group for group in self.candidates if len(group) > 1]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = list(findings.stale_corrections(self.corrections, self.labels))
+        if self.analysis:
+            found += findings.broken_cycles(self.analysis)
+            found += findings.impossible_causes(self.analysis, self.network)
+            found += findings.look_alikes(self.look_alikes, self.labels)
+        found += findings.idle_questions(self.network)
+        abnormal = {id_: each.states[-1] for id_, each in self.network.variables.items() if each.observable}
+        usual, worst = self.engine.cost(), self.engine.cost(abnormal)
+        return [*found, findings.inference_cost(usual.bytes, usual.exact, worst.exact)]
+
+    def difference_from(self, old: "Model") -> list[str]:
+        """What changed since the old model, one sentence each."""
+        changes = list(difference.describe_corrections(old.corrections, self.corrections, old.labels | self.labels))
+        changes += difference.describe_structure(old.network, self.network)
+        if old.analysis and self.analysis:
+            changes += difference.describe_knowledge(old.analysis, self.analysis)
+            changes += difference.describe_numbers(old.numbers, self.numbers, self.analysis)
+            explicit = {id_ for outcome in (*old.corrections, *self.corrections) for id_ in outcome.rewritten}
+            return [*changes, *difference.describe_tables(old.network, self.network, sorted(explicit))]
+        return [*changes, *difference.describe_tables(old.network, self.network, nodes_of(self.network))]

@@ -1,0 +1,62 @@
+"""Decisions from groups of actions, and the utilities of costs and harms."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.identifiers import make_id, unused_id
+from acquisition.knowledge.schema import CONTINUE, Action
+from acquisition.knowledge.slots import Slot
+from networks.engine.network import Decision, Product, Utility
+
+WORKAROUND_SHARE = 0.5  # of the harm, which a workaround removes when it works
+
+
+class Choices:
+    """`groups` puts actions in other groups than the experts did."""
+
+    def __init__(self, analysis: Analysis, groups: Mapping[str, str]) -> None:
+        self.decisions: dict[str, Decision] = {}
+        self.utilities: dict[str, Utility] = {}
+        self.options: dict[str, str] = {}  # action -> its decision
+        self.subjects: dict[str, str] = {}  # utility -> the decision or cause that it is about
+        self._analysis, self._taken = analysis, set(analysis.names)
+        self._position: dict[str, int] = {}
+        members: dict[tuple[str, str], list[Action]] = {}
+        for action in analysis.knowledge.actions:
+            group = groups.get(action.id, action.group).strip()
+            members.setdefault((group, "" if group else action.id), []).append(action)
+        for (group, _), actions in members.items():
+            self._add_decision(group, actions)
+        for cause in analysis.causes if self.decisions else ():
+            self._add_harm(cause)
+
+    def _claim(self, wanted: str) -> str:
+        self._taken.add(id_ := unused_id(wanted, self._taken))
+        return id_
+
+    def _add_decision(self, group: str, actions: list[Action]) -> None:
+        id_, label = self._claim(make_id(group) if group else f"do_{actions[0].id}"), group or actions[0].name
+        states, labels = (CONTINUE, *(a.id for a in actions)), (CONTINUE, *(a.name for a in actions))
+        self.decisions[id_] = Decision(id_, states, label=label, state_labels=labels)
+        for position, action in enumerate(actions, 1):
+            self.options[action.id], self._position[action.id] = id_, position
+        costs = [-self._analysis.numbers[Slot("action_cost", action.id)].value for action in actions]
+        self._add_utility(Utility(self._claim(f"cost_{id_}"), (id_,), np.array([0.0, *costs]), f"Cost of {label}"), id_)
+
+    def _add_harm(self, cause: str) -> None:
+        """Minus the harm if the cause is present, times the share of it that each decision leaves."""
+        if not (harm := self._analysis.numbers[Slot("harm", cause)].value):
+            return
+        factors = {cause: np.array([0.0, -harm])}
+        for action, success in self._analysis.fixes[cause].items():
+            if (decision := self.options[action]) not in factors:
+                factors[decision] = np.ones(len(self.decisions[decision].states))
+            share = WORKAROUND_SHARE if self._analysis.actions[action].workaround else 1
+            factors[decision][self._position[action]] = 1 - success * share
+        id_, label = self._claim(f"harm_{cause}"), f"Harm of {self._analysis.names[cause]}"
+        self._add_utility(Utility(id_, tuple(factors), Product(tuple(factors.values())), label), cause)
+
+    def _add_utility(self, utility: Utility, subject: str) -> None:
+        self.utilities[utility.id], self.subjects[utility.id] = utility, subject

@@ -1,0 +1,176 @@
+"""How one version of a model differs from another, in words."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.guesses import Number
+from acquisition.knowledge.slots import Slot
+from acquisition.knowledge.wording import quoted_list
+from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
+from networks.translation.editor import Outcome
+from networks.translation.nodes import Node, label_of, labels_of, nodes_of
+
+_VARIABLE_FIELDS = {"kind": "kind", "question": "question", "fault_states": "fault states"}
+_TEXT_FIELDS = {"remarks": "remarks on", "help": "help for", "safety": "safety note of", "photo": "photo of"}
+_NUMBER_NAMES = {
+    "base": "The base of {subject}",
+    "harm": "The harm of {subject}",
+    "cost": "The cost of asking about {subject}",
+    "strength": "The strength from {subject} to {target}",
+    "action_cost": "The cost of {subject}",
+    "success": "The success of {subject} on {target}",
+}
+_SAME = 1e-9
+
+
+def describe_structure(old: Network, new: Network) -> Iterator[str]:
+    before, after, labels = nodes_of(old), nodes_of(new), labels_of(old) | labels_of(new)
+    for id_, node in after.items():
+        if id_ not in before or type(before[id_]) is not type(node):
+            given = f", depending on {quoted_list(labels[parent] for parent in node.parents)}" if node.parents else ""
+            yield f"Added the {_noun(node)} “{label_of(node)}”{given}."
+        else:
+            yield from _node_changes(before[id_], node, labels)
+    for id_, node in before.items():
+        if id_ not in after or type(after[id_]) is not type(node):
+            yield f"Removed the {_noun(node)} “{label_of(node)}”."
+
+
+def _noun(node: Node) -> str:
+    if isinstance(node, Variable):
+        return {"auxiliary": "variable", "background": "background item"}.get(node.kind, node.kind)
+    return "decision" if isinstance(node, Decision) else "utility"
+
+
+def _node_changes(old: Node, new: Node, labels: Mapping[str, str]) -> Iterator[str]:
+    name = f"“{label_of(new)}”"
+    if label_of(old) != label_of(new):
+        yield f"Renamed “{label_of(old)}” to {name}."
+    if gained := _missing_from(old.parents, new.parents):
+        yield f"{name} now depends on {quoted_list(labels[parent] for parent in gained)}."
+    if lost := _missing_from(new.parents, old.parents):
+        yield f"{name} no longer depends on {quoted_list(labels[parent] for parent in lost)}."
+    if not isinstance(old, Utility) and not isinstance(new, Utility):
+        was, now = old.state_labels or old.states, new.state_labels or new.states
+        if (was, old.states) != (now, new.states):
+            word = "options" if isinstance(new, Decision) else "states"
+            yield f"The {word} of {name} are now {quoted_list(now)}; they were {quoted_list(was)}."
+    if isinstance(old, Variable) and isinstance(new, Variable):
+        if old.observable != new.observable:
+            yield f"{name} can {'now' if new.observable else 'no longer'} be asked."
+        for field, word in _VARIABLE_FIELDS.items():
+            if (was := getattr(old, field)) != (now := getattr(new, field)):
+                yield f"The {word} of {name} changed from {_shown(was)} to {_shown(now)}."
+
+
+def _shown(value: str | Sequence[str]) -> str:
+    return quoted_list([value] if isinstance(value, str) else value) if value else "none"
+
+
+def _missing_from(these: Iterable[str], those: Iterable[str]) -> list[str]:
+    present = set(these)
+    return [id_ for id_ in those if id_ not in present]
+
+
+def describe_tables(old: Network, new: Network, ids: Iterable[str]) -> Iterator[str]:
+    """The changes in those nodes whose numbers have no slots: imported, or written by a correction."""
+    before, after = nodes_of(old), nodes_of(new)
+    for id_ in ids:
+        if id_ not in before or id_ not in after or type(was := before[id_]) is not type(now := after[id_]):
+            continue
+        name, first, second = f"“{label_of(now)}”", _arrays(was), _arrays(now)
+        if isinstance(was, Variable) and isinstance(now, Variable) and was.cost != now.cost:
+            yield f"The cost of asking about {name} changed from {was.cost:g} to {now.cost:g}."
+        if [array.shape for array in first] != [array.shape for array in second]:
+            yield f"{name} has new numbers."
+        elif (most := max((np.abs(a - b).max() for a, b in zip(first, second, strict=True)), default=0)) > _SAME:
+            yield f"The numbers of {name} changed, by up to {most:.3g}."
+
+
+def _arrays(node: Node) -> list[Floats]:
+    """Laid out by the parents' ids, since the order of parents means nothing."""
+    if isinstance(node, Decision):
+        return []
+    order = sorted(range(len(node.parents)), key=node.parents.__getitem__)
+    if isinstance(node, Utility):
+        values = node.values
+        return [values.factors[axis] for axis in order] if isinstance(values, Product) else [values.transpose(order)]
+    if isinstance(distribution := node.distribution, Gate):
+        return [distribution.leak, *(distribution.effects[axis] for axis in order)]
+    return [distribution.probabilities.transpose(*order, len(order))]
+
+
+def describe_numbers(old: Mapping[Slot, Number], new: Mapping[Slot, Number], analysis: Analysis) -> Iterator[str]:
+    """Guesses follow other numbers, often by the hundred, so those that only moved are counted and not listed."""
+    moved = 0
+    for slot, now in new.items():
+        if (was := old.get(slot)) is None or was == now:
+            continue
+        same = len(was.values) == len(now.values) and np.allclose(was.values, now.values, rtol=_SAME, atol=0)
+        if was.guessed and now.guessed:
+            moved += not same
+        elif not same:
+            yield f"{_number_name(slot, analysis)} changed from {_value(slot, was)} to {_value(slot, now)}."
+        elif was.guessed != now.guessed:
+            yield f"{_number_name(slot, analysis)} is {'now' if now.guessed else 'no longer'} a guess."
+    if moved:
+        yield f"{moved:,} guessed {'number has' if moved == 1 else 'numbers have'} moved."
+
+
+def _number_name(slot: Slot, analysis: Analysis) -> str:
+    of_action = slot.quantity in ("action_cost", "success")
+    subject = analysis.actions[slot.subject].name if of_action else analysis.names[slot.subject]
+    return _NUMBER_NAMES[slot.quantity].format(subject=f"“{subject}”", target=f"“{analysis.names.get(slot.target)}”")
+
+
+def _value(slot: Slot, number: Number) -> str:
+    chance = slot.quantity in ("base", "strength", "success")
+    text = " / ".join(f"{100 * value:.6g}%" if chance else f"{value:,.10g}" for value in number.values)
+    return f"a guess of {text}" if number.guessed else text
+
+
+def describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:
+    """What end users will notice although the network does not show it."""
+    for before, after in ((old.causes, new.causes), (old.observations, new.observations), (old.actions, new.actions)):
+        for id_, now in after.items():
+            for field, words in _TEXT_FIELDS.items() if id_ in before else ():
+                if getattr(before[id_], field, "") != getattr(now, field, ""):
+                    yield f"The {words} “{now.name}” changed."
+    for id_, observation in new.observations.items():
+        if id_ in old.observations and old.observations[id_].opposite != observation.opposite:
+            other = f"together with “{new.names[observation.opposite]}”" if observation.opposite else "by itself"
+            yield f"“{observation.name}” is now asked {other}."
+    for id_, action in new.actions.items():
+        if (was := old.actions.get(id_)) is None:
+            continue
+        if was.workaround != action.workaround:
+            yield f"“{action.name}” is {'now' if action.workaround else 'no longer'} a workaround."
+        if was.kind != action.kind:
+            yield f"“{action.name}” is now a {action.kind} action."
+        fixed, fixes = [fix.cause for fix in was.fixes], [fix.cause for fix in action.fixes]
+        if gained := _missing_from(fixed, fixes):
+            yield f"“{action.name}” now fixes {quoted_list(new.names[cause] for cause in gained)}."
+        if lost := _missing_from(fixes, fixed):
+            yield f"“{action.name}” no longer fixes {quoted_list(old.names[cause] for cause in lost)}."
+
+
+def describe_corrections(old: Sequence[Outcome], new: Sequence[Outcome], labels: Mapping[str, str]) -> Iterator[str]:
+    before, after = ({_what(outcome): outcome for outcome in outcomes} for outcomes in (old, new))
+    for what, outcome in after.items():
+        words = outcome.correction.describe(labels)
+        if what not in before:
+            yield f"New correction: {words}." + (f" It does not apply. {outcome.problem}" if outcome.problem else "")
+        elif outcome.problem and not before[what].problem:
+            yield f"A correction no longer applies: {words}. {outcome.problem}"
+        elif before[what].problem and not outcome.problem:
+            yield f"A correction applies again: {words}."
+    for what, outcome in before.items():
+        if what not in after:
+            yield f"Withdrawn correction: {outcome.correction.describe(labels)}."
+
+
+def _what(outcome: Outcome) -> str:
+    data = outcome.correction.model_dump(exclude={"reason", "states"})
+    return repr(data)

@@ -1,0 +1,123 @@
+"""The way back from each variable, arc and number to the expert's cell or the engineer's correction."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.guesses import Number
+from acquisition.knowledge.schema import Link
+from acquisition.knowledge.slots import Slot, strength_slot
+from networks.translation.nodes import nodes_of
+from networks.translation.translator import Translation
+
+Source = Literal["cause", "observation", "hierarchy", "link", "action", "correction", "file"]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The cell is in the row of `subject` and the column `role`, and holds `item`. `slots` are the numbers in force."""
+
+    source: Source
+    text: str
+    subject: str = ""
+    item: str = ""
+    role: str = ""
+    slots: tuple[Slot, ...] = ()
+    correction: int | None = None  # its position among the model's corrections
+
+
+_FILE = Origin("file", "From the imported file.")
+
+
+class Origins:
+    def __init__(self, translation: Translation, analysis: Analysis | None) -> None:
+        self._translation, self._analysis = translation, analysis
+        self._nodes = nodes_of(translation.network)
+        outcomes = list(enumerate(translation.outcomes))
+        self._added_nodes = {node: position for position, outcome in outcomes for node in outcome.added_nodes}
+        self._added_arcs = {arc: position for position, outcome in outcomes for arc in outcome.added_arcs}
+        self._rewritten = {node: position for position, outcome in outcomes for node in outcome.rewritten}
+        influences = [each for into in analysis.influences.into.values() for each in into] if analysis else []
+        self._links = {(source, target): link for source, target, link in influences}
+
+    def of_node(self, id_: str) -> Origin:
+        if id_ in self._added_nodes:
+            return self._of_correction(self._added_nodes[id_])
+        if (analysis := self._analysis) is None:
+            return _FILE
+        if id_ in analysis.names:
+            slots = (*self._own_slots(id_), *([Slot("cost", id_)] if id_ in analysis.askable else []))
+            source: Source = "cause" if id_ in analysis.causes else "observation"
+            return Origin(source, f"The {source} “{analysis.names[id_]}”.", id_, slots=slots)
+        subject = self._translation.subjects.get(id_, id_)
+        if subject in analysis.causes:
+            return Origin("cause", f"The harm of “{analysis.names[subject]}”.", subject, slots=self._own_slots(id_))
+        decision = self._translation.network.decisions[subject]
+        text = f"The {'actions in the group' if len(decision.states) > 2 else 'action'} “{decision.label}”."
+        return Origin("action", text, item=decision.states[1], role="action", slots=self._own_slots(id_))
+
+    def of_arc(self, parent: str, child: str) -> Origin:
+        if (parent, child) in self._added_arcs:
+            return self._of_correction(self._added_arcs[parent, child])
+        if (analysis := self._analysis) is None:
+            return _FILE
+        if (parent, child) not in self._links:
+            return self._of_arc_into_utility(parent, child, analysis)
+        if link := self._links[parent, child]:
+            return self._of_link(link, analysis, in_force=child not in self._rewritten)
+        text = f"“{analysis.names[parent]}” is a cause under “{analysis.names[child]}”."
+        return Origin("hierarchy", text, parent, child)
+
+    def of_numbers(self, id_: str) -> Origin:
+        """Of all that makes up the distribution of a variable, or the values of a utility."""
+        if id_ in self._rewritten:
+            return self._of_correction(self._rewritten[id_])
+        if self._analysis is None:
+            return _FILE
+        node = self.of_node(id_)
+        arcs = [slot for parent in self._nodes[id_].parents for slot in self.of_arc(parent, id_).slots]
+        return Origin(node.source, node.text, node.subject, node.item, node.role, (*self._own_slots(id_), *arcs))
+
+    def numbers(self) -> dict[Slot, Number]:
+        """The experts' numbers and the guesses, without those that a correction has replaced."""
+        if (analysis := self._analysis) is None:
+            return {}
+        if not self._translation.outcomes:
+            return analysis.numbers
+        in_force = {slot for id_ in self._nodes for slot in self.of_numbers(id_).slots}
+        # Guides read costs, harms and successes from the knowledge as well, so only chances can be replaced outright.
+        return {
+            slot: number
+            for slot, number in analysis.numbers.items()
+            if slot in in_force or slot.quantity not in ("base", "strength")
+        }
+
+    def _own_slots(self, id_: str) -> tuple[Slot, ...]:
+        assert self._analysis is not None
+        if id_ in self._rewritten or id_ in self._translation.network.decisions:
+            return ()
+        if id_ in self._analysis.names:
+            return (Slot("base", id_),)
+        if (subject := self._translation.subjects[id_]) in self._analysis.causes:
+            return (Slot("harm", subject),)
+        return tuple(Slot("action_cost", action) for action in self._translation.network.decisions[subject].states[1:])
+
+    def _of_arc_into_utility(self, parent: str, utility: str, analysis: Analysis) -> Origin:
+        cause = self._translation.subjects[utility]
+        if parent == cause:
+            node = self.of_node(utility)
+            return Origin(node.source, node.text, node.subject, node.item, node.role)
+        fixes = analysis.success_slots[cause]
+        slots = tuple(slot for action, slot in fixes.items() if self._translation.options[action] == parent)
+        action, row = slots[0].subject, slots[0].target
+        text = f"“{analysis.actions[action].name}” is an action for “{analysis.names[row]}”."
+        return Origin("action", text, row, action, "action", () if utility in self._rewritten else slots)
+
+    def _of_link(self, link: Link, analysis: Analysis, *, in_force: bool) -> Origin:
+        role = "background" if link.role == "background" else f"a {link.role}"
+        text = f"“{analysis.names[link.item]}” is listed as {role} of “{analysis.names[link.cause]}”."
+        return Origin("link", text, link.cause, link.item, link.role, (strength_slot(link),) if in_force else ())
+
+    def _of_correction(self, position: int) -> Origin:
+        reason = self._translation.outcomes[position].correction.reason
+        return Origin("correction", f"An engineer's correction: {reason}", correction=position)
