@@ -169,7 +169,8 @@ def _reach(weights: Floats, floors: Floats, twins: Ints, odds: float, spare: Flo
         spare[y] = weights[supporters + y]
     for z in range(supporters):
         left[z] = weights[z]
-        if rivals and (rate := odds * floors[z, twins[z]]) > 0:
+        rate = odds * floors[z, twins[z]] if rivals else 0.0
+        if rate > 0:
             cover = rate * spare[twins[z]]
             spare[twins[z]] = max(0.0, cover - left[z]) / rate
             left[z] = max(0.0, left[z] - cover)
@@ -233,7 +234,9 @@ def _search(
             picks[level] = option
             _descend(tree, weights, picks, level)
             if level < last:
-                scores[level, option] = _reach(weights[level + 1], tree.floors[level + 1], tree.twins[level + 1], odds[0], spare)
+                scores[level, option] = _reach(
+                    weights[level + 1], tree.floors[level + 1], tree.twins[level + 1], odds[0], spare
+                )
             else:
                 scores[level, option] = _odds(weights[level + 1], supporters)
             work += 100 + tree.floors[level].size
