@@ -1,1 +1,19 @@
-SECRET_KEY = "only-for-tests"
+import os
+import tempfile
+from pathlib import Path
+
+# A worker process started by a test inherits the folder. Kernels outlive it, or every run would compile them.
+if "ASCERTAIN_TEST_DATA" not in os.environ:
+    _scratch = tempfile.TemporaryDirectory(prefix="ascertain-test-", ignore_cleanup_errors=True)
+    os.environ["ASCERTAIN_TEST_DATA"] = _scratch.name
+os.environ["ASCERTAIN_DATA"] = os.environ["ASCERTAIN_TEST_DATA"]
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "kernels"))
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop in the tests' thread
+
+from ascertain.settings import *  # noqa: F403
+from ascertain.settings import DATA_FOLDER, DATABASES
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["TEST"] = {"NAME": DATA_FOLDER / "test.sqlite3"}  # a file, so that threads share it

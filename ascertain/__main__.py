@@ -1,0 +1,3 @@
+from ascertain.cli import main
+
+main()

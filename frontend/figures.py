@@ -1,0 +1,9 @@
+def percent(probability: float) -> str:
+    """Rounded, but never to 0% or 100% unless it is exactly that."""
+    if probability in (0, 1):
+        return f"{probability:.0%}"
+    if probability < 0.001:
+        return "<0.1%"
+    if probability > 0.999:
+        return ">99.9%"
+    return f"{probability:.0%}" if 0.01 <= probability <= 0.99 else f"{probability:.1%}"

@@ -1,0 +1,34 @@
+"use strict";
+
+function showToast(message) {
+  const toast = document.getElementById("toast");
+  toast.textContent = message;
+  toast.hidden = false;
+  clearTimeout(showToast.timer);
+  showToast.timer = setTimeout(() => (toast.hidden = true), 8000);
+}
+
+// Refusals come as plain text. A form that comes back as HTML with its errors (409, 422) replaces itself.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const isHtml = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
+  if (isHtml && [409, 422].includes(detail.xhr.status)) Object.assign(detail, { shouldSwap: true, isError: false });
+});
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  const isText = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  showToast(isText ? detail.xhr.responseText : "The server could not do that. Try again.");
+});
+document.addEventListener("htmx:sendError", () => showToast("The server cannot be reached. What you typed is still here."));
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) window.print();
+  const copy = target.closest("[data-copy]");
+  if (copy) {
+    const field = document.getElementById(copy.dataset.copy);
+    field.select();
+    navigator.clipboard?.writeText(field.value).then(() => showToast("Copied."));
+  }
+});
+
+// On a phone the menu is a strip that scrolls sideways.
+const currentPage = document.querySelector(".menu-links [aria-current]");
+if (currentPage) currentPage.parentElement.scrollLeft = currentPage.offsetLeft - 80;

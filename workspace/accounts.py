@@ -1,0 +1,30 @@
+"""What administrators do to accounts."""
+
+from django.contrib.auth.tokens import default_token_generator
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.encoding import force_bytes
+from django.utils.http import urlsafe_base64_encode
+
+from workspace.access import one
+from workspace.errors import Forbidden, InputError
+from workspace.invitations import SYSTEM_EMAIL
+from workspace.models import User
+
+
+def accounts_for(actor: User) -> QuerySet[User]:
+    if not actor.is_administrator:
+        raise Forbidden("Only an administrator can manage accounts.")
+    return User.objects.exclude(email=SYSTEM_EMAIL).order_by("name", "pk")
+
+
+def set_account_flag(actor: User, user_id: int, flag: str, value: bool) -> None:
+    user = one(accounts_for(actor), pk=user_id)
+    if user == actor:
+        raise InputError("Ask another administrator to change your own account.")
+    User.objects.filter(pk=user.pk).update(**{flag: value})
+
+
+def password_reset_path(user: User) -> str:
+    arguments = [urlsafe_base64_encode(force_bytes(user.pk)), default_token_generator.make_token(user)]
+    return reverse("workspace:new_password", args=arguments)

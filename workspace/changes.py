@@ -1,0 +1,149 @@
+"""Every write to a project: one transaction, one revision, and the fields before and after."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.apps import apps
+from django.db import IntegrityError, transaction
+from django.db.models import Model
+from django.utils.text import Truncator
+
+from workspace.access import one, project_for
+from workspace.errors import Conflict, InputError
+from workspace.models import Change, Edit, Project, Record, Role, User
+
+M = TypeVar("M", bound=Model)
+BATCH = 500
+_PLAIN = (str, int, float, bool, list, dict, type(None))
+_UNRECORDED = {"id", "project_id", "revision"}
+
+
+class Batch:
+    """The writes of one change. Fetch the records to be changed inside `changing`, where nobody else can write."""
+
+    def __init__(self, project: Project, summary: str) -> None:
+        self.project, self.summary = project, summary
+        self.revision = project.revision + 1
+        self.change: Change | None = None  # set at the end, unless nothing changed
+        self._edits: list[tuple[Model, dict[str, Any], dict[str, Any]]] = []
+
+    def create(self, record: M) -> M:
+        return self.create_all([record])[0]
+
+    def create_all(self, records: Iterable[M]) -> list[M]:
+        """Records of one model."""
+        made = list(records)
+        for record in made:
+            record.project = self.project  # type: ignore[attr-defined]
+            self._stamp(record)
+        if made:
+            type(made[0])._default_manager.bulk_create(made, BATCH)
+        self._edits += [(record, {"archived": True}, _recorded_fields(record)) for record in made]
+        return made
+
+    def update(self, record: M, *, seen: Mapping[str, Any] | None = None, **values: Any) -> M:
+        """Set fields (relations by `name_id`). `seen` holds the values that the actor was looking at, if known."""
+        before = {name: getattr(record, name) for name, value in values.items() if getattr(record, name) != value}
+        if theirs := {name: now for name, now in before.items() if seen and seen.get(name, now) != now}:
+            raise Conflict("Someone else changed this at the same time.", theirs)
+        if before:
+            after = {name: values[name] for name in before}
+            for name, value in after.items():
+                setattr(record, name, value)
+            type(record)._default_manager.filter(pk=record.pk).update(**after, **self._stamp(record))
+            self._edits.append((record, before, after))
+        return record
+
+    def update_all(self, records: Iterable[Model], **values: Any) -> None:
+        """Give records of one model the same values, in few queries."""
+        changed = []
+        for record in records:
+            if before := {name: getattr(record, name) for name in values if getattr(record, name) != values[name]}:
+                for name in before:
+                    setattr(record, name, values[name])
+                self._edits.append((record, before, {name: values[name] for name in before}))
+                self._stamp(record)
+                changed.append(record)
+        for start in range(0, len(changed), BATCH):
+            rows = type(changed[0])._default_manager.filter(pk__in=[r.pk for r in changed[start : start + BATCH]])
+            rows.update(**values, **self._stamp(changed[0]))
+
+    def archive(self, *records: Model) -> None:
+        for model in dict.fromkeys(map(type, records)):
+            self.update_all([record for record in records if type(record) is model], archived=True)
+
+    def _stamp(self, record: Model) -> dict[str, int]:
+        if not isinstance(record, Record):
+            return {}
+        record.revision = self.revision
+        return {"revision": self.revision}
+
+    def _finish(self, **facts: Any) -> None:
+        if not self._edits:
+            return
+        touched = defaultdict(list)
+        for record, _, after in self._edits:
+            if isinstance(record, Record):
+                touched[type(record)].append((record, set(after)))
+        for model, records in touched.items():
+            model.verify(self.project, records)
+        Project.objects.filter(pk=self.project.pk).update(revision=self.revision)
+        self.change = Change.objects.create(
+            project=self.project, revision=self.revision, summary=Truncator(self.summary).chars(300), **facts
+        )
+        edits = (
+            Edit(change=self.change, model=record._meta.label_lower, record=record.pk, before=before, after=after)
+            for record, before, after in self._edits
+        )
+        Edit.objects.bulk_create(edits, BATCH)
+
+
+def _recorded_fields(record: Model) -> dict[str, Any]:
+    """What a new record holds. Blobs and times are left out, as are the fields that its model lists in `unrecorded`."""
+    skipped = _UNRECORDED.union(getattr(record, "unrecorded", ()))
+    values = {field.attname: getattr(record, field.attname) for field in record._meta.concrete_fields}
+    return {name: value for name, value in values.items() if name not in skipped and isinstance(value, _PLAIN)}
+
+
+@contextmanager
+def changing(
+    actor: User, project: Project, role: Role, summary: str = "", *, undoable: bool = True, undoes: Change | None = None
+) -> Iterator[Batch]:
+    """Lock the project, check the actor's role and collect one change. Do no inference inside."""
+    with transaction.atomic():
+        one(Project.objects.select_for_update(no_key=True).only("pk"), pk=project.pk)
+        batch = Batch(project_for(actor, project.pk, role), summary)
+        yield batch
+        batch._finish(actor=actor, role=role, undoable=undoable, undoes=undoes)
+    if batch.change:
+        project.revision = batch.revision
+
+
+def undo(actor: User, project: Project, revision: int) -> Change | None:
+    """Apply a change's inverse as a new change, unless later changes stand in the way."""
+    change = one(project.changes.all(), revision=revision)
+    try:
+        with changing(actor, project, Role(change.role), f"Undid: {change.summary}", undoes=change) as batch:
+            if not change.undoable:
+                raise InputError("This kind of change cannot be undone.")
+            if Change.objects.filter(undoes=change).exists():
+                raise Conflict("This change has already been undone.")
+            _invert(batch, list(change.edits.order_by("-pk")))
+    except IntegrityError:
+        raise Conflict("This cannot be undone, because the same thing has been added again since.") from None
+    return batch.change
+
+
+def _invert(batch: Batch, edits: list[Edit]) -> None:
+    records = {
+        label: apps.get_model(label)._default_manager.in_bulk([edit.record for edit in edits if edit.model == label])
+        for label in {edit.model for edit in edits}
+    }
+    try:
+        for edit in edits:
+            batch.update(records[edit.model][edit.record], seen=edit.after, **edit.before)
+    except Conflict as conflict:
+        message = "This has been changed again since. Undo the later change first."
+        raise Conflict(message, conflict.theirs) from None

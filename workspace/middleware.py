@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import resolve_url
+from django.utils.deprecation import MiddlewareMixin
+
+from workspace.errors import AscertainError
+from workspace.pages import is_fragment
+from workspace.views.errors import error_page, status_of
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    """Every view needs a signed-in person unless it says otherwise."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if is_fragment(request):  # a redirect would put the sign-in page inside the page
+            message = (
+                f"You are signed out. Sign in again in another tab ({resolve_url(self.get_login_url(view_func))})."
+            )
+            return error_page(request, 401, message)
+        return super().handle_no_permission(request, view_func)
+
+
+class ShowErrors(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return error_page(request, status_of(error), str(error)) if isinstance(error, AscertainError) else None

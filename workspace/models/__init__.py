@@ -1,0 +1,6 @@
+from workspace.models.history import Change, Edit, Record
+from workspace.models.jobs import Job
+from workspace.models.people import Invitation, Membership, Project, Role, User
+from workspace.models.rates import RateCount
+
+__all__ = ["Change", "Edit", "Invitation", "Job", "Membership", "Project", "RateCount", "Record", "Role", "User"]

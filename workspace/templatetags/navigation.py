@@ -1,0 +1,46 @@
+"""The project's menu. Pages of higher apps are named here by URL only."""
+
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+
+from workspace.models import Project, Role
+
+register = template.Library()
+
+MENU = [
+    ("Knowledge", "Overview", "acquisition:overview", Role.EXPERT),
+    ("Knowledge", "Causes", "acquisition:outline", Role.EXPERT),
+    ("Knowledge", "Table", "acquisition:table", Role.EXPERT),
+    ("Knowledge", "Observations", "acquisition:observations", Role.EXPERT),
+    ("Knowledge", "Numbers", "acquisition:numbers", Role.EXPERT),
+    ("Knowledge", "Import and export", "networks:transfer", Role.EXPERT),
+    ("Engineering", "Network", "networks:review", Role.ENGINEER),
+    ("Engineering", "Corrections", "networks:corrections", Role.ENGINEER),
+    ("Engineering", "Tests", "consultation:testing", Role.ENGINEER),
+    ("Engineering", "Publish", "consultation:publishing", Role.ENGINEER),
+    ("Use", "Consult", "consultation:project", Role.END_USER),
+    ("Use", "Insights", "consultation:insights", Role.OWNER),
+    ("Project", "History", "workspace:history", Role.EXPERT),
+    ("Project", "People", "workspace:people", Role.OWNER),
+    ("Project", "Settings", "workspace:settings", Role.OWNER),
+]
+
+
+def menu_of(project: Project) -> list[dict[str, str]]:
+    entries = []
+    for group, label, name, role in MENU:
+        if project.role >= role:
+            try:
+                entries.append({"group": group, "label": label, "address": reverse(name, args=[project.pk])})
+            except NoReverseMatch:
+                continue
+    return entries
+
+
+@register.inclusion_tag("workspace/menu.html", takes_context=True)
+def project_menu(context: template.Context, project: Project) -> dict[str, Any]:
+    entries = menu_of(project)
+    above = [entry["address"] for entry in entries if context["request"].path.startswith(entry["address"])]
+    return {"project": project, "entries": entries, "current": max(above, key=len, default="")}

@@ -1,0 +1,110 @@
+"""Signing in, joining, passwords, and the administrator's list of accounts."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+
+from workspace import accounts, invitations, mail
+from workspace.access import SignedInRequest, one
+from workspace.errors import InputError
+from workspace.forms import ForgottenPasswordForm, NameForm, NewAccountForm, SignInForm
+from workspace.limits import MAX_RESETS_AN_HOUR, MAX_SIGN_INS_A_MINUTE
+from workspace.models import User
+from workspace.pages import errors_on, posted, public_url
+from workspace.projects import archived_projects_of
+from workspace.rates import client_address, throttle
+
+ACCOUNT_ACTIONS = {
+    "suspend": ("is_active", False),
+    "reinstate": ("is_active", True),
+    "promote": ("is_administrator", True),
+    "demote": ("is_administrator", False),
+}
+
+
+class SignIn(views.LoginView):
+    template_name = "workspace/sign_in.html"
+    form_class = SignInForm
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        throttle("attempts to sign in", client_address(request), MAX_SIGN_INS_A_MINUTE, 60)
+        return super().post(request, *args, **kwargs)
+
+
+class PasswordPage(SuccessMessageMixin):
+    template_name: Any = "workspace/password.html"
+    success_url: Any = reverse_lazy("workspace:account")
+    success_message = "Your password is changed."
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)  # type: ignore[misc]
+        form.fields["new_password1"].help_text = "At least 10 characters."
+        return form
+
+
+class ChangePassword(PasswordPage, views.PasswordChangeView):
+    pass
+
+
+class NewPassword(PasswordPage, views.PasswordResetConfirmView):
+    success_url = reverse_lazy("workspace:sign_in")
+
+
+@login_not_required
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = ForgottenPasswordForm(posted(request))
+    if form.is_valid():
+        throttle("requests for a new password", client_address(request), MAX_RESETS_AN_HOUR, 3600)
+        if user := User.objects.filter(email=form.cleaned_data["email"].lower(), is_active=True).first():
+            link = public_url(request, accounts.password_reset_path(user))
+            mail.send(user.email, "Choose a new password", f"Open this link within a day to choose one:\n\n{link}\n")
+        messages.success(request, "If that address has an account, a link is on its way to it.")
+        return redirect("workspace:sign_in")
+    return render(request, "workspace/forgotten_password.html", {"form": form, "can_mail": bool(settings.EMAIL_URL)})
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = invitations.invitation_for(token)
+    form = NewAccountForm(posted(request), initial={"email": invitation.email})
+    form.fields["email"].disabled = bool(invitation.email)
+    if request.method == "POST" and isinstance(request.user, User):
+        return redirect(invitations.accept(token, request.user).project or "/")
+    if form.is_valid():
+        with errors_on(form):
+            invitations.accept(token, user := form.unsaved_user())
+            login(request, user, "django.contrib.auth.backends.ModelBackend")
+            return redirect(invitation.project or "/")
+    return render(request, "workspace/join.html", {"form": form, "invitation": invitation})
+
+
+def account(request: SignedInRequest) -> HttpResponse:
+    form = NameForm(posted(request), initial={"name": request.user.name})
+    if form.is_valid():
+        User.objects.filter(pk=request.user.pk).update(name=form.cleaned_data["name"])
+        messages.success(request, "Saved.")
+        return redirect("workspace:account")
+    return render(request, "workspace/account.html", {"form": form, "archived": archived_projects_of(request.user)})
+
+
+def all_accounts(request: SignedInRequest) -> HttpResponse:
+    everyone, context = accounts.accounts_for(request.user), dict[str, Any]()
+    if request.method == "POST":
+        person, action = one(everyone, pk=request.POST.get("user")), request.POST.get("action", "")
+        if action == "reset":
+            context = {"person": person, "link": public_url(request, accounts.password_reset_path(person))}
+        elif action in ACCOUNT_ACTIONS:
+            accounts.set_account_flag(request.user, person.pk, *ACCOUNT_ACTIONS[action])
+            return redirect(request.get_full_path())
+        else:
+            raise InputError("Choose what to do with the account.")
+    page = Paginator(everyone, 50).get_page(request.GET.get("page"))
+    return render(request, "workspace/accounts.html", context | {"page": page})

@@ -1,0 +1,15 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error
+from django.http import HttpRequest, JsonResponse
+
+from workspace.models import Project
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> JsonResponse:
+    """Only the database counts: without Redis people can still edit and consult."""
+    try:
+        Project.objects.exists()
+    except Error:
+        return JsonResponse({"status": "the database cannot be reached"}, status=503)
+    return JsonResponse({"status": "ok"})

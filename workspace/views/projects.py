@@ -1,0 +1,93 @@
+"""A project's people and settings."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from workspace import invitations, mail, projects
+from workspace.access import SignedInRequest, project_view
+from workspace.errors import Conflict, InputError
+from workspace.forms import InvitationForm, ProjectForm, RoleForm
+from workspace.limits import INVITATION_LIFE
+from workspace.models import Project, Role
+from workspace.pages import posted, public_url
+from workspace.templatetags.navigation import menu_of
+
+
+@project_view(Role.END_USER)
+def first_page(request: SignedInRequest, project: Project) -> HttpResponse:
+    return redirect(menu_of(project)[0]["address"])
+
+
+@project_view(Role.OWNER)
+def people(request: SignedInRequest, project: Project) -> HttpResponse:
+    form, link, mailed = InvitationForm(posted(request)), "", ""
+    if form.is_valid():
+        role, address = form.cleaned_data["role"], form.cleaned_data["email"]
+        link = public_url(request, invitations.invite(request.user, project, role, address))
+        body = f"{request.user} invites you to “{project}” as an {role.label.lower()}:\n\n{link}\n"
+        mailed = address if address and mail.send(address, f"Join “{project}” on Ascertain", body) else ""
+        form = InvitationForm()
+    context = {
+        "project": project,
+        "members": projects.members_of(project),
+        "roles": Role.choices,
+        "invitations": invitations.pending_invitations().filter(project=project).order_by("expires"),
+        "days": INVITATION_LIFE.days,
+    }
+    return render(request, "workspace/people.html", context | {"form": form, "link": link, "mailed": mailed})
+
+
+@require_POST
+@project_view(Role.OWNER)
+def set_role(request: SignedInRequest, project: Project, membership_id: int) -> HttpResponse:
+    form = RoleForm(request.POST)
+    if not form.is_valid():
+        raise InputError("Choose one of the roles.")
+    try:
+        projects.set_role(request.user, project, membership_id, form.cleaned_data["role"])
+    except InputError as error:
+        messages.error(request, str(error))
+    still_owner = projects.members_of(project, Role.OWNER).filter(user=request.user).exists()
+    return redirect("workspace:people", project.pk) if still_owner else redirect("/")
+
+
+@require_POST
+@project_view(Role.OWNER)
+def withdraw_invitation(request: SignedInRequest, project: Project, invitation_id: int) -> HttpResponse:
+    invitations.withdraw(request.user, project, invitation_id)
+    return redirect("workspace:people", project.pk)
+
+
+@project_view(Role.OWNER)
+def project_settings(request: SignedInRequest, project: Project) -> HttpResponse:
+    present = {"name": project.name, "purpose": project.purpose}
+    hidden = {f"seen_{field}": value for field, value in present.items()}
+    form = ProjectForm(posted(request), initial=present | hidden)
+    if form.is_valid():
+        typed = {field: value.replace("\r\n", "\n") for field, value in form.cleaned_data.items()}
+        seen = {field: typed[f"seen_{field}"] for field in present}
+        try:
+            changed = {field: typed[field] for field in present if typed[field] != seen[field]}
+            projects.describe_project(request.user, project, seen=seen, **changed)
+            messages.success(request, "Saved.")
+            return redirect("workspace:settings", project.pk)
+        except Conflict as conflict:
+            form = ProjectForm(present | changed | hidden)
+            for field, theirs in conflict.theirs.items():
+                form.add_error(field, f"Someone else has just made this “{theirs}”. Save again to replace it.")
+    return render(request, "workspace/settings.html", {"project": project, "form": form})
+
+
+@require_POST
+@project_view(Role.OWNER)
+def archive(request: SignedInRequest, project: Project) -> HttpResponse:
+    projects.archive_project(request.user, project)
+    messages.success(request, f"“{project}” is archived. You can restore it here.")
+    return redirect("workspace:account")
+
+
+@require_POST
+def restore(request: SignedInRequest, project_id: int) -> HttpResponse:
+    return redirect(projects.restore_project(request.user, project_id))
