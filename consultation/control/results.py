@@ -1,8 +1,11 @@
 """What a guide is told, and what it answers."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
+
+from networks.engine.proofs.budget import Monitor as Monitor
 
 Standing = Literal["confirmed", "ruled_out", "inconclusive"]
 Status = Standing | Literal["open", "unknown"]
@@ -10,12 +13,20 @@ StopRule = Literal["guaranteed", "likely"]
 UtilityName = Literal["linear", "entropy"]
 Hypothesis = tuple[str, str]
 
-# Long searches call this now and then with the fraction done; it returns True to cancel them.
-Monitor = Callable[[float], bool]
+TIE = 1e-9  # a belief this close to a threshold, relative to 1 - threshold, is equal to it but for rounding
 
 
 def standing(belief: float, threshold: float) -> Standing:
-    return "confirmed" if belief > threshold else "ruled_out" if belief < 1 - threshold else "inconclusive"
+    low, high = band("inconclusive", threshold)
+    return "confirmed" if belief > high else "ruled_out" if belief < low else "inconclusive"
+
+
+def band(of: Standing, threshold: float) -> tuple[float, float]:
+    """The lowest and highest belief that have this standing."""
+    low = (1 - threshold) * (1 - TIE)
+    if of == "confirmed":
+        return math.nextafter(1 - low, 1), 1.0
+    return (0.0, math.nextafter(low, 0)) if of == "ruled_out" else (low, 1 - low)
 
 
 @dataclass(frozen=True)
@@ -51,3 +62,4 @@ class Advice:
     verdict: Verdict | None = None  # "unknown" when more time might have ended the consultation
     confidence: float | None = None  # of a `likely` stop: the chance that the standing survives
     exact: bool = True  # False when beliefs are sampled estimates
+    sampling_confidence: float | None = None  # set when `confidence` comes from sampling: how sure that is

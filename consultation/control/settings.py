@@ -10,6 +10,7 @@ from workspace.errors import InputError
 
 _EXPECTED = {
     "hypothesis": "The hypothesis must be a variable and one of its states",
+    "diagnoses": "Each diagnosis must be a variable and one of its states",
     "observables": "The observables must be a list of variables",
     "opening": "The opening questions must be a list of variables",
     "costs": "Each cost must be a number above zero",
@@ -26,6 +27,7 @@ class GuideSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     hypothesis: Hypothesis | None = None
+    diagnoses: tuple[Hypothesis, ...] | None = None  # of a differential guide on an imported network; None: its own
     observables: tuple[str, ...] | None = None  # None: the model's own
     opening: tuple[str, ...] = ()  # asked first, in this order
     costs: dict[str, Annotated[float, Field(gt=0)]] = {}  # in place of the model's
@@ -52,17 +54,14 @@ class GuideSettings(BaseModel):
 
     def check_against(self, network: Network) -> None:
         """Refuse names that the network does not have."""
-        named = {
-            "hypothesis": self.hypothesis[:1] if self.hypothesis else (),
-            "observables": self.observables or (),
-            "opening": self.opening,
-            "costs": tuple(self.costs),
-        }
+        claims = {"hypothesis": (self.hypothesis,) if self.hypothesis else (), "diagnoses": self.diagnoses or ()}
+        named = {field: [name for name, _ in pairs] for field, pairs in claims.items()}
+        named |= {"observables": [*self.observables or ()], "opening": [*self.opening], "costs": [*self.costs]}
         for field, names in named.items():
             for name in names:
                 if name not in network.variables:
                     raise InputError(f"The model has no variable {name!r}", field=field)
-        if self.hypothesis:
-            name, state = self.hypothesis
-            if state not in (states := network.variables[name].states):
-                raise InputError(f"{name} has no state {state!r}; it has {', '.join(states)}", field="hypothesis")
+        for field, pairs in claims.items():
+            for name, state in pairs:
+                if state not in (states := network.variables[name].states):
+                    raise InputError(f"{name} has no state {state!r}; it has {', '.join(states)}", field=field)
