@@ -45,7 +45,6 @@ def _read(data: bytes, filename: str) -> Model:
         from acquisition.knowledge.tables import read_table  # the spreadsheet libraries are slow to import
 
         return Model.from_knowledge(read_table(data, filename))
-    if formats.network_suffix(filename) not in formats.READ_SUFFIXES:
-        raise InputError(f"The file's name should end in one of {', '.join(READ_SUFFIXES)}")
+    formats.check_suffix(formats.network_suffix(filename), READ_SUFFIXES)
     network, warnings = formats.read_network(data, filename)
     return Model.from_network(network, warnings=warnings)

@@ -1,5 +1,6 @@
 """Network files of other tools, in and out. The suffix chooses the format."""
 
+import codecs
 import gzip
 import io
 import zlib
@@ -10,13 +11,38 @@ import numpy as np
 
 from networks.engine.network import Network
 from networks.formats.bif import read_bif
+from networks.formats.bif_writer import write_bif
 from networks.formats.draft import Draft
+from networks.formats.hugin import read_hugin
+from networks.formats.hugin_writer import write_hugin
 from networks.formats.limits import MAX_FILE_BYTES
+from networks.formats.netica import read_netica
+from networks.formats.uai import read_uai
+from networks.formats.xdsl import read_xdsl
+from networks.formats.xdsl_writer import write_xdsl
+from networks.formats.xml_tree import read_xml
+from networks.formats.xmlbif import read_xmlbif
 from workspace.errors import InputError, TooLarge
 
-_TEXT_READERS: dict[str, Callable[[str], Draft]] = {".bif": read_bif}
-READ_SUFFIXES = (*_TEXT_READERS,)
-WRITE_SUFFIXES = ()
+_TEXT_READERS: dict[str, Callable[[str], Draft]] = {
+    ".bif": read_bif,
+    ".net": read_hugin,
+    ".oobn": read_hugin,
+    ".hugin": read_hugin,
+    ".dne": read_netica,
+    ".dnet": read_netica,
+    ".uai": read_uai,
+}
+_XML_SUFFIXES = (".xdsl", ".xml", ".xmlbif", ".bifxml")
+_XML_READERS = {"bif": read_xmlbif, "smile": read_xdsl}  # by root element
+_BINARY = {
+    ".neta": "This is Netica's binary format. Save the network in Netica as .dne",
+    ".hkb": "This is HUGIN's binary format. Save the network in HUGIN as .net",
+}
+_WRITERS = {".net": write_hugin, ".xdsl": write_xdsl, ".bif": write_bif}
+
+READ_SUFFIXES = (*_TEXT_READERS, *_XML_SUFFIXES)
+WRITE_SUFFIXES = tuple(_WRITERS)
 
 
 def network_suffix(filename: str) -> str:
@@ -36,9 +62,29 @@ def read_network(data: bytes, filename: str) -> tuple[Network, list[str]]:
         raise
 
 
+def write_network(network: Network, suffix: str) -> tuple[bytes, list[str]]:
+    """The network as a file of that suffix, and warnings about what the format cannot hold."""
+    if suffix.lower() not in _WRITERS:
+        raise InputError(f"A network can be saved as {', '.join(WRITE_SUFFIXES)}, but not as {suffix!r}")
+    text, warnings = _WRITERS[suffix.lower()](network)
+    return text.encode(), warnings
+
+
+def check_suffix(suffix: str, known: tuple[str, ...] = READ_SUFFIXES) -> None:
+    if suffix not in known:
+        raise InputError(_BINARY.get(suffix, f"The file's name should end in one of {', '.join(known)}"))
+
+
 def _read(data: bytes, suffix: str) -> tuple[Draft, list[str]]:
-    if suffix not in READ_SUFFIXES:
-        raise InputError(f"A network file's name ends in one of {', '.join(READ_SUFFIXES)}")
+    check_suffix(suffix)
+    if not data.strip():
+        raise InputError("The file is empty")
+    # Weka and others save XMLBIF as .bif.
+    if suffix in _XML_SUFFIXES or data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
+        root = read_xml(data)
+        if root.tag not in _XML_READERS:
+            raise InputError(f"This XML is neither XMLBIF nor XDSL: it starts with <{root.tag}>", place=root.place)
+        return _XML_READERS[root.tag](root), []
     text = data.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise InputError("This is not UTF-8 text. Save the network as a text file in UTF-8")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from networks.engine.limits import MAX_STATES
 from networks.engine.network import Floats
 from networks.formats.draft import Draft, Node
-from networks.formats.limits import MAX_STATES
 from networks.formats.notes import PROPERTY, read_notes
 from networks.formats.scanner import C_COMMENT, NAME, Scanner, number, numbers
 

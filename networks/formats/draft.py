@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 from typing import Literal, NoReturn
 
 import numpy as np
 
+from networks.engine.graph import find_cycle
+from networks.engine.limits import MAX_STATES, MAX_TABLE_ENTRIES
 from networks.engine.network import Decision, Floats, Gate, Kind, Network, Table, Utility, Variable
 from networks.formats import limits
 from networks.formats.names import distinct, listed
@@ -84,11 +86,11 @@ class Draft:
             self.warn("Repeated state names were numbered", node)
 
     def count_states(self, node: Node, count: float) -> int:
-        if count > limits.MAX_STATES:
-            raise TooLarge(f"{node.id} has more than {limits.MAX_STATES:,} states", place=node.place)
+        if count > MAX_STATES:
+            raise TooLarge(f"{node.id} has more than {MAX_STATES:,} states", place=node.place)
         if count < 1 or count != int(count):
             node.refuse("has no states")
-        self._reserve(node, int(count) * 8)  # a name takes the room of about eight numbers
+        self._reserve(node, int(count) * 4)  # a name takes the room of several numbers
         return int(count)
 
     def parents_of(self, node: Node) -> list[Node]:
@@ -104,9 +106,9 @@ class Draft:
         """The axes of the node's table, once it is known to be within the limits."""
         sizes = [len(parent.states) for parent in self.parents_of(node)]
         shape = (*sizes, len(node.states)) if node.role == "chance" else tuple(sizes)
-        if len(sizes) > limits.MAX_TABLE_PARENTS or math.prod(shape) > limits.MAX_TABLE_ENTRIES:
+        if len(sizes) > limits.MAX_TABLE_PARENTS or math.prod(shape) > MAX_TABLE_ENTRIES:
             raise TooLarge(
-                f"The table of {node.id} would have more than {limits.MAX_TABLE_ENTRIES:,} entries "
+                f"The table of {node.id} would have more than {MAX_TABLE_ENTRIES:,} entries "
                 f"or {limits.MAX_TABLE_PARENTS} parents",
                 place=node.place,
             )
@@ -124,6 +126,21 @@ class Draft:
             values = values.reshape(shape[-1], -1).T
         table = values.reshape(shape)
         node.table = self.normalised(node, table, weights=weights) if node.role == "chance" else table
+
+    def set_results(self, node: Node, results: Iterable[str], position: Callable[[str], int | None]) -> None:
+        """A deterministic table, as the resulting state in each row. A position of -1 leaves a row undefined."""
+        shape = self.shape(node)
+        count, positions = math.prod(shape[:-1]), []
+        for result in islice(results, count + 1):
+            positions.append(found := position(result))
+            if found is None:
+                node.refuse(f"has no state {result[:40]!r}")
+        if len(positions) != count:
+            node.refuse(f"needs {count:,} resulting states, one for each combination of its parents' states")
+        if -1 in positions:
+            self.warn("Undefined rows were made uniform", node)
+        column = np.array(positions)[:, None]
+        self.set_table(node, np.where(column < 0, 1 / shape[-1], column == np.arange(shape[-1])))
 
     def set_missing_table(self, node: Node) -> None:
         shape = self.shape(node)
@@ -190,10 +207,7 @@ class Draft:
         return ", where " + ", ".join(f"{p.id} = {p.states[state]}" for p, state in zip(parents, states, strict=True))
 
     def _check_acyclic(self) -> None:
-        try:
-            TopologicalSorter({node.id: node.parents for node in self.nodes.values()}).prepare()
-        except CycleError as error:
-            path = error.args[1]
+        if path := find_cycle({id_: [p.id for p in self.parents_of(node)] for id_, node in self.nodes.items()}):
             self.nodes[path[0]].refuse(f"is on a cycle: {' -> '.join(path[:20])}")
 
 

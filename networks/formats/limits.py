@@ -2,9 +2,7 @@
 
 MAX_FILE_BYTES = 32 * 2**20  # also after unzipping
 MAX_NODES = 50_000
-MAX_STATES = 2_000
 MAX_TABLE_PARENTS = 60  # an array has at most 64 axes
-MAX_TABLE_ENTRIES = 2**22
 MAX_TOTAL_ENTRIES = 2**24
 MAX_NESTING = 80
 MAX_ITEMS = 1_000_000  # XML elements, or attributes and list items of a text file

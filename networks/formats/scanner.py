@@ -89,6 +89,10 @@ class Scanner:
             raise TooLarge(f"The file has more than {MAX_ITEMS:,} items", place=self.place)
         return (self.match(pattern) or self.fail(expected))[0]
 
+    def words(self, count: int) -> str:
+        """The next so many words, as one text."""
+        return self.take(re.compile(rf"(?:\S++\s*+){{{count}}}+"), f"{count:,} numbers")
+
     def fail(self, expected: str) -> NoReturn:
         found = "the end of the file" if self.done else repr(self._text[self._at : self._at + 30].splitlines()[0])
         raise InputError(f"Expected {expected}, found {found}", place=self.place)

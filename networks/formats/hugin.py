@@ -1,0 +1,152 @@
+"""Reads HUGIN's NET language, as HUGIN, SamIam, gRain, UnBBayes and others write it."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+
+from networks.engine.limits import MAX_STATES
+from networks.engine.network import Floats
+from networks.formats.draft import Draft, Node, Role
+from networks.formats.hugin_expressions import Expressions
+from networks.formats.notes import PROPERTY, read_notes
+from networks.formats.scanner import STRING, Scanner, numbers, unquoted
+from workspace.errors import InputError
+
+_NAME = re.compile(r'[^\s(){}|;=",:]+')  # other tools are less strict about names than HUGIN
+_VALUE = re.compile(rf'(?:[^;"{{}}]++|{STRING})*+', re.DOTALL)
+_ITEM = re.compile(rf'{STRING}|[^\s(),"]+', re.DOTALL)
+_ROLES: dict[str, Role] = {"node": "chance", "decision": "decision", "utility": "utility"}
+_UNSUPPORTED = {
+    "continuous": "Continuous nodes are not supported",
+    "function": "Function nodes are not supported",
+    "instance": "Object-oriented networks (instances of classes) are not supported. Save the flat network in HUGIN",
+    "temporal": "Dynamic networks (temporal nodes) are not supported",
+}
+_UNSUPPORTED["class"] = _UNSUPPORTED["instance"]
+
+
+@dataclass
+class _Potential:
+    place: str
+    id: str
+    parents: tuple[str, ...]
+    attributes: dict[str, str]
+
+
+def read_hugin(text: str) -> Draft:
+    scanner, draft = Scanner(text, r"%[^\r\n]*"), Draft()
+    declared: dict[str, dict[str, str]] = {}
+    potentials = []
+    if in_class := scanner.accept("class"):
+        draft.name = scanner.take(_NAME, "the name of the class")
+        scanner.expect("{")
+    while not (scanner.accept("}") if in_class else scanner.done):
+        place, word = scanner.place, scanner.take(_NAME, "a node or a potential")
+        word = scanner.take(_NAME, "node") if word == "discrete" else word
+        if in_class and scanner.accept("="):
+            _value(scanner)
+        elif word == "net":
+            attributes = _attributes(scanner)
+            draft.name = _text(attributes, "label") or _text(attributes, "name")
+        elif word in _ROLES:
+            node = draft.add(Node(scanner.take(_NAME, "a name"), place, _ROLES[word]))
+            declared[node.id] = _attributes(scanner)
+        elif word == "potential":
+            potentials.append(_potential(scanner, place))
+        else:
+            raise InputError(
+                _UNSUPPORTED.get(word, f"Expected a node or a potential, found {word[:30]!r}"), place=place
+            )
+    if not scanner.done:
+        raise InputError(_UNSUPPORTED["class"], place=scanner.place)
+    _build(draft, declared, potentials)
+    return draft
+
+
+def _value(scanner: Scanner) -> str:
+    value = scanner.take(_VALUE, "a value")
+    scanner.expect(";")
+    return value
+
+
+def _attributes(scanner: Scanner) -> dict[str, str]:
+    attributes = {}
+    scanner.expect("{")
+    while not scanner.accept("}"):
+        name = scanner.take(_NAME, "an attribute or '}'")
+        scanner.expect("=")
+        attributes[name] = _value(scanner)
+    return attributes
+
+
+def _potential(scanner: Scanner, place: str) -> _Potential:
+    scanner.expect("(")
+    id_, parents = scanner.take(_NAME, "a node"), []
+    if scanner.accept("|"):
+        while not scanner.accept(")"):
+            parents.append(scanner.take(_NAME, "a parent or ')'"))
+            scanner.accept(",")
+    elif not scanner.accept(")"):
+        scanner.fail("'|' or ')' (a joint potential, as in a chain graph, is not supported)")
+    return _Potential(place, id_, tuple(parents), _attributes(scanner))
+
+
+def _items(attributes: dict[str, str], name: str) -> list[str]:
+    return [unquoted(match[0]) for match in islice(_ITEM.finditer(attributes.get(name, "")), MAX_STATES + 1)]
+
+
+def _text(attributes: dict[str, str], name: str) -> str:
+    return "".join(_items(attributes, name)).strip()
+
+
+def _build(draft: Draft, declared: dict[str, dict[str, str]], potentials: list[_Potential]) -> None:
+    expressions = Expressions(draft)
+    for node in draft.nodes.values():
+        node.label = "" if (label := _text(declared[node.id], "label")) == node.id else label
+        if node.role != "utility":
+            _read_states(draft, node, declared[node.id], expressions)
+    for potential in potentials:
+        node = draft.find(potential.id, potential.place)
+        node.place, node.parents = potential.place, potential.parents
+        if node.role != "decision":  # its table is only the last policy that HUGIN computed
+            _read_table(draft, node, potential.attributes, expressions)
+    for node in draft.nodes.values():
+        if node.role != "decision" and node.table is None:
+            draft.set_missing_table(node)
+        read_notes(draft, node, _text(declared[node.id], PROPERTY))
+
+
+def _read_states(draft: Draft, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
+    """Numbered and interval nodes often leave their states unnamed."""
+    states, subtype, values = (
+        _items(attributes, "states"),
+        _text(attributes, "subtype"),
+        _items(attributes, "state_values"),
+    )
+    names = {"boolean": ["false", "true"], "number": values, "interval": [f"{a} - {b}" for a, b in pairwise(values)]}
+    spare = names.get(subtype, [])
+    if len(spare) == len(states) or not states:
+        states = [state.strip() or name for state, name in zip(states or spare, spare, strict=True)]
+    draft.set_states(node, states)
+    expressions.declare(node, subtype, values)
+
+
+def _read_table(draft: Draft, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
+    """HUGIN saves the table that it generated beside an expression, or else a placeholder of equal weights."""
+    data = numbers(attributes.get("data", ""), node.place, "(),")
+    model = attributes.get("model_data", "")
+    if model.strip("(), \t\r\n") and (not data.size or data.min() == data.max()):
+        data = _generated(node, model, _items(attributes, "model_nodes"), expressions, data)
+    if data.size:
+        draft.set_table(node, data, weights=True)
+
+
+def _generated(node: Node, model: str, model_nodes: list[str], expressions: Expressions, saved: Floats) -> Floats:
+    try:
+        return expressions.table(node, model, model_nodes)
+    except InputError:
+        if saved.size and node.role == "chance" and np.isclose(saved.flat[0] * len(node.states), 1, atol=1e-3):
+            return saved  # placeholders are ones, so this is a generated table that happens to be uniform
+        raise

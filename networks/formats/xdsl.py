@@ -1,0 +1,127 @@
+"""Reads GeNIe's and SMILE's .xdsl."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from networks.engine.graph import topological_order
+from networks.formats.draft import Draft, Node, Role
+from networks.formats.notes import PROPERTY, read_notes
+from networks.formats.xml_tree import Element
+from workspace.errors import InputError
+
+_ROLES: dict[str, Role] = {
+    "cpt": "chance",
+    "deterministic": "chance",
+    "noisymax": "chance",
+    "decision": "decision",
+    "utility": "utility",
+}
+_UNSUPPORTED = {"equation": "an equation (continuous)", "noisyadder": "a noisy-adder"}
+_GENERATED_LABEL = re.compile(r"F\d+")  # GeNIe numbers the states of a diagnostic network F1, F2, ...
+
+
+def read_xdsl(root: Element) -> Draft:
+    elements = [element for nodes in root.all("nodes") for element in nodes.children]
+    if timed := root.all("dynamic") or [element for element in elements if element.get("dynamic")]:
+        raise InputError(
+            "Dynamic networks are not supported. Unroll the network in GeNIe and save that", place=timed[0].place
+        )
+    genie = next(root.descendants("genie"), root)
+    draft = Draft(genie.get("name") or root.get("id"))
+    nodes = [(_declare(draft, element), element) for element in elements if element.tag != "mau"]
+    for node, element in nodes:
+        _define(draft, node, element)
+        _mark(draft, node, element)
+    _weigh_utilities(draft, [element for element in elements if element.tag == "mau"])
+    for costs in root.all("observationcost"):
+        for element in costs.all("node"):
+            _read_cost(draft, element)
+    for element in genie.descendants("node"):
+        if shown := draft.nodes.get(element.get("id")):
+            shown.label = "" if element.text_of("name") == shown.id else element.text_of("name")
+            shown.question = element.text_of("question")
+    for node, element in nodes:
+        read_notes(draft, node, "&".join(p.text for p in element.all("property") if p.get("id") == PROPERTY))
+    return draft
+
+
+def _declare(draft: Draft, element: Element) -> Node:
+    node = draft.add(Node(element.get("id"), element.place, parents=tuple(element.text_of("parents").split())))
+    if element.tag not in _ROLES:
+        node.refuse(f"is {_UNSUPPORTED.get(element.tag, 'a ' + element.tag)} node, which is not supported")
+    node.role = _ROLES[element.tag]
+    if node.role != "utility":
+        draft.set_states(node, [state.get("id") for state in element.all("state")])
+    return node
+
+
+def _define(draft: Draft, node: Node, element: Element) -> None:
+    if element.tag == "cpt":
+        draft.set_table(node, element.numbers_of("probabilities"))
+    elif element.tag == "utility":
+        draft.set_table(node, element.numbers_of("utilities"))
+    elif element.tag == "noisymax":
+        _define_gate(draft, node, element)
+    elif element.tag == "deterministic":
+        results = (match[0] for match in re.finditer(r"\S+", element.text_of("resultingstates")))
+        draft.set_results(node, results, {state: position for position, state in enumerate(node.states)}.get)
+
+
+def _define_gate(draft: Draft, node: Node, element: Element) -> None:
+    """`strengths` lists each parent's states in the order of their rows; the leak comes last.
+
+    Rows are each parent's own effect (SMILE's "net" parameters), and the node's last state is its lowest.
+    """
+    sizes, size = [len(parent.states) for parent in draft.parents_of(node)], len(node.states)
+    strengths, parameters = element.numbers_of("strengths"), element.numbers_of("parameters")
+    if parameters.size != (sum(sizes) + 1) * size:
+        node.refuse(f"needs {(sum(sizes) + 1) * size} noisy-MAX parameters, but has {parameters.size}")
+    ends = np.cumsum(sizes, dtype=int)
+    *blocks, leak = np.split(parameters.reshape(-1, size), ends)
+    *orders, surplus = np.split(strengths, ends)
+    if surplus.size or any(sorted(order) != list(range(n)) for order, n in zip(orders, sizes, strict=True)):
+        node.refuse("needs strengths that list the states of each parent once")
+    effects = [block[np.argsort(order)] for block, order in zip(blocks, orders, strict=True)]
+    draft.set_gate(node, leak[0], effects, descending=True)
+
+
+def _mark(draft: Draft, node: Node, element: Element) -> None:
+    states = list(zip(node.states, element.all("state"), strict=False))
+    node.fault_states = tuple(name for name, state in states if state.get("fault") == "true")
+    if element.get("diagtype") in ("target", "fault"):
+        node.kind = "diagnosis"
+    elif element.get("diagtype") == "observation":
+        node.mark_observation()
+    labels = {name: s.get("label") for name, s in states if not _GENERATED_LABEL.fullmatch(s.get("label"))}
+    if any(labels.values()):
+        node.state_labels = tuple(labels.get(name) or name for name in node.states)
+
+
+def _read_cost(draft: Draft, element: Element) -> None:
+    node, costs = draft.find(element.get("id"), element.place), element.numbers_of("cost")
+    if costs.size:
+        draft.set_cost(node, float((costs / costs.size).sum()))
+        if costs.min() < costs.max():
+            draft.warn("A cost that depends on other observations was replaced by its mean", node)
+
+
+def _weigh_utilities(draft: Draft, elements: list[Element]) -> None:
+    """A multi-attribute utility is a weighted sum, so its weights move into the utilities beneath it."""
+    sums = {element.get("id"): element for element in elements}
+    terms = {id_: element.text_of("parents").split() for id_, element in sums.items()}
+    weights: dict[str, float] = defaultdict(float)
+    for id_ in reversed(topological_order({id_: [term for term in terms[id_] if term in sums] for id_ in sums})):
+        element, factors = sums[id_], sums[id_].numbers_of("weights")
+        plain = all(term in sums or draft.find(term, element.place).role == "utility" for term in terms[id_])
+        if element.all("expression") or not plain or factors.size != len(terms[id_]):
+            cause = f"{id_} is a multi-attribute utility other than a weighted sum of utilities, which is not supported"
+            raise InputError(cause, place=element.place)
+        for term, factor in zip(terms[id_], factors, strict=True):
+            weights[term] += weights.get(id_, 1.0) * factor
+    for id_, weight in weights.items():
+        if (node := draft.nodes.get(id_)) and node.table is not None:
+            node.table = np.asarray(node.table * weight)
+            if not np.isfinite(node.table).all():
+                node.refuse("has a weighted utility that is too large")
