@@ -21,6 +21,8 @@ SECRET_KEY = env.str("ASCERTAIN_SECRET_KEY", "") or stored_secret(DATA_FOLDER)
 
 PUBLIC_URL = env.str("ASCERTAIN_URL", "").rstrip("/")
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
+ALLOW_HTTP = env.bool("ASCERTAIN_ALLOW_HTTP", False)
+TRUSTED_PROXY = env.str("ASCERTAIN_TRUSTED_PROXY", "127.0.0.1")
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
@@ -88,9 +90,8 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the packages, so there is no collecting step
 USE_I18N = False
+LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("ASCERTAIN_TIME_ZONE", "UTC")
-DATETIME_FORMAT = "j M Y, H:i"
-DATE_FORMAT = "j M Y"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a form may tick every cause of a large project
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER
 
@@ -111,7 +112,7 @@ if database["ENGINE"].endswith("sqlite3"):
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
 )

@@ -1,13 +1,12 @@
 import os
 import tempfile
-from pathlib import Path
 
-# A worker process started by a test inherits the folder. Kernels outlive it, or every run would compile them.
+# A worker process started by a test inherits the folder. Kernels are kept beside the source, or each run compiles them.
 if "ASCERTAIN_TEST_DATA" not in os.environ:
     _scratch = tempfile.TemporaryDirectory(prefix="ascertain-test-", ignore_cleanup_errors=True)
     os.environ["ASCERTAIN_TEST_DATA"] = _scratch.name
 os.environ["ASCERTAIN_DATA"] = os.environ["ASCERTAIN_TEST_DATA"]
-os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "kernels"))
+os.environ.setdefault("NUMBA_CACHE_DIR", "")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop in the tests' thread
 
 from ascertain.settings import *  # noqa: F403

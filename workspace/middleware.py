@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import resolve_url
 from django.utils.deprecation import MiddlewareMixin
 
 from workspace.errors import AscertainError
@@ -15,10 +14,7 @@ class SignInRequired(LoginRequiredMiddleware):
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         if is_fragment(request):  # a redirect would put the sign-in page inside the page
-            message = (
-                f"You are signed out. Sign in again in another tab ({resolve_url(self.get_login_url(view_func))})."
-            )
-            return error_page(request, 401, message)
+            return error_page(request, 401, "You are signed out. Sign in again in another tab, then try once more.")
         return super().handle_no_permission(request, view_func)
 
 
