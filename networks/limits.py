@@ -1,0 +1,11 @@
+"""How much a process keeps in memory, and how much one page shows."""
+
+MAX_CACHED_DRAFTS = 8
+MAX_CACHED_VERSIONS = 32
+MAX_UPLOAD_BYTES = 64 * 2**20
+MAX_SHOWN_ROWS = 256  # of one node's table
+MAX_TYPED_NUMBERS = 4096  # in the form for an explicit table
+MAX_SHOWN_FINDINGS = 50  # of one kind
+MAX_SHOWN_DECISIONS = 50
+MAX_SHOWN_RULES = 64  # of one decision's policy
+ROWS_A_PAGE = 100
