@@ -7,15 +7,21 @@ from workspace.errors import InputError
 @click.command()
 @click.option("--queue", "queues", type=click.Choice(["checks", "long"]), multiple=True, help="[default: both]")
 @click.option("--processes", type=click.IntRange(1, 256), default=2, show_default=True, help="Jobs done at once.")
+@click.option("--ping", is_flag=True, help="Only check that Redis and the database answer.")
 @data_option
-def worker(queues: tuple[str, ...], processes: int) -> None:
+def worker(queues: tuple[str, ...], processes: int, ping: bool) -> None:
     """Do background jobs from Redis: stopping checks, and long jobs such as simulations."""
     start_django()
     from django.conf import settings
+    from django.db import connection
 
     from ascertain.celery import app
 
     if not settings.REDIS_URL:
         raise InputError("A separate worker needs REDIS_URL. Without it, `ascertain serve` does the jobs itself.")
+    if ping:
+        connection.ensure_connection()
+        app.connection_for_read().ensure_connection(max_retries=0)
+        return
     options = [f"--queues={','.join(queues or ['checks', 'long'])}", f"--concurrency={processes}"]
     app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
