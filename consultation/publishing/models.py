@@ -59,18 +59,9 @@ class SavedCase(Record):
     name = models.CharField(max_length=200)
     answers_data = models.TextField()
     causes = models.JSONField(default=list)
-    is_test = models.BooleanField(default=True)  # run before every publication
-    consultation = models.CharField(max_length=100, blank=True)  # whose recorded outcome this is, if any
-    volunteered = models.JSONField(default=list)  # answers that were given unasked
-    description = models.TextField(blank=True)
-    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["project", "consultation"], condition=~models.Q(consultation=""), name="one_case_an_outcome"
-            )
-        ]
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name
