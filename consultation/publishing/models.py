@@ -1,13 +1,16 @@
 """Guides, which of them is live and for whom, and the cases that test the next one."""
 
 import json
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
 
-from consultation.control.settings import GuideSettings
 from networks.models import Version
 from workspace.models import Project, Record, User
+
+if TYPE_CHECKING:
+    from consultation.control.settings import GuideSettings
 
 
 class StoredGuide(models.Model):
@@ -34,7 +37,9 @@ class StoredGuide(models.Model):
         return self.number is not None
 
     @property
-    def settings(self) -> GuideSettings:
+    def settings(self) -> "GuideSettings":
+        from consultation.control.settings import GuideSettings
+
         return GuideSettings.parse(json.loads(self.settings_data))
 
 
