@@ -10,26 +10,12 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("networks", "0001_initial"),
         ("workspace", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="Publication",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("archived", models.BooleanField(default=False)),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("token", models.CharField(blank=True, db_index=True, max_length=64)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspace.project"
-                    ),
-                ),
-            ],
-        ),
         migrations.CreateModel(
             name="ReviewedProposal",
             fields=[
@@ -91,9 +77,44 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE, related_name="guides", to="workspace.project"
                     ),
                 ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="networks.version"
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "guide",
             },
+        ),
+        migrations.CreateModel(
+            name="Publication",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("archived", models.BooleanField(default=False)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("token", models.CharField(blank=True, db_index=True, max_length=64)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspace.project"
+                    ),
+                ),
+                (
+                    "live",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="consultation.storedguide"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="storedguide",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_guide_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="publication",
+            constraint=models.UniqueConstraint(fields=("project",), name="one_publication"),
         ),
     ]
