@@ -56,7 +56,7 @@ class GuideSettings(BaseModel):
         """Refuse names that the network does not have."""
         claims = {"hypothesis": (self.hypothesis,) if self.hypothesis else (), "diagnoses": self.diagnoses or ()}
         named = {field: [name for name, _ in pairs] for field, pairs in claims.items()}
-        named |= {"observables": [*self.observables or ()], "opening": [*self.opening], "costs": [*self.costs]}
+        named |= {"observables": list(self.observables or ()), "opening": [*self.opening], "costs": [*self.costs]}
         for field, names in named.items():
             for name in names:
                 if name not in network.variables:
