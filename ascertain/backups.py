@@ -104,7 +104,8 @@ def _prepare_schema(header: dict[str, Any]) -> dict[str, type[Model]]:
     present = _models(executor.loader, sorted(applied)).values()
     if not applied <= set(wanted) or any(model._base_manager.exists() for model in present):
         raise InputError("The database is in use. Restore into a new data folder or an empty database.")
-    executor.migrate([migration for migration in wanted if migration not in applied])
+    whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(wanted, [step for step in whole_plan if (step[0].app_label, step[0].name) in wanted])
     return _models(executor.loader, wanted)
 
 

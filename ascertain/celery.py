@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from celery import Celery
 
@@ -25,7 +26,7 @@ def embedded_workers() -> Iterator[None]:
     """One worker thread for each queue. Each has its own app, because an app remembers which queues it serves."""
     from workspace.models import Job
 
-    workers = [
+    workers: list[Any] = [
         make_app().WorkController(hostname=f"{queue}@embedded", queues=[queue], pool="solo", without_heartbeat=True)
         for queue in Job.Queue.values
     ]

@@ -78,7 +78,7 @@ def _send_next(requester: str, queue: str) -> None:
     unsent = Q(heard=None) | Q(heard__lt=timezone.now() - SILENCE)
     if head and Job.objects.filter(unsent, pk=head, state=Job.State.QUEUED).update(heard=timezone.now()):
         try:
-            run_job.apply_async([str(head)], queue=queue)
+            run_job.apply_async((str(head),), queue=queue)
         except OperationalError:
             Job.objects.filter(pk=head, state=Job.State.QUEUED).update(heard=None)
             logger.warning("The broker cannot be reached; the job waits", extra={"job": str(head)})
