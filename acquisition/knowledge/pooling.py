@@ -1,0 +1,100 @@
+"""From everyone's assessments of a number to the one that is used."""
+
+from collections.abc import Mapping, Sequence
+from math import fsum
+from typing import NamedTuple
+
+from acquisition.knowledge.slots import Slot
+
+ANSWER, FILE, ROUGH, SETTLED, LEARNT = "answer", "file", "rough", "settled", "learnt"
+FINAL = (SETTLED, LEARNT)
+WHOLE = ""  # stands for the state where no observation is involved: an amount, or a cause being present
+
+DISAGREEING_CHANCES, DISAGREEING_FACTOR = 0.3, 3
+NEW_STATE_SHARE = 0.25
+
+
+class Opinion(NamedTuple):
+    """`values` are by state, so that a new state shifts none of them. Without any, there is no number."""
+
+    person: int
+    source: str
+    values: Mapping[str, float]
+
+
+class Shape(NamedTuple):
+    """The states that a slot has a number for. Exclusive ones add up to 1 at most."""
+
+    states: tuple[str, ...] = (WHOLE,)
+    exclusive: bool = True
+
+
+class Pool(NamedTuple):
+    values: tuple[float, ...]
+    rough: bool  # at least partly a guess
+    settled: bool
+    disputed: bool
+
+
+_SINGLE = Shape()
+
+
+def shape_of(slot: Slot, states: Mapping[str, Sequence[str]]) -> Shape:
+    """`states` are those of the observations."""
+    if slot.quantity in ("base", "strength"):
+        if slot.subject in states:
+            return Shape(tuple(states[slot.subject][1:]), exclusive=slot.quantity == "base")
+        if slot.target in states:
+            return Shape(tuple(states[slot.target][1:]))
+    return _SINGLE
+
+
+def counted(opinions: Sequence[Opinion]) -> list[int]:
+    """The places of those that count, given all in the order in which they came.
+
+    A settlement stands alone. A file starts afresh, as it was written from what had been pooled by then.
+    Otherwise each person's latest answer counts, and a rough figure only while there is no answer.
+    """
+    start = max((place for place, opinion in enumerate(opinions) if opinion.source != ANSWER), default=-1)
+    opening = [start] if start >= 0 and opinions[start].values else []
+    if opening and opinions[start].source in FINAL:
+        return opening
+    latest = {opinions[place].person: place for place in range(start + 1, len(opinions))}
+    answers = sorted(place for place in latest.values() if opinions[place].values)
+    if opening and answers and (opinions[start].source == ROUGH or opinions[start].person in latest):
+        return answers
+    return opening + answers
+
+
+def pool(opinions: Sequence[Opinion], shape: Shape) -> Pool | None:
+    """The mean, with equal weights."""
+    voices = opinions if len(opinions) == 1 and opinions[0].values else [opinions[at] for at in counted(opinions)]
+    if not voices:
+        return None
+    complete = [voice for voice in voices if all(state in voice.values for state in shape.states)]
+    rows = [fitted(voice.values, shape) for voice in complete or voices]
+    rough = not complete or voices[0].source == ROUGH
+    if len(rows) == 1:
+        return Pool(rows[0], rough, voices[0].source in FINAL and not rough, False)
+    columns = list(zip(*rows, strict=True))
+    return Pool(tuple(fsum(column) / len(rows) for column in columns), rough, False, any(map(_far_apart, columns)))
+
+
+def fitted(values: Mapping[str, float], shape: Shape) -> tuple[float, ...]:
+    """One value for each of today's states. Those added since the values were given get a guess."""
+    known = [values[state] for state in shape.states if state in values]
+    if not (missing := len(shape.states) - len(known)):
+        return tuple(known)
+    basis = known or list(values.values())
+    if not shape.exclusive:
+        guess = fsum(basis) / len(basis)
+    elif known:
+        guess = max(0.0, min(NEW_STATE_SHARE * fsum(known) / len(known), (1 - fsum(known)) / (missing + 1)))
+    else:
+        guess = fsum(basis) / missing
+    return tuple(values.get(state, guess) for state in shape.states)
+
+
+def _far_apart(values: Sequence[float]) -> bool:
+    low, high = min(values), max(values)
+    return high > DISAGREEING_FACTOR * low or (high <= 1 and high - low > DISAGREEING_CHANCES)

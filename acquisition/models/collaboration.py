@@ -1,0 +1,67 @@
+"""What passes between people around the knowledge, without being part of it."""
+
+from django.db import models
+from django.utils import timezone
+
+from acquisition.knowledge.limits import MAX_ID_LENGTH
+from workspace.models import Project, Record, User
+
+
+class Column(models.TextChoices):
+    NAME = "name", "Cause"
+    BACKGROUND = "background", "Background"
+    SYMPTOM = "symptom", "Symptoms"
+    TEST = "test", "Tests"
+    ACTION = "action", "Actions"
+    REMARKS = "remarks", "Remarks"
+
+
+class Comment(Record):
+    """The comments on one cell are a thread. Those on a cause or observation as a whole are on its name."""
+
+    subject = models.CharField(max_length=MAX_ID_LENGTH)
+    column = models.CharField(max_length=10, choices=Column)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    text = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+    resolved = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "subject"])]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class ProposedRow(models.Model):
+    """A cause that an end user found and the guide did not list."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    source = models.CharField(max_length=100)  # names the consultation; never shown
+    description = models.TextField()
+    findings = models.JSONField(default=list)  # ids of what was abnormal
+    heading = models.CharField(max_length=MAX_ID_LENGTH, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+    archived = models.BooleanField(default=False)  # once accepted or declined
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "source"], name="one_row_a_source")]
+
+    def __str__(self) -> str:
+        return self.description
+
+
+class Visit(models.Model):
+    """How far someone has read the project's changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    since = models.PositiveIntegerField()  # the revision at which their previous visit ended
+    revision = models.PositiveIntegerField()  # the latest that they have had before them
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_visit")]
+
+    def __str__(self) -> str:
+        return f"{self.user} at {self.revision}"

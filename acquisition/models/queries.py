@@ -1,0 +1,57 @@
+"""Look-ups that services and pages share."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from django.db.models import QuerySet
+
+from acquisition.knowledge.hierarchy import Hierarchy
+from acquisition.models.knowledge import Cause, Named, Observation
+from workspace.changes import BATCH
+from workspace.errors import NotFound
+from workspace.models import Project, Record
+
+R = TypeVar("R", bound=Record)
+N = TypeVar("N", bound=Named)
+
+
+class Branch(NamedTuple):
+    id: str
+    name: str
+    parent: str | None
+    mark: str
+
+
+def live(model: type[R], project: Project) -> QuerySet[R]:
+    return model.objects.filter(project=project, archived=False)
+
+
+def fetch(model: type[N], project: Project, key: str) -> N:
+    if record := next(iter(live(model, project).filter(key=key)), None):
+        return record
+    raise NotFound(f"There is no such {model._meta.verbose_name}. Someone may have deleted it.")
+
+
+def among(rows: QuerySet[Any, Any], field: str, keys: Iterable[str]) -> Iterator[Any]:
+    """The rows whose field is one of any number of keys; a database takes only so many in one query."""
+    wanted = list(dict.fromkeys(keys))
+    for start in range(0, len(wanted), 20 * BATCH):
+        yield from rows.filter(**{f"{field}__in": wanted[start : start + 20 * BATCH]})
+
+
+def item_names(project: Project, keys: Collection[str]) -> dict[str, str]:
+    """Of the live causes and observations with these keys."""
+    return {
+        key: name
+        for model in (Cause, Observation)
+        for key, name in among(live(model, project).values_list("key", "name"), "key", keys)
+    }
+
+
+def branches_of(project: Project) -> list[Branch]:
+    rows = live(Cause, project).order_by("position", "pk").values_list("key", "name", "parent", "mark")
+    return [Branch(key, name, parent or None, mark) for key, name, parent, mark in rows]
+
+
+def hierarchy_of(project: Project) -> Hierarchy:
+    return Hierarchy(branches_of(project))

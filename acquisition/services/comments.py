@@ -1,0 +1,40 @@
+"""Threads on causes, observations and cells."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from acquisition.limits import MAX_COMMENT_LENGTH
+from acquisition.models import Column, Comment
+from acquisition.models.queries import item_names, live
+from acquisition.services.texts import required_text
+from workspace.changes import changing
+from workspace.errors import InputError, NotFound
+from workspace.models import Project, Role, User
+
+
+def thread_of(project: Project, subject: str, column: str) -> QuerySet[Comment]:
+    return live(Comment, project).filter(subject=subject, column=column).select_related("author").order_by("pk")
+
+
+def add_comment(actor: User, project: Project, subject: str, column: str, text: str) -> Comment:
+    """`subject` is a cause or an observation. Without a column, the comment is on the subject as a whole."""
+    if (column := column or Column.NAME.value) not in Column.values:
+        raise InputError("The table has no such column.", field="column")
+    with changing(actor, project, Role.EXPERT) as batch:
+        batch.summary = f"Commented on “{subject_name(project, subject)}”"
+        text = required_text(text, "text", MAX_COMMENT_LENGTH)
+        return batch.create(Comment(subject=subject, column=column, author=actor, text=text))
+
+
+def resolve_thread(actor: User, project: Project, subject: str, column: str, read: Collection[int]) -> None:
+    """Only the comments that the actor has read: one that came meanwhile stays open."""
+    with changing(actor, project, Role.EXPERT) as batch:
+        batch.summary = f"Resolved the comments on “{subject_name(project, subject)}”"
+        batch.update_all([c for c in thread_of(project, subject, column) if c.pk in read], resolved=True)
+
+
+def subject_name(project: Project, subject: str) -> str:
+    if names := item_names(project, [subject]):
+        return names[subject]
+    raise NotFound("There is no such cause or observation. Someone may have deleted it.")

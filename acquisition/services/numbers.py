@@ -1,0 +1,91 @@
+"""Answering, settling and learning numbers."""
+
+from collections.abc import Sequence
+from math import fsum
+
+from acquisition.knowledge import pooling
+from acquisition.knowledge.limits import MAX_AMOUNT
+from acquisition.knowledge.pooling import Shape, shape_of
+from acquisition.knowledge.slots import Slot
+from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
+from acquisition.models.queries import fetch, item_names, live
+from acquisition.services.texts import clean_text, required_text
+from workspace.changes import Batch, changing
+from workspace.errors import InputError, NotFound
+from workspace.models import Project, Role, User
+
+AMOUNTS = ("harm", "cost", "action_cost")
+
+
+def answer_number(actor: User, project: Project, slot: Slot, values: Sequence[float], wording: str = "") -> None:
+    """No values is "don't know", and takes back an earlier answer."""
+    with changing(actor, project, Role.EXPERT) as batch:
+        name = assess(batch, actor, slot, values, pooling.ANSWER, wording=wording)
+        batch.summary = f"{'Gave' if values else 'Passed on'} a number for “{name}”"
+
+
+def settle_number(
+    actor: User, project: Project, slot: Slot, values: Sequence[float], reason: str, wording: str = ""
+) -> None:
+    with changing(actor, project, Role.ENGINEER) as batch:
+        if not values:
+            raise InputError("Give the number to use.")
+        name = assess(batch, actor, slot, values, pooling.SETTLED, wording, required_text(reason, "reason"))
+        batch.summary = f"Settled a number for “{name}”"
+
+
+def record_learnt(actor: User, project: Project, numbers: Sequence[tuple[Slot, Sequence[float], str]]) -> None:
+    """Accept numbers learnt from outcomes, each with its reason. Like settled ones, they stand alone."""
+    with changing(actor, project, Role.ENGINEER, "Accepted numbers learnt from outcomes") as batch:
+        for slot, values, reason in numbers:
+            assess(batch, actor, slot, values, pooling.LEARNT, reason=reason)
+
+
+def assess(
+    batch: Batch, actor: User, slot: Slot, values: Sequence[float], source: str, wording: str = "", reason: str = ""
+) -> str:
+    """Returns the name of the slot's subject."""
+    name, shape = subject_name(batch.project, slot), shape_in(batch.project, slot)
+    if values:
+        _check(slot, shape, values)
+    texts = {"wording": clean_text(wording, "wording"), "reason": clean_text(reason, "reason")}
+    by_state = dict(zip(shape.states, map(float, values), strict=False))
+    batch.create(Assessment(slot=str(slot), person=actor, source=source, values=by_state, **texts))
+    return name
+
+
+def shape_in(project: Project, slot: Slot) -> Shape:
+    involved = live(Observation, project).filter(key__in=[slot.subject, slot.target])
+    return shape_of(slot, dict(involved.values_list("key", "states")))
+
+
+def subject_name(project: Project, slot: Slot) -> str:
+    """Raises NotFound unless the draft has this slot."""
+    links = live(Link, project)
+    match slot:
+        case ("harm", cause, ""):
+            return fetch(Cause, project, cause).name
+        case ("base" | "cost", item, "") if names := item_names(project, [item]):
+            return names[item]
+        case ("action_cost", action, ""):
+            return fetch(Action, project, action).name
+        case ("success", action, cause) if live(Fix, project).filter(action=action, cause=cause).exists():
+            return fetch(Action, project, action).name
+        case ("strength", source, target) if (
+            links.filter(cause=source, item=target).exclude(role="background").exists()
+            or links.filter(cause=target, item=source, role="background").exists()
+        ):
+            return item_names(project, [source])[source]
+    raise NotFound("There is no such number. What it was about may have been deleted.")
+
+
+def _check(slot: Slot, shape: Shape, values: Sequence[float]) -> None:
+    if len(values) != len(shape.states):
+        raise InputError(f"This needs {len(shape.states)} numbers, not {len(values)}. Its answers may have changed.")
+    if slot.quantity in AMOUNTS:
+        if not (0 < values[0] <= MAX_AMOUNT or (values[0] == 0 and slot.quantity == "harm")):
+            raise InputError(f"This must be above 0, and {MAX_AMOUNT:,.0f} at most.")
+    elif not all(0 <= value <= 1 for value in values):
+        raise InputError("This must lie between 0% and 100%.")
+    elif shape.exclusive and fsum(values) > 1 + 1e-9:
+        raise InputError(f"Only one of these can be so at a time, yet they add up to {fsum(values):.0%}.")

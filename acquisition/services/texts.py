@@ -1,0 +1,22 @@
+"""What people type, made fit for storing."""
+
+from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from workspace.errors import InputError, TooLarge
+
+
+def clean_text(text: str, field: str, most: int = MAX_TEXT_LENGTH) -> str:
+    if len(text) > most:
+        raise TooLarge(f"This is longer than {most:,} characters.", field=field)
+    if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in text):
+        raise InputError("This holds a character that is not text.", field=field)
+    return text.replace("\r\n", "\n").strip()
+
+
+def required_text(text: str, field: str, most: int = MAX_TEXT_LENGTH) -> str:
+    if cleaned := clean_text(text, field, most):
+        return cleaned
+    raise InputError("This cannot be empty.", field=field)
+
+
+def clean_name(text: str, field: str = "name") -> str:
+    return " ".join(required_text(text, field, MAX_NAME_LENGTH).split())

@@ -1,0 +1,78 @@
+import pytest
+
+from acquisition.knowledge.file import parse_knowledge
+from acquisition.knowledge.slots import Slot
+from acquisition.services.authorship import authors_of
+from acquisition.services.loading import load_knowledge
+from acquisition.services.numbers import answer_number, record_learnt, settle_number
+from acquisition.services.reading import has_knowledge, knowledge_of
+from workspace.changes import undo
+from workspace.errors import Conflict, Forbidden, InputError
+
+MORE = {
+    "causes": [
+        {"id": "other_root", "name": "Dead car"},
+        {"id": "battery", "name": "Flat battery", "parent": "other_root", "base": 0.05},
+        {"id": "key", "name": "Wrong key", "parent": "other_root"},
+    ],
+    "observations": [{"id": "click", "name": "Clicking"}],
+    "links": [{"cause": "key", "item": "click", "strength": 0.1}],
+}
+
+
+def test_what_is_loaded_comes_back_and_loading_it_again_changes_nothing(cast, project, car):
+    assert knowledge_of(project) == car
+    for replace in (True, False):
+        assert load_knowledge(cast.expert, project, car, "Again", replace=replace) is None
+
+
+def test_a_merge_adds_and_overwrites_but_empties_nothing_and_can_be_undone(cast, project, car):
+    change = load_knowledge(cast.expert, project, parse_knowledge(MORE), "Merged")
+    merged = knowledge_of(project)
+    causes = {cause.id: cause for cause in merged.causes}
+    assert (causes["key"].parent, causes["no_start"].name) == ("no_start", "Car won't start")
+    assert (causes["battery"].base, causes["battery"].harm) == ((0.05,), 200)
+    assert (merged.observations[2].name, merged.observations[2].safety) == ("Clicking", "Mind the fan.")
+    undo(cast.expert, project, change.revision)
+    assert knowledge_of(project) == car
+
+
+def test_replacing_leaves_only_the_new_knowledge_and_can_be_undone(cast, project, car):
+    more = parse_knowledge(MORE | {"name": project.name})
+    change = load_knowledge(cast.expert, project, more, "Replaced", replace=True)
+    assert knowledge_of(project) == more
+    undo(cast.expert, project, change.revision)
+    assert knowledge_of(project) == car
+
+
+def test_undoing_the_first_load_empties_the_project_and_it_can_be_loaded_again(cast, project, car):
+    undo(cast.owner, project, project.revision)
+    assert not has_knowledge(project)
+    load_knowledge(cast.owner, project, car, "Again")
+    assert knowledge_of(project) == car
+
+
+def test_a_merge_that_closes_a_circle_or_is_stale_or_not_allowed_changes_nothing(cast, project, car):
+    circle = MORE | {"links": [{"cause": "battery", "item": "click", "role": "background"}]}
+    with pytest.raises(InputError, match="circle"):
+        load_knowledge(cast.expert, project, parse_knowledge(circle), "Merged")
+    with pytest.raises(Conflict):
+        load_knowledge(cast.expert, project, parse_knowledge(MORE), "Merged", seen=project.revision - 1)
+    with pytest.raises(Forbidden):
+        load_knowledge(cast.end_user, project, parse_knowledge(MORE), "Merged")
+    assert knowledge_of(project) == car
+
+
+def test_an_experts_file_does_not_override_a_settled_number(cast, project):
+    settle_number(cast.engineer, project, Slot("base", "battery"), [0.03], "From the workshop's records")
+    load_knowledge(cast.expert, project, parse_knowledge(MORE), "Merged")
+    assert knowledge_of(project).causes[2].base == (0.03,)
+
+
+def test_authors_are_known_for_cells_and_numbers(cast, project):
+    answer_number(cast.expert, project, Slot("base", "battery"), [0.04])
+    record_learnt(cast.engineer, project, [(Slot("base", "starter"), [0.01], "40 outcomes")])
+    authors = authors_of(project)
+    assert authors.cells["battery", "action", "jump"].name == authors.items["lights"].name == "Owner"
+    assert authors.numbers["base:battery"].names == ("Owner", "Expert")
+    assert authors.numbers["base:starter"][2:] == ("learnt", "40 outcomes")
