@@ -21,6 +21,7 @@ _STATES = re.compile(rf'(?:{_STRING}|[^{{}}"])*+')
 _HEAD = re.compile(rf'(?:{_STRING}|[^(){{}}"])*+')
 _ROW = re.compile(rf'\(((?:[^()"]++|{_STRING})*+)\)([^;(){{}}]*+);')
 _ROWS = re.compile(rf'(?:\((?:[^()"]++|{_STRING})*+\)[^;(){{}}]*+;\s*+)++')
+_BEFORE_PROPERTY = re.compile("(?=property)")
 _PROPERTY = re.compile(r"(\w*)\s*=?(.*)", re.DOTALL)
 
 
@@ -120,25 +121,21 @@ def _variable(scanner: Scanner, draft: Draft, node: Node) -> dict[str, str]:
 
 def _probability(scanner: Scanner, place: str) -> _Probability:
     scanner.expect("(")
-    block = _Probability(place, _family(scanner.take(_HEAD, "a variable")))
+    block = _Probability(place, _names(scanner.take(_HEAD, "a variable")) or [""])
     scanner.expect(")")
     scanner.expect("{")
     while not scanner.accept("}"):
-        place = scanner.place
+        line, place = scanner.line, scanner.place
         if rows := scanner.match(_ROWS):
-            block.rows.append((int(place.split()[1]), rows[0]))
+            block.rows.append((line, rows[0]))
         elif keyword := next((word for word in ("table", "default") if scanner.accept(word)), None):
             block.lists[keyword] = numbers(scanner.take(_STATEMENT, "numbers"), place, ",")
             scanner.expect(";")
-        elif scanner.match(re.compile("(?=property)")):
+        elif scanner.match(_BEFORE_PROPERTY):
             _property(scanner, block.properties)
         else:
             scanner.fail("a row that ends in ';', a table, a default or '}'")
     return block
-
-
-def _family(head: str) -> list[str]:
-    return _names(head) or [""]
 
 
 def _fill(draft: Draft, block: _Probability) -> None:

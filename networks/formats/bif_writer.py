@@ -23,12 +23,12 @@ def write_bif(network: Network) -> tuple[str, list[str]]:
 
 
 def _variable(export: Export, variable: Variable) -> Iterator[str]:
-    states, label = export.states(variable.id), plain(variable.label, '"\\;{}/')
+    states, label = export.states(variable.id), plain(export.label(variable), '"\\;{}/')
     yield f"variable {export.ids[variable.id]} {{"
     yield f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};"
-    if label:
+    if label not in ("", export.ids[variable.id]):
         yield f'  property label = "{label}";'
-    if notes := export.notes(variable, ["label"] if label == variable.label else []):
+    if notes := export.notes(variable, export.holds_label(variable, label)):
         yield f'  property {PROPERTY} = "{notes}";'
     yield "}"
 

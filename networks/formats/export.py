@@ -53,7 +53,7 @@ class Export:
 
     def holds_label(self, node: AnyNode, written: str) -> list[str]:
         """["label"] if the label field alone gives the label back. A label that repeats the id is read as none."""
-        return ["label"] if written == node.label != self.ids[node.id] else []
+        return ["label"] if node.label == ("" if written == self.ids[node.id] else written) else []
 
     def notes(self, node: AnyNode, held: Collection[str] = ()) -> str:
         return write_notes(node, self.ids[node.id], self._states[node.id], held)

@@ -11,12 +11,10 @@ from networks.engine.network import Floats
 from networks.formats.draft import Draft, Node, Role
 from networks.formats.hugin_expressions import Expressions
 from networks.formats.notes import PROPERTY, read_notes
-from networks.formats.scanner import STRING, Scanner, numbers, unquoted
+from networks.formats.scanner import VALUE, Scanner, items_in, numbers
 from workspace.errors import InputError
 
 _NAME = re.compile(r'[^\s(){}|;=",:]+')  # other tools are less strict about names than HUGIN
-_VALUE = re.compile(rf'(?:[^;"{{}}]++|{STRING})*+', re.DOTALL)
-_ITEM = re.compile(rf'{STRING}|[^\s(),"]+', re.DOTALL)
 _ROLES: dict[str, Role] = {"node": "chance", "decision": "decision", "utility": "utility"}
 _UNSUPPORTED = {
     "continuous": "Continuous nodes are not supported",
@@ -66,7 +64,7 @@ def read_hugin(text: str) -> Draft:
 
 
 def _value(scanner: Scanner) -> str:
-    value = scanner.take(_VALUE, "a value")
+    value = scanner.take(VALUE, "a value")
     scanner.expect(";")
     return value
 
@@ -94,7 +92,7 @@ def _potential(scanner: Scanner, place: str) -> _Potential:
 
 
 def _items(attributes: dict[str, str], name: str) -> list[str]:
-    return [unquoted(match[0]) for match in islice(_ITEM.finditer(attributes.get(name, "")), MAX_STATES + 1)]
+    return list(islice(items_in(attributes.get(name, "")), MAX_STATES + 2))
 
 
 def _text(attributes: dict[str, str], name: str) -> str:

@@ -6,6 +6,7 @@ MAX_TABLE_PARENTS = 60  # an array has at most 64 axes
 MAX_TOTAL_ENTRIES = 2**24
 MAX_NESTING = 80
 MAX_ITEMS = 1_000_000  # XML elements, or attributes and list items of a text file
+MAX_INHERITED_FIELDS = 100  # of a Netica node
 MAX_EXPRESSION_LENGTH = 20_000
 MAX_EXPRESSION_WORK = 2**27  # characters times table entries, over a whole file
 

@@ -11,13 +11,11 @@ import numpy as np
 
 from networks.engine.network import Floats
 from networks.formats.draft import Draft, Node, Role
-from networks.formats.limits import MAX_NESTING, MAX_NODES
-from networks.formats.scanner import C_COMMENT, NAME, STRING, Scanner, number, numbers, unquoted
+from networks.formats.limits import MAX_INHERITED_FIELDS, MAX_NESTING, MAX_NODES
+from networks.formats.scanner import C_COMMENT, NAME, VALUE, Scanner, items_in, number, numbers
 from workspace.errors import InputError, TooLarge
 
-_VALUE = re.compile(rf'(?:[^;"{{}}]++|{STRING})*+', re.DOTALL)
 _HEADING = re.compile(r"[^;{}=]*+")
-_ITEM = re.compile(rf'{STRING}|[^\s(),"]+', re.DOTALL)
 _UNDEFINED = re.compile(r"\*|@\w+")
 _ROLES: dict[str, Role] = {"NATURE": "chance", "DECISION": "decision", "UTILITY": "utility"}
 
@@ -31,7 +29,7 @@ class _Block:
     blocks: list["_Block"] = field(default_factory=list)
 
     def each(self, name: str) -> Iterator[str]:
-        return (unquoted(match[0]) for match in _ITEM.finditer(self.fields.get(name, "")))
+        return items_in(self.fields.get(name, ""))
 
     def items(self, name: str) -> list[str]:
         return list(islice(self.each(name), MAX_NODES))
@@ -63,7 +61,7 @@ def _read_block(scanner: Scanner, block: _Block, depth: int) -> None:
     while not scanner.accept("}"):
         place, word = scanner.place, scanner.take(NAME, "a field or '}'")
         if scanner.accept("="):
-            block.fields[word] = scanner.take(_VALUE, "a value")
+            block.fields[word] = scanner.take(VALUE, "a value")
             if not scanner.accept("{"):  # as in `nodefont = font {...}`
                 scanner.expect(";")
                 continue
@@ -88,30 +86,13 @@ def _node_blocks(net: _Block) -> Iterator[_Block]:
         for base in reversed(inherited):
             if base not in classes:
                 raise InputError(f"{name} inherits from {base}, which is not defined", place=block.place)
-            block.fields = {key: value for key, value in classes[base].fields.items() if key in _READ} | block.fields
+            block.fields = classes[base].fields | block.fields
+            if len(block.fields) > MAX_INHERITED_FIELDS:
+                raise TooLarge(f"{name} inherits more than {MAX_INHERITED_FIELDS} fields", place=block.place)
         if block.kind == "define":
             classes[name] = block
         else:
             yield block
-
-
-_READ = frozenset(
-    [
-        "kind",
-        "discrete",
-        "states",
-        "statetitles",
-        "numstates",
-        "levels",
-        "parents",
-        "probs",
-        "functable",
-        "equation",
-        "title",
-        "delays",
-        "persist",
-    ]
-)
 
 
 def _declare(draft: Draft, block: _Block) -> Node:

@@ -32,12 +32,12 @@ def write_notes(
             "question": node.question,
             "cost": "" if node.cost == 1 else repr(float(node.cost)),
         }
-    return urlencode({key: value for key, value in notes.items() if value and key not in held})
+    return urlencode({key: value for key, value in notes.items() if (value or key == "label") and key not in held})
 
 
 def read_notes(draft: Draft, node: Node, text: str) -> None:
     """Call it last: it gives states their original names, which the file's tables do not use."""
-    notes = dict(parse_qsl(text))
+    notes = dict(parse_qsl(text, keep_blank_values=True))
     if "id" in notes and node.id.startswith(identifier(notes["id"])):  # else it has been renamed since
         node.original_id = notes["id"]
     node.label = notes.get("label", node.label)

@@ -1,6 +1,7 @@
 """A cursor over the text of a network file. Long runs of numbers are converted in one call, never token by token."""
 
 import re
+from collections.abc import Iterator
 from typing import NoReturn
 
 import numpy as np
@@ -12,7 +13,9 @@ from workspace.errors import InputError, TooLarge
 STRING = r'"(?:[^"\\]++|\\.)*+"?'  # the optional end keeps the search linear when a quote is never closed
 C_COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
 NAME = re.compile(r"\w+")
+VALUE = re.compile(rf'(?:[^;"{{}}]++|{STRING})*+', re.DOTALL)  # of an attribute, up to its semicolon
 
+_ITEM = re.compile(rf'{STRING}|[^\s(),"]+', re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?", re.ASCII)
 _ESCAPE = re.compile(r"\\(\r?\n[ \t]*|.)", re.DOTALL)
@@ -50,6 +53,11 @@ def unquoted(word: str) -> str:
     return _ESCAPE.sub(lambda match: "" if "\n" in match[1] else _ESCAPED.get(match[1], match[0]), word[1:-1])
 
 
+def items_in(value: str) -> Iterator[str]:
+    """The words and strings of a list, however it is nested."""
+    return (unquoted(match[0]) for match in _ITEM.finditer(value))
+
+
 class Scanner:
     def __init__(self, text: str, comment: str, string: str = STRING) -> None:
         self._text = re.sub(f"{string}|{comment}", _without_comment, text, flags=re.DOTALL)
@@ -58,10 +66,14 @@ class Scanner:
         self._advance(0)
 
     @property
-    def place(self) -> str:
+    def line(self) -> int:
         self._line += self._text.count("\n", self._counted, self._at)
         self._counted = self._at
-        return f"line {self._line}"
+        return self._line
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}"
 
     @property
     def done(self) -> bool:

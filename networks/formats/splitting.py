@@ -30,9 +30,7 @@ def as_tables(network: Network, keep: Callable[[Gate], bool] = lambda gate: Fals
         chain, utilities[utility.id] = _product_chain(utility, taken)
         variables |= {link.id: link for link in chain}
         split += [utility.id] * bool(chain)
-    warning = (
-        f"Too many parents for one table, so helper variables (named ..._part1 and so on) were added: {listed(split)}"
-    )
+    warning = f"Too many parents for one table, so helper variables (..._part1 and so on) were added: {listed(split)}"
     return replace(network, variables=variables, utilities=utilities), [warning] if split else []
 
 

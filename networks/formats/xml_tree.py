@@ -12,8 +12,8 @@ from networks.formats.limits import MAX_ITEMS, MAX_NESTING
 from networks.formats.scanner import numbers
 from workspace.errors import InputError, TooLarge
 
-# JavaBayes writes `<?XML VERSION="1.0"?>`, which XML forbids.
-_OLD_DECLARATION = re.compile(rb"\A\s*<\?XML[^>\n]*>")
+# XML forbids empty lines before the declaration, and the `<?XML VERSION="1.0"?>` that JavaBayes writes.
+_DECLARATION = re.compile(rb"\A(\xef\xbb\xbf)?(\s*+)(?:(<\?xml[^>]*+>)|<\?XML[^>]*+>)")
 
 
 @dataclass(slots=True)
@@ -77,7 +77,7 @@ class _Builder:
 def read_xml(data: bytes) -> Element:
     parser = _Builder().parser
     try:
-        parser.feed(_OLD_DECLARATION.sub(b"", data).lstrip())
+        parser.feed(_DECLARATION.sub(rb"\1\3\2", data))
         return parser.close()
     except InputError:
         raise
