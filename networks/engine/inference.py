@@ -1,0 +1,116 @@
+"""The probabilistic layer's front door. It answers probability queries, and decides nothing."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from networks.engine.encoding import Encoding, Likelihoods, integers
+from networks.engine.estimation import estimated_cases
+from networks.engine.events import Event, EventLike
+from networks.engine.kernels.conditioning import draw
+from networks.engine.limits import MAX_SAMPLE_CELLS
+from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
+from networks.engine.planner import ENTRY_BYTES, NOTHING, Planner
+from networks.engine.plans import ReadyPlan
+from networks.engine.query import Query
+from networks.engine.results import Beliefs, Cost, Samples
+from networks.engine.validation import validate_network
+from workspace.errors import InputError, TooLarge
+
+__all__ = ["Beliefs", "Cost", "Engine", "Event", "Query", "Samples", "warm_up"]
+
+
+class Engine:
+    """Inference on one network, safe to share between threads.
+
+    A None among the answers is ignored. `likelihoods` is soft evidence: a weight for each state of a variable.
+    Decisions are taken at random unless they are answered. Past the memory limit, results are sampled and say so.
+    """
+
+    def __init__(self, network: Network) -> None:
+        validate_network(network)
+        self.network = network
+        self._encoding = Encoding(network)
+        self._planner = Planner(self._encoding)
+
+    def query(self, variables: Iterable[str], events: Iterable[EventLike] = ()) -> Query:
+        return Query(self._planner, variables, events)
+
+    def beliefs(
+        self, answers: Answers, variables: Iterable[str] | None = None, *, likelihoods: Likelihoods | None = None
+    ) -> Beliefs:
+        query = self._everything if variables is None else self.query(variables)
+        return Beliefs(query.columns, query(answers, likelihoods))
+
+    def sample(
+        self,
+        answers: Answers,
+        count: int,
+        rng: np.random.Generator,
+        variables: Iterable[str] | None = None,
+        *,
+        likelihoods: Likelihoods | None = None,
+    ) -> Samples:
+        """Cases drawn from the posterior; with no answers, from the prior."""
+        query, encoding = self._everything if variables is None else self.query(variables), self._encoding
+        if not 0 <= count * max(len(query.variables), 1) <= MAX_SAMPLE_CELLS:
+            raise TooLarge(f"The number of cases times the number of variables must be from 0 to {MAX_SAMPLE_CELLS:,}")
+        codes, targets = encoding.codes(answers), integers(map(encoding.number, query.variables))
+        soft, forced, needed = query.weigh(likelihoods)
+        cases = np.empty((count, len(targets)), np.int16)
+        if plan := self._planner.plan(codes, forced, needed):
+            posterior, log_evidence = plan.posterior(codes, soft)
+            if log_evidence == -np.inf:
+                raise query.refusal(codes, likelihoods)
+            draw(encoding.factors, posterior, encoding.answered(codes), targets, rng, cases)
+        else:
+            cases = estimated_cases(encoding, targets, codes, soft, count, rng)
+        return Samples(query.variables, tuple(encoding.states[target] for target in targets), cases, plan is not None)
+
+    def chances_after(
+        self,
+        event: EventLike,
+        answers: Answers,
+        variables: Sequence[str],
+        states: ArrayLike,
+        *,
+        likelihoods: Likelihoods | None = None,
+    ) -> Floats:
+        """The event's exact chance after each row of `states` is added to the answers, as positions of states."""
+        encoding, rows = self._encoding, np.asarray(states, np.int64)
+        numbers = integers(map(encoding.number, variables))
+        if rows.shape[1:] != numbers.shape or not ((rows >= 0) & (rows < encoding.sizes[numbers])).all():
+            raise InputError("Each row needs the position of one state of each variable")
+        replaced = set(variables)
+        if len(replaced) < len(variables):
+            raise InputError("A variable is listed twice")
+        known = encoding.codes({name: state for name, state in answers.items() if name not in replaced})
+        completions = [tuple(row) for row in (rows + encoding.factors.starts[numbers]).tolist()]
+        chances = self.query((), [event]).exact_chances(known, list(dict.fromkeys(completions)), likelihoods)
+        return np.array([chances[completion] for completion in completions])
+
+    def cost(self, answers: Answers | None = None) -> Cost:
+        """The size of the plan that gives every belief under these answers."""
+        codes, everything = self._encoding.codes(answers or {}), np.arange(len(self._encoding.names))
+        plan = self._planner.plan(codes, NOTHING, everything) or self._planner.choose(codes, NOTHING, everything)[1]
+        if isinstance(plan, ReadyPlan):
+            return Cost(plan.entries, math.log2(plan.widest), plan.nbytes, True)
+        return Cost(plan.work, math.log2(plan.widest), ENTRY_BYTES * plan.work, False)
+
+    @cached_property
+    def _everything(self) -> Query:
+        return self.query(self.network.variables)
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from Numba's cache, so that no consultation has to wait for that."""
+    coin = Table(np.array([0.5, 0.5]))
+    either = Gate(np.array([0.9, 0.1]), (np.eye(2), np.eye(2)))
+    shapes = [("a", (), coin), ("b", (), coin), ("c", ("a", "b"), either)]
+    network = Network("", {name: Variable(name, ("no", "yes"), above, rule) for name, above, rule in shapes})
+    engine, rng = Engine(network), np.random.default_rng(0)
+    engine.beliefs({"c": "yes"})
+    engine.sample({"c": "yes"}, 1, rng)

@@ -1,0 +1,24 @@
+"""Pure Numba functions over flat arrays.
+
+Numba's cache notices changes file by file, so a kernel calls only kernels of its own file.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Infinities and the order of sums are left alone: logarithms of zero and reproducible results depend on them.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": {"nnan", "nsz", "contract"}}
+
+
+def kernel(function: Function) -> Function:
+    """Called from Python: cached on disk, and run without the interpreter lock."""
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Called only from kernels. It allocates nothing, and so needs no reference counts."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))

@@ -1,0 +1,91 @@
+"""A plan's posterior as a chain of conditional distributions, and draws from it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels.arrays import NONE, Factors, Ints, Plan
+from networks.engine.network import Floats
+
+NEGLIGIBLE = 1e-150  # a posterior chance below this counts as zero, which keeps later products in range
+
+
+@kernel
+def absorb(plan: Plan, logs: Floats, conditionals: Floats) -> float:
+    """Fills each entry's posterior chance given its row, and returns the log of the evidence's chance.
+
+    It works in logarithms throughout, so no evidence can underflow. `logs` are log-likelihoods by code.
+    """
+    messages, totals = np.zeros(len(plan.prior), np.float64), np.zeros(len(plan.prior), np.float64)
+    for number in range(len(plan.nodes) - 1, 0, -1):
+        node = plan.nodes[number]
+        for row in range(node.first_row, node.last_row):
+            messages[row] = -np.inf
+        for state in range(node.states):
+            weight = 0.0 if node.variable == NONE else logs[node.code + state]
+            for place in range(plan.segments[node.segment + state], plan.segments[node.segment + state + 1]):
+                entry, value = plan.entries[place], plan.values[place]
+                term = weight + messages[entry.left] + messages[entry.right] + (0.0 if value == 1 else np.log(value))
+                conditionals[place], messages[entry.row] = term, max(messages[entry.row], term)
+        places = range(plan.segments[node.segment], plan.segments[node.segment + node.states])
+        for place in places:
+            row, term = plan.entries[place].row, conditionals[place]
+            conditionals[place] = 0.0 if term == -np.inf else np.exp(term - messages[row])
+            totals[row] += conditionals[place]
+        for place in places:
+            chance = conditionals[place]
+            conditionals[place] = 0.0 if chance < NEGLIGIBLE else chance / totals[plan.entries[place].row]
+        for row in range(node.first_row, node.last_row):
+            if totals[row] > 1:
+                messages[row] += np.log(totals[row])
+    return messages[1]
+
+
+@subroutine
+def _pick(values: Floats, first: int, step: int, size: int, luck: float) -> int:
+    """The state that `luck` falls on; never one of chance zero, whatever the rounding."""
+    picked = 0
+    for state in range(size):
+        if values[first + step * state] > 0 and luck >= 0:
+            picked, luck = state, luck - values[first + step * state]
+    return picked
+
+
+@kernel
+def draw(
+    factors: Factors, plan: Plan, answered: Ints, targets: Ints, rng: np.random.Generator, cases: NDArray[np.int16]
+) -> None:
+    """Fills each row of `cases` with the targets' states. The plan's values must be conditionals."""
+    heads, following = np.zeros(len(plan.prior), np.uint32), np.zeros(len(plan.values) + 1, np.uint32)
+    for place in range(len(plan.values), 0, -1):  # each row's entries as a linked list, counted from one
+        if plan.values[place - 1] > 0:
+            following[place], heads[plan.entries[place - 1].row] = heads[plan.entries[place - 1].row], place
+    rows, states = np.zeros(len(plan.nodes), np.int64), np.zeros(len(plan.homes), np.int64)
+    for case in range(len(cases)):
+        rows[1] = 1
+        for number in range(1, len(plan.nodes)):
+            node, link = plan.nodes[number], heads[rows[number]]
+            if following[link] != 0:
+                luck = rng.random() - plan.values[link - 1]
+                while luck >= 0 and following[link] != 0:
+                    link = following[link]
+                    luck -= plan.values[link - 1]
+            rows[node.left], rows[node.right] = plan.entries[link - 1].left, plan.entries[link - 1].right
+            if node.variable != NONE:
+                state = 0
+                while link > plan.segments[node.segment + state + 1]:
+                    state += 1
+                states[node.variable] = state
+        for column in range(len(targets)):
+            target = targets[column]
+            if answered[target] != NONE or plan.homes[target] != 0:
+                cases[case, column] = states[target] if answered[target] == NONE else answered[target]
+                continue
+            size, lowest = factors.starts[target + 1] - factors.starts[target], factors.lowest[target]
+            step, closing = 1 if lowest == 0 else -1, factors.first_factor[target]
+            highest = _pick(factors.values, factors.offsets[closing] + lowest, step, size, rng.random())
+            for factor in range(closing + 1, factors.first_factor[target + 1]):
+                first = factors.offsets[factor] + size * states[factors.slots[factors.first_slot[factor]]]
+                if factors.values[first] < 1:
+                    highest = max(highest, _pick(factors.values, first, np.int64(1), size, rng.random()))
+            cases[case, column] = lowest + step * highest

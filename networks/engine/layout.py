@@ -1,0 +1,63 @@
+"""The first half of planning: choose an order of products from shapes alone, and cost it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from networks.engine.encoding import Encoding
+from networks.engine.kernels.arrays import AXIS, OPERAND, Ints, Tree
+from networks.engine.kernels.contraction import MOST_AXES, contract, select
+from networks.engine.limits import MAX_PLAN_CELLS, MAX_PLAN_WORK
+from networks.engine.ordering import RULES, attempt_order
+
+MOST_SEARCH = 150_000  # attempts times factors
+HOPELESS = 1000 * MAX_PLAN_WORK  # no luckier order will bring this within the limit
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    tree: Tree
+    products: int
+    work: float  # entries, zeros included
+    cells: float  # of all messages, zeros included
+    widest: float  # entries of the largest product
+
+    @property
+    def fits(self) -> bool:
+        return self.work <= MAX_PLAN_WORK and self.cells <= MAX_PLAN_CELLS
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.tree)
+
+
+def lay_out(encoding: Encoding, fixed: Ints, patience: float) -> Layout | None:
+    """The best of several orders. Each further attempt must be earned by `patience` entries of work per factor."""
+    factors, total = encoding.factors, len(fixed)
+    first_axis, offsets = np.empty((2, len(factors.offsets) + total + 2), np.int64)
+    slots, strides = np.empty((2, len(factors.slots) + total), np.int64)
+    count = select(factors, fixed, first_axis, slots, strides, offsets)
+    first_axis, offsets = first_axis[: count + 1], offsets[:count]
+    members = slots[: first_axis[-1]] % max(total, 1)  # a gate and its draws are one vertex
+    best: Layout | None = None
+    for attempt in range(max(RULES, min(MOST_SEARCH // count, 200))):
+        work = best.work if best else np.inf
+        if work < attempt * patience * count or (work > HOPELESS and attempt >= RULES):
+            break
+        if (order := attempt_order(first_axis, members, encoding.sizes, attempt)) is not None:
+            tree = _empty_tree(total, count, len(members))
+            layout = _measured(tree, count, contract(factors.starts, order, first_axis, slots, strides, offsets, tree))
+            best = layout if layout.work < work else best
+    return best
+
+
+def _empty_tree(variables: int, factors: int, axes: int) -> Tree:
+    products = factors + variables + 2
+    sizes, owners = np.empty((2, 2 * variables), np.int64)
+    return Tree(np.empty(factors + products, OPERAND), np.empty(axes + MOST_AXES * products, AXIS), sizes, owners)
+
+
+def _measured(tree: Tree, factors: int, operands: int) -> Layout:
+    used = tree._replace(operands=tree.operands[:operands], axes=tree.axes[: tree.operands[operands - 1]["last"]])
+    work, cells = used.operands["work"][factors:], used.operands["size"][factors:]
+    return Layout(used, operands - factors, float(work.sum()), float(cells.sum()), float(work.max()))

@@ -1,0 +1,39 @@
+"""Orders in which to sum variables out."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from networks.engine.encoding import integers, running_total
+from networks.engine.kernels.arrays import Ints
+from networks.engine.kernels.triangulation import LIGHTEST_EDGES, ORDERED, OUT_OF_EDGES, triangulate
+from workspace.errors import TooLarge
+
+RULES = 3
+NOISE = 0.6  # of the scores, once each rule has been tried plainly
+
+
+def elimination_order(
+    scopes: Sequence[Sequence[int]], sizes: Sequence[int], stages: Sequence[int] | None = None
+) -> list[int]:
+    """A greedy order of all variables, for factors with these scopes. All of a lower stage go first."""
+    ranks = None if stages is None else np.unique(integers(stages), return_inverse=True)[1].astype(np.int64)
+    first_member, members = running_total([len(scope) for scope in scopes]), integers(chain.from_iterable(scopes))
+    order = attempt_order(first_member, members, integers(sizes), 0, ranks)
+    if order is None:
+        raise TooLarge("The network is too densely connected to be evaluated exactly")
+    return [int(variable) for variable in order]
+
+
+def attempt_order(
+    first_member: Ints, members: Ints, sizes: Ints, attempt: int, stages: Ints | None = None
+) -> Ints | None:
+    """Each attempt gives another order, always the same one. None if a clique would be beyond any memory."""
+    count, rule = len(sizes), (LIGHTEST_EDGES + attempt) % RULES
+    noise = np.ones(count) if attempt < RULES else 1 + NOISE * np.random.default_rng(attempt).random(count)
+    stages = np.zeros(count, np.int64) if stages is None else stages
+    order, room = np.empty(count, np.int64), 2 << (len(members) + 256).bit_length()
+    while (status := triangulate(first_member, members, sizes, stages, noise, rule, room, order)) == OUT_OF_EDGES:
+        room *= 4
+    return order if status == ORDERED else None
