@@ -12,10 +12,11 @@ from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.slots import Slot
 from networks.engine.network import Answers, Network
 from networks.engine.validation import validate_network
-from networks.translation import difference, findings
+from networks.translation import findings
 from networks.translation.corrections import Correction, parse_corrections
+from networks.translation.difference import Version, describe_difference
 from networks.translation.findings import Finding
-from networks.translation.nodes import labels_of, nodes_of
+from networks.translation.nodes import labels_of
 from networks.translation.origins import Origins
 from networks.translation.stored import translation_from_json, translation_to_json
 from networks.translation.translator import Translation, correct, translate
@@ -143,11 +144,5 @@ class Model:
 
     def difference_from(self, old: "Model") -> list[str]:
         """What changed since the old model, one sentence each."""
-        changes = list(difference.describe_corrections(old.corrections, self.corrections, old.labels | self.labels))
-        changes += difference.describe_structure(old.network, self.network)
-        if old.analysis and self.analysis:
-            changes += difference.describe_knowledge(old.analysis, self.analysis)
-            changes += difference.describe_numbers(old.numbers, self.numbers, self.analysis)
-            explicit = {id_ for outcome in (*old.corrections, *self.corrections) for id_ in outcome.rewritten}
-            return [*changes, *difference.describe_tables(old.network, self.network, sorted(explicit))]
-        return [*changes, *difference.describe_tables(old.network, self.network, nodes_of(self.network))]
+        versions = (Version(each.network, each.analysis, each.numbers, each.corrections) for each in (old, self))
+        return describe_difference(*versions)

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from acquisition.knowledge.limits import MAX_FILE_BYTES, MAX_ID_LENGTH, MAX_NESTING
-from acquisition.knowledge.rules import MOST_ENTRIES, check_count, validate
+from acquisition.knowledge.rules import MOST_ENTRIES, check_count, is_text, validate
 from acquisition.knowledge.schema import Action, Cause, Entry, Fix, Knowledge, Link, Observation
 from acquisition.knowledge.shape_errors import explain
 from workspace.errors import InputError, TooLarge
@@ -105,7 +105,7 @@ def _check_free_form(value: object, place: str, depth: int = 0) -> None:
         raise TooLarge(f"Its brackets are nested more than {MAX_NESTING} deep.", place=place)
     if isinstance(value, float) and not math.isfinite(value):
         raise InputError(f"{value} is not a finite number.", place=place)
-    if isinstance(value, str) and any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in value):
+    if isinstance(value, str) and not is_text(value):
         raise InputError("It holds a character that is not text.", place=place)
     if isinstance(value, dict | list):
         for part in (*value, *value.values()) if isinstance(value, dict) else value:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Container
-from itertools import count
 
 from acquisition.knowledge.limits import MAX_ID_LENGTH
 
@@ -24,4 +23,11 @@ def make_id(text: str, taken: Container[str] = ()) -> str:
 def unused_id(wanted: str, taken: Container[str]) -> str:
     if wanted not in taken:
         return wanted
-    return next(numbered for number in count(2) if (numbered := f"{wanted}_{number}") not in taken)
+    # Names in another script all share one stem, so counting up from 2 would take quadratic time over a table.
+    used, free = 1, 2
+    while f"{wanted}_{free}" in taken:
+        used, free = free, 2 * free
+    while free - used > 1:
+        middle = (used + free) // 2
+        used, free = (middle, free) if f"{wanted}_{middle}" in taken else (used, middle)
+    return f"{wanted}_{free}"

@@ -1,14 +1,17 @@
 """What knowledge must satisfy beyond its shape."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import get_args
 
 from acquisition.knowledge import limits
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.cycles import LinkCycle
 from acquisition.knowledge.identifiers import is_id
 from acquisition.knowledge.schema import CONTINUE, Action, Cause, Entry, Knowledge, Link, Observation
+from acquisition.knowledge.slots import Quantity
 from workspace.errors import InputError, TooLarge
 
 MOST_ENTRIES = {
@@ -19,6 +22,8 @@ MOST_ENTRIES = {
     "corrections": limits.MAX_CORRECTIONS,
 }
 _ROUNDING = 1e-9
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_SLOT = re.compile(rf"({'|'.join(get_args(Quantity))})(:\w+){{1,2}}", re.ASCII)
 
 
 def validate(knowledge: Knowledge) -> Analysis:
@@ -35,6 +40,8 @@ def validate(knowledge: Knowledge) -> Analysis:
     for observation in knowledge.observations:
         with _at(f"observation {observation.id}"):
             _check_observation(observation, analysis)
+    _check_opposites(knowledge)
+    _check_guessed(knowledge)
     _check_links(analysis)
     _check_actions(analysis)
     try:
@@ -48,6 +55,11 @@ def validate(knowledge: Knowledge) -> Analysis:
 def check_count(key: str, entries: Sized) -> None:
     if len(entries) > MOST_ENTRIES[key]:
         raise TooLarge(f"There are {len(entries):,} {key}; the limit is {MOST_ENTRIES[key]:,}.", place=key)
+
+
+def is_text(text: str) -> bool:
+    """JSON can spell characters that PostgreSQL or UTF-8 cannot store."""
+    return not _NOT_TEXT.search(text)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
@@ -93,11 +105,11 @@ def _check_text(text: str, field: str) -> None:
     most = limits.MAX_NAME_LENGTH if field in ("name", "group", "states") else limits.MAX_TEXT_LENGTH
     if len(text) > most:
         raise TooLarge(f"“{field}” is longer than {most:,} characters.", field=field)
-    if "\0" in text:
-        raise InputError(f"“{field}” holds a NUL character.", field=field)
+    if not is_text(text):
+        raise InputError(f"“{field}” holds a character that is not text, such as NUL.", field=field)
 
 
-def _check_chances(chances: tuple[float, ...] | None, grades: int, field: str, *, exclusive: bool = True) -> None:
+def check_chances(chances: tuple[float, ...] | None, grades: int, field: str, *, exclusive: bool = True) -> None:
     if chances is None:
         return
     if len(chances) != grades:
@@ -123,7 +135,7 @@ def _check_known(id_: str, known: Collection[str], field: str, what: str) -> Non
 
 def _check_cause(cause: Cause) -> None:
     _check_texts(cause)
-    _check_chances(cause.base, 1, "base")
+    check_chances(cause.base, 1, "base")
     _check_cost(cause.cost)
     if cause.harm is not None and not 0 <= cause.harm <= limits.MAX_AMOUNT:
         raise InputError(f"“harm” is {cause.harm:g}; it must lie between 0 and {limits.MAX_AMOUNT:g}.", field="harm")
@@ -132,15 +144,30 @@ def _check_cause(cause: Cause) -> None:
 def _check_observation(observation: Observation, analysis: Analysis) -> None:
     _check_texts(observation)
     _check_states(observation.states, observation.state_labels)
-    _check_chances(observation.base, len(observation.states) - 1, "base")
+    check_chances(observation.base, len(observation.states) - 1, "base")
     _check_cost(observation.cost)
     if observation.opposite is not None:
         _check_known(observation.opposite, analysis.observations, "opposite", "an observation")
-        other = analysis.observations[observation.opposite]
-        if other is observation:
+        if observation.opposite == observation.id:
             raise InputError("It cannot be its own opposite.", field="opposite")
-        if other.opposite not in (None, observation.id):
-            raise InputError(f"“{other.id}” is already the opposite of “{other.opposite}”.", field="opposite")
+
+
+def _check_opposites(knowledge: Knowledge) -> None:
+    """Either of a pair may name the other, or both may."""
+    partners: dict[str, str] = {}
+    for id_, opposite in ((each.id, each.opposite) for each in knowledge.observations if each.opposite):
+        for one, other in ((id_, opposite), (opposite, id_)):
+            if partners.setdefault(one, other) != other:
+                message = f"“{one}” is already the opposite of “{partners[one]}”."
+                raise InputError(message, place=f"observation {id_}", field="opposite")
+
+
+def _check_guessed(knowledge: Knowledge) -> None:
+    """A slot whose number has gone since is harmless, so only the spelling is checked."""
+    for slot in knowledge.guessed:
+        if not _SLOT.fullmatch(slot):
+            message = f"“{slot[: limits.MAX_ID_LENGTH]}” does not name a number, as “base:battery” does."
+            raise InputError(message, place="guessed")
 
 
 def _check_states(states: tuple[str, ...], labels: tuple[str, ...]) -> None:
@@ -171,7 +198,7 @@ def _check_links(analysis: Analysis) -> None:
 def _check_link(link: Link, analysis: Analysis) -> None:
     _check_known(link.cause, analysis.causes, "cause", "a cause")
     _check_known(link.item, analysis.names, "item", "an observation or a cause")
-    _check_chances(link.strength, len(analysis.states[link.item]) - 1, "strength", exclusive=link.role != "background")
+    check_chances(link.strength, len(analysis.states[link.item]) - 1, "strength", exclusive=link.role != "background")
 
 
 def _check_actions(analysis: Analysis) -> None:
@@ -194,7 +221,7 @@ def _check_action(action: Action, analysis: Analysis) -> None:
     fixed: set[str] = set()
     for fix in action.fixes:
         _check_known(fix.cause, analysis.causes, "fixes", "a cause")
-        _check_chances(None if fix.success is None else (fix.success,), 1, "success")
+        check_chances(None if fix.success is None else (fix.success,), 1, "success")
         if fix.cause in fixed:
             raise InputError(f"“{fix.cause}” is listed twice among its fixes.", field="fixes")
         fixed.add(fix.cause)

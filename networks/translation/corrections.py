@@ -7,7 +7,7 @@ from pydantic import AfterValidator, ValidationError
 
 from acquisition.knowledge.identifiers import is_id
 from acquisition.knowledge.limits import MAX_STATES, MAX_TEXT_LENGTH
-from acquisition.knowledge.rules import check_count
+from acquisition.knowledge.rules import check_count, is_text
 from acquisition.knowledge.schema import NO, YES, Amount, Chances, Entry
 from acquisition.knowledge.shape_errors import explain
 from acquisition.knowledge.wording import quoted_list
@@ -25,6 +25,7 @@ def _must(condition: object, wanted: str) -> None:
 
 def _text(text: str) -> str:
     _must(text.strip(), "not be empty")
+    _must(is_text(text), "hold only text")
     _must(len(text) <= MAX_TEXT_LENGTH, f"be {MAX_TEXT_LENGTH:,} characters at most")
     return text
 
@@ -37,6 +38,14 @@ def _new_id(text: str) -> str:
 def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
     _must(len(set(names)) == len(names), "not list anything twice")
     return names
+
+
+def _at_least(count: int) -> AfterValidator:
+    def check(names: tuple[str, ...]) -> tuple[str, ...]:
+        _must(len(names) >= count, f"list at least {count}")
+        return names
+
+    return AfterValidator(check)
 
 
 def _states(states: tuple[str, ...]) -> tuple[str, ...]:
@@ -160,7 +169,7 @@ class DropUtility(_Correction):
 
 class RegroupActions(_Correction):
     kind: Literal["regroup_actions"] = "regroup_actions"
-    actions: Names
+    actions: Annotated[Names, _at_least(1)]
     group: str = ""
 
     def describe(self, labels: Labels) -> str:
@@ -179,7 +188,7 @@ class SetKnown(_Correction):
 
 class OrderDecisions(_Correction):
     kind: Literal["order_decisions"] = "order_decisions"
-    order: Names
+    order: Annotated[Names, _at_least(2)]
 
     def describe(self, labels: Labels) -> str:
         return f"Decide on {_named(self.order, labels)} in that order"

@@ -24,8 +24,10 @@ class Choices:
         self._analysis, self._taken = analysis, set(analysis.names)
         self._position: dict[str, int] = {}
         members: dict[tuple[str, str], list[Action]] = {}
+        spellings: dict[str, str] = {}
         for action in analysis.knowledge.actions:
             group = groups.get(action.id, action.group).strip()
+            group = spellings.setdefault(group.casefold(), group)
             members.setdefault((group, "" if group else action.id), []).append(action)
         for (group, _), actions in members.items():
             self._add_decision(group, actions)
@@ -36,8 +38,15 @@ class Choices:
         self._taken.add(id_ := unused_id(wanted, self._taken))
         return id_
 
+    def _decision_id(self, group: str, first: Action) -> str:
+        """Corrections refer to it, so it must not be a serial number that a later edit hands to another decision."""
+        if not group:
+            return f"do_{first.id}"
+        id_ = make_id(group)
+        return id_ if group.isascii() and id_ not in self._taken else f"choose_{first.id}"
+
     def _add_decision(self, group: str, actions: list[Action]) -> None:
-        id_, label = self._claim(make_id(group) if group else f"do_{actions[0].id}"), group or actions[0].name
+        id_, label = self._claim(self._decision_id(group, actions[0])), group or actions[0].name
         states, labels = (CONTINUE, *(a.id for a in actions)), (CONTINUE, *(a.name for a in actions))
         self.decisions[id_] = Decision(id_, states, label=label, state_labels=labels)
         for position, action in enumerate(actions, 1):

@@ -1,11 +1,13 @@
 """How one version of a model differs from another, in words."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.guesses import Number
+from acquisition.knowledge.schema import CONTINUE
 from acquisition.knowledge.slots import Slot
 from acquisition.knowledge.wording import quoted_list
 from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
@@ -25,17 +27,56 @@ _NUMBER_NAMES = {
 _SAME = 1e-9
 
 
-def describe_structure(old: Network, new: Network) -> Iterator[str]:
-    before, after, labels = nodes_of(old), nodes_of(new), labels_of(old) | labels_of(new)
+class Version(NamedTuple):
+    network: Network
+    analysis: Analysis | None
+    numbers: Mapping[Slot, Number]
+    corrections: Sequence[Outcome]
+
+
+def describe_difference(old: Version, new: Version) -> list[str]:
+    """One sentence for each change."""
+    changes = list(
+        _describe_corrections(old.corrections, new.corrections, labels_of(old.network) | labels_of(new.network))
+    )
+    if not (old.analysis and new.analysis):
+        structure = _describe_structure(old.network, new.network)
+        return [*changes, *structure, *_describe_tables(old.network, new.network, nodes_of(new.network))]
+    outcomes = (*old.corrections, *new.corrections)
+    explicit = {id_ for outcome in outcomes for id_ in outcome.rewritten}
+    corrected = explicit | {child for outcome in outcomes for _, child in outcome.added_arcs}
+    return [
+        *changes,
+        *_describe_structure(old.network, new.network, (_implied(old.network) | _implied(new.network)) - corrected),
+        *_describe_knowledge(old.analysis, new.analysis),
+        *_describe_numbers(old.numbers, new.numbers, new.analysis),
+        *_describe_tables(old.network, new.network, sorted(explicit)),
+    ]
+
+
+def _implied(network: Network) -> set[str]:
+    lone_actions = (id_ for id_, each in network.decisions.items() if each.state_labels[1:] == (each.label,))
+    return {*network.utilities, *lone_actions}
+
+
+def _describe_structure(old: Network, new: Network, implied: Container[str] = ()) -> Iterator[str]:
+    """`implied` nodes only mirror the experts' actions and harms, whose changes are told in the experts' terms."""
+    before, after = ({id_: node for id_, node in nodes_of(each).items() if id_ not in implied} for each in (old, new))
+    labels = labels_of(old) | labels_of(new)
     for id_, node in after.items():
         if id_ not in before or type(before[id_]) is not type(node):
             given = f", depending on {quoted_list(labels[parent] for parent in node.parents)}" if node.parents else ""
-            yield f"Added the {_noun(node)} “{label_of(node)}”{given}."
+            among = f" among {_options(node)}" if isinstance(node, Decision) else ""
+            yield f"Added the {_noun(node)} “{label_of(node)}”{among}{given}."
         else:
             yield from _node_changes(before[id_], node, labels)
     for id_, node in before.items():
         if id_ not in after or type(after[id_]) is not type(node):
             yield f"Removed the {_noun(node)} “{label_of(node)}”."
+
+
+def _options(decision: Decision) -> str:
+    return quoted_list(option for option in decision.state_labels or decision.states if option != CONTINUE)
 
 
 def _noun(node: Node) -> str:
@@ -74,7 +115,7 @@ def _missing_from(these: Iterable[str], those: Iterable[str]) -> list[str]:
     return [id_ for id_ in those if id_ not in present]
 
 
-def describe_tables(old: Network, new: Network, ids: Iterable[str]) -> Iterator[str]:
+def _describe_tables(old: Network, new: Network, ids: Iterable[str]) -> Iterator[str]:
     """The changes in those nodes whose numbers have no slots: imported, or written by a correction."""
     before, after = nodes_of(old), nodes_of(new)
     for id_ in ids:
@@ -102,7 +143,7 @@ def _arrays(node: Node) -> list[Floats]:
     return [distribution.probabilities.transpose(*order, len(order))]
 
 
-def describe_numbers(old: Mapping[Slot, Number], new: Mapping[Slot, Number], analysis: Analysis) -> Iterator[str]:
+def _describe_numbers(old: Mapping[Slot, Number], new: Mapping[Slot, Number], analysis: Analysis) -> Iterator[str]:
     """Guesses follow other numbers, often by the hundred, so those that only moved are counted and not listed."""
     moved = 0
     for slot, now in new.items():
@@ -131,20 +172,33 @@ def _value(slot: Slot, number: Number) -> str:
     return f"a guess of {text}" if number.guessed else text
 
 
-def describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:
+def _describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:
     """What end users will notice although the network does not show it."""
     for before, after in ((old.causes, new.causes), (old.observations, new.observations), (old.actions, new.actions)):
         for id_, now in after.items():
             for field, words in _TEXT_FIELDS.items() if id_ in before else ():
                 if getattr(before[id_], field, "") != getattr(now, field, ""):
                     yield f"The {words} “{now.name}” changed."
+    for id_, mark in new.hierarchy.marks.items():
+        if (was_marked := old.hierarchy.marks.get(id_, mark)) != mark:
+            yield f"“{new.names[id_]}” is now marked {mark}; it was {was_marked}."
     for id_, observation in new.observations.items():
         if id_ in old.observations and old.observations[id_].opposite != observation.opposite:
             other = f"together with “{new.names[observation.opposite]}”" if observation.opposite else "by itself"
             yield f"“{observation.name}” is now asked {other}."
+    yield from _action_changes(old, new)
+
+
+def _action_changes(old: Analysis, new: Analysis) -> Iterator[str]:
+    for id_ in _missing_from(new.actions, old.actions):
+        yield f"Removed the action “{old.actions[id_].name}”."
     for id_, action in new.actions.items():
         if (was := old.actions.get(id_)) is None:
+            causes = quoted_list(new.names[fix.cause] for fix in action.fixes)
+            yield f"Added the action “{action.name}” for {causes or 'no cause'}."
             continue
+        if was.name != action.name:
+            yield f"Renamed the action “{was.name}” to “{action.name}”."
         if was.workaround != action.workaround:
             yield f"“{action.name}” is {'now' if action.workaround else 'no longer'} a workaround."
         if was.kind != action.kind:
@@ -156,7 +210,7 @@ def describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:
             yield f"“{action.name}” no longer fixes {quoted_list(old.names[cause] for cause in lost)}."
 
 
-def describe_corrections(old: Sequence[Outcome], new: Sequence[Outcome], labels: Mapping[str, str]) -> Iterator[str]:
+def _describe_corrections(old: Sequence[Outcome], new: Sequence[Outcome], labels: Mapping[str, str]) -> Iterator[str]:
     before, after = ({_what(outcome): outcome for outcome in outcomes} for outcomes in (old, new))
     for what, outcome in after.items():
         words = outcome.correction.describe(labels)
@@ -172,5 +226,5 @@ def describe_corrections(old: Sequence[Outcome], new: Sequence[Outcome], labels:
 
 
 def _what(outcome: Outcome) -> str:
-    data = outcome.correction.model_dump(exclude={"reason", "states"})
-    return repr(data)
+    """Without `states`, whose order a database may change."""
+    return outcome.correction.model_dump_json(exclude={"reason", "states"})

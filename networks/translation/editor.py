@@ -1,6 +1,7 @@
 """Carrying out corrections on a network. Each applies whole, or not at all and says why."""
 
-from collections.abc import Iterable, Sequence
+from collections import ChainMap
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
@@ -8,6 +9,7 @@ from math import prod
 import numpy as np
 
 from acquisition.knowledge.guesses import STRENGTHS
+from acquisition.knowledge.rules import check_chances
 from acquisition.knowledge.wording import quoted_list
 from networks.engine.graph import ancestors, find_cycle
 from networks.engine.limits import ROW_SUM_TOLERANCE
@@ -48,21 +50,25 @@ class Editor:
     """Holds a copy of the network. Each step returns the nodes that it changes, and only `apply` stores them."""
 
     def __init__(self, network: Network) -> None:
-        self._name, self._nodes = network.name, nodes_of(network)
-        self.network = network
+        self._variables, self._decisions = dict(network.variables), dict(network.decisions)
+        self._utilities = dict(network.utilities)
+        self._nodes = nodes_of(network)
+        self._parents = {id_: node.parents for id_, node in self._nodes.items()}
+        self.network = Network(network.name, self._variables, self._decisions, self._utilities)
 
     def apply(self, correction: Correction) -> Outcome:
         try:
             if isinstance(correction, DropUtility):
-                self._utility(correction.id)
-                del self._nodes[correction.id]
-                changed: Sequence[Node] = []
-            else:
-                changed = self._changes(correction)
-            outcome = self._outcome(correction, changed)
+                id_ = self._utility(correction.id).id
+                del self._utilities[id_], self._nodes[id_], self._parents[id_]
+                return Outcome(correction)
+            changed = self._changes(correction)
+            self._refuse_cycle(changed)
         except InputError as error:
             return Outcome(correction, problem=error.cause)
-        self._store(changed)
+        outcome = self._outcome(correction, changed)
+        for node in changed:
+            self._store(node)
         return outcome
 
     def _changes(self, correction: Correction) -> Sequence[Node]:
@@ -87,34 +93,34 @@ class Editor:
         raise InputError("An imported network has no actions to regroup.")
 
     def _outcome(self, correction: Correction, changed: Sequence[Node]) -> Outcome:
-        before = {node.id: self._nodes[node.id].parents if node.id in self._nodes else () for node in changed}
-        arcs = tuple((parent, node.id) for node in changed for parent in node.parents if parent not in before[node.id])
-        if arcs:
-            self._refuse_cycle(changed)
+        before = {node.id: set(self._parents.get(node.id, ())) for node in changed}
         touched: list[str] = []
         for node in changed:
             if isinstance(node, Variable):
-                old, new = set(before[node.id]), set(node.parents)
+                old, new = before[node.id], set(node.parents)
                 touched += [node.id, *sorted(old ^ new if _is_gate(node) else old | new)]
-        rewritten = (
-            node.id
-            for node in changed
-            if isinstance(correction, TableCorrection | AddVariable)
-            or (isinstance(correction, DropArc | ReverseArc) and not _is_gate(node) and not isinstance(node, Decision))
+        return Outcome(
+            correction,
+            added_nodes=tuple(node.id for node in changed if node.id not in self._nodes),
+            added_arcs=tuple((id_, node.id) for node in changed for id_ in node.parents if id_ not in before[node.id]),
+            rewritten=tuple(node.id for node in changed if _rewrites(correction, node)),
+            touched=tuple(touched),
         )
-        added = tuple(node.id for node in changed if node.id not in self._nodes)
-        return Outcome(correction, "", added, arcs, tuple(rewritten), tuple(touched))
 
     def _refuse_cycle(self, changed: Sequence[Node]) -> None:
-        nodes = self._nodes | {node.id: node for node in changed}
-        parents = {id_: node.parents for id_, node in nodes.items()}
+        parents = ChainMap({node.id: node.parents for node in changed}, self._parents)
         above = ancestors(parents, (node.id for node in changed))
         if cycle := find_cycle({id_: parents[id_] for id_ in sorted(above)}):
-            raise InputError(f"It would close the cycle {' → '.join(label_of(nodes[id_]) for id_ in cycle)}.")
+            raise InputError(f"It would close the cycle {' → '.join(label_of(self._nodes[id_]) for id_ in cycle)}.")
 
-    def _store(self, changed: Iterable[Node]) -> None:
-        self._nodes |= {node.id: node for node in changed}
-        self.network = _network_of(self._name, self._nodes)
+    def _store(self, node: Node) -> None:
+        self._nodes[node.id], self._parents[node.id] = node, node.parents
+        if isinstance(node, Variable):
+            self._variables[node.id] = node
+        elif isinstance(node, Decision):
+            self._decisions[node.id] = node
+        else:
+            self._utilities[node.id] = node
 
     def _node(self, id_: str) -> Node:
         if id_ not in self._nodes:
@@ -227,13 +233,11 @@ class Editor:
         ]
 
 
-def _network_of(name: str, nodes: dict[str, Node]) -> Network:
-    return Network(
-        name,
-        {id_: node for id_, node in nodes.items() if isinstance(node, Variable)},
-        {id_: node for id_, node in nodes.items() if isinstance(node, Decision)},
-        {id_: node for id_, node in nodes.items() if isinstance(node, Utility)},
-    )
+def _rewrites(correction: Correction, node: Node) -> bool:
+    """A gate keeps its other numbers when it loses an arc, while a table is computed anew."""
+    if isinstance(correction, DropArc | ReverseArc):
+        return not _is_gate(node) and not isinstance(node, Decision)
+    return isinstance(correction, TableCorrection | AddVariable)
 
 
 def _is_gate(node: Node) -> bool:
@@ -248,26 +252,29 @@ def _refuse_strength(node: Node, strength: tuple[float, ...] | None) -> None:
 def _with_effect(
     child: Variable, gate: Gate, parent: Variable | Decision, strength: tuple[float, ...] | None
 ) -> Variable:
-    grades = len(child.states) - 1
+    if not (grades := len(child.states) - 1):
+        raise InputError(f"“{label_of(child)}” has only one state, so nothing can influence it.")
     strength = strength or tuple(STRENGTHS["symptom"] / grades for _ in range(grades))
-    if len(strength) != grades or sum(strength) > 1 + 1e-9:
-        raise InputError(f"The strength needs {grades} number(s) for “{label_of(child)}”, adding up to 1 at most.")
-    added = effect([strength] * len(parent.states))[:-1]
-    if isinstance(parent, Variable) and (faults := _fault_states(parent)):
-        added = effect([strength])[[int(state in faults) for state in parent.states]]
+    check_chances(strength, grades, "strength")
+    active = _active_states(parent)
+    added = effect([strength])[[int(state in active) for state in parent.states]]
     effects = (*gate.effects, added[:, ::-1].copy() if gate.descending else added)
     return replace(child, parents=(*child.parents, parent.id), distribution=replace(gate, effects=effects))
 
 
-def _fault_states(variable: Variable) -> tuple[str, ...]:
-    """Empty where, as usual, every state but the first is abnormal. An imported network may have it otherwise."""
-    descending = isinstance(variable.distribution, Gate) and variable.distribution.descending
-    return variable.fault_states or (variable.states[:-1] if descending else ())
+def _active_states(parent: Variable | Decision) -> tuple[str, ...]:
+    """Every state but the first, unless an imported network says which states are abnormal."""
+    if isinstance(parent, Decision):
+        return parent.states[1:]
+    descending = isinstance(parent.distribution, Gate) and parent.distribution.descending
+    return parent.fault_states or (parent.states[:-1] if descending else parent.states[1:])
 
 
 def _numbers(rows: Sequence[Sequence[float]], width: int) -> Floats:
     if len(rows[0]) != width:
-        raise InputError(f"Each row needs {width} number(s), and has {len(rows[0])}.")
+        raise InputError(
+            f"Each row needs {'one number' if width == 1 else f'{width} numbers'}, and has {len(rows[0])}."
+        )
     return np.array(rows, dtype=np.float64)
 
 
