@@ -1,0 +1,88 @@
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ascertain.cli.terminal import open_model, printable
+
+if TYPE_CHECKING:
+    from consultation.control.simulation import RuleResult
+
+PROGRESS_STEPS = 1000
+CONFUSIONS_SHOWN = 5
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--cases", type=click.IntRange(1), default=200, show_default=True, help="How many cases to simulate.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed draws the same cases."
+)
+@click.option("--hypothesis", metavar="VARIABLE=STATE", help="Test this one hypothesis, and not all the diagnoses.")
+@click.option("--threshold", type=float, help="The belief past which a cause is confirmed.  [default: 0.9]")
+@click.option("--stop", type=click.Choice(["guaranteed", "likely"]), help="Try this stop rule only.  [default: both]")
+@click.option("--seconds", type=click.FloatRange(0), default=0.05, show_default=True, help="For each stopping check.")
+@click.option("--min-accuracy", type=click.FloatRange(0, 1), default=0, help="Exit with 1 if a rule falls below this.")
+@click.option("--json", "as_json", is_flag=True, help="Print the whole result, with its curves, as JSON.")
+def evaluate(
+    file: Path,
+    cases: int,
+    seed: int,
+    hypothesis: str | None,
+    threshold: float | None,
+    stop: Any,
+    seconds: float,
+    min_accuracy: float,
+    as_json: bool,
+) -> None:
+    """Simulate consultations, and report accuracy, questions and cost for each stop rule.
+
+    Cases are drawn from the model in FILE, so this tests the guide and not whether the model is right. It also shows
+    whether beliefs come true as often as they claim, and which causes get confused. Exits with 1 if FILE cannot be used.
+    """
+    from consultation.control.guide import default_settings
+
+    from consultation.control import simulation
+    from consultation.control.settings import GuideSettings
+
+    if hypothesis is not None and "=" not in hypothesis:
+        raise click.BadParameter("write it as VARIABLE=STATE", param_hint="--hypothesis")
+    model = open_model(file)
+    chosen = {"hypothesis": hypothesis and hypothesis.split("=", 1), "threshold": threshold}
+    settings = GuideSettings.parse(dict(default_settings(model)) | {k: v for k, v in chosen.items() if v is not None})
+    with click.progressbar(
+        length=PROGRESS_STEPS, label="Simulating", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+
+        def monitor(fraction: float) -> bool:
+            bar.update(int(fraction * PROGRESS_STEPS) - bar.pos)
+            return False
+
+        rules = [stop] if stop else simulation.RULES
+        result = simulation.evaluate(
+            model, settings, cases=cases, seed=seed, seconds=seconds, rules=rules, monitor=monitor
+        )
+        monitor(1)
+    if as_json:
+        click.echo(json.dumps(result.to_json(), indent=2))
+    else:
+        click.echo("\n\n".join("\n".join(map(printable, _report(rule, result.cases))) for rule in result.rules))
+    if short := [rule.rule for rule in result.rules if rule.accuracy < min_accuracy]:
+        raise click.ClickException(f"Accuracy is below {min_accuracy:.1%} under: {', '.join(short)}")
+
+
+def _report(rule: "RuleResult", cases: int) -> list[str]:
+    cut_off = f", {rule.cut_off:.1%} cut off before an ending" if rule.cut_off else ""
+    return [
+        f"Stop rule {rule.rule}, {cases:,} cases",
+        f"  Right in {rule.accuracy:.1%}; {rule.confirmed:.1%} ended confirmed{cut_off}",
+        f"  Questions: mean {rule.mean_questions:.1f}, median {rule.median_questions:g}, "
+        f"90th percentile {rule.p90_questions:g}; mean cost {rule.mean_cost:.1f}",
+        *(
+            f"  Believed {each.belief:6.1%}, true in {each.observed:6.1%} of {each.cases:,}"
+            for each in rule.calibration
+        ),
+        *(f"  Took “{each.actual}” for “{each.named}”: {each.cases}" for each in rule.confusions[:CONFUSIONS_SHOWN]),
+    ]

@@ -1,0 +1,218 @@
+"""What to do about the causes in which the answers make us believe."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from networks.engine.decisions import option_utilities
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.schema import CONTINUE, Action
+from acquisition.knowledge.slots import Slot
+from consultation.control.helper_variables import any_gate, extended
+from consultation.control.results import Recommendation
+from networks.diagnostic_model import Model
+from networks.engine.inference import Query
+from networks.engine.network import Answers, Floats, Variable
+from networks.translation.decisions import WORKAROUND_SHARE
+from workspace.errors import InputError, TooLarge
+
+MOST_ACTIONS = 12
+LONG_SHOT = 0.02  # of the best action's chance; an action with less is not worth listing
+KNOWN = 1 - 1e-9
+NEVER_SURE = 1e-6  # even a sure fix may be done badly, so its failure is never impossible
+
+
+class Repairs:
+    """Stateless. `tried` lists the actions that did not help."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.fixes = Fixes(model, model.analysis) if model.analysis and model.analysis.actions else None
+        self._options = {} if model.analysis else _options_of(model)
+
+    def label(self, action: str) -> str:
+        self._check([action])
+        return self.fixes.actions[action].name if self.fixes else self._options[action]
+
+    def likelihoods(self, tried: Collection[str]) -> dict[str, Floats]:
+        """A cause is still there after a fix only if the fix did not work."""
+        self._check(tried)
+        vectors: dict[str, Floats] = {}
+        for action in dict.fromkeys(tried) if self.fixes else ():
+            for cause, success in self.fixes.successes[action].items() if self.fixes else ():
+                vectors[cause] = vectors.get(cause, 1.0) * np.array([1.0, max(1 - success, NEVER_SURE)])
+        return vectors
+
+    def recommend(self, answers: Answers, tried: Collection[str] = ()) -> list[Recommendation]:
+        likelihoods = self.likelihoods(tried)
+        if self.fixes is None:
+            return self._decide(answers, tried)
+        present = self._query(answers, likelihoods or None).beliefs[0, 1::2]
+        return self.fixes.recommend(present, answers, tried, likelihoods)
+
+    @cached_property
+    def _query(self) -> Query:
+        assert self.fixes
+        return extended(self._model, self.fixes.variables).engine.query(self.fixes.watched)
+
+    def _check(self, actions: Collection[str]) -> None:
+        for action in actions:
+            if action not in (self.fixes.actions if self.fixes else self._options):
+                raise InputError(f"The model has no action {action!r}", field="tried")
+
+    def _decide(self, answers: Answers, tried: Collection[str]) -> list[Recommendation]:
+        """The best option of each decision of an influence diagram, which knows no chances of success or costs."""
+        network = self._model.network
+        undecided = [name for name in network.decisions if answers.get(name) is None]
+        if not undecided or not network.utilities:
+            return []
+        try:
+            utilities = option_utilities(self._model.engine, answers, undecided)
+        except TooLarge:
+            return []  # the diagnosis must not fail for want of advice
+        best = []
+        for decision, options in utilities.items():
+            if untried := [option for option in options if f"{decision}={option}" not in tried]:
+                option, idle = max(untried, key=options.__getitem__), options.get(CONTINUE, min(options.values()))
+                if option != CONTINUE:
+                    best.append(Recommendation(f"{decision}={option}", 0.0, 0.0, options[option] - idle))
+        return best
+
+
+def _options_of(model: Model) -> dict[str, str]:
+    return {
+        f"{name}={option}": f"{decision.label or name}: {label}"
+        for name, decision in model.network.decisions.items()
+        for option, label in zip(decision.states, decision.state_labels or decision.states, strict=True)
+    }
+
+
+class Fixes:
+    """The experts' actions. It needs the chance that each of `watched` is yes, in a model that has `variables` too."""
+
+    def __init__(self, model: Model, analysis: Analysis) -> None:
+        self._model, self._analysis, self.actions = model, analysis, analysis.actions
+        self._ids = list(self.actions)
+        self._index = {id_: index for index, id_ in enumerate(self._ids)}
+        self.successes = {id_: _successes(action, analysis) for id_, action in self.actions.items()}
+        self.variables: list[Variable] = []
+        cures = [self._cure(id_) for id_ in self._ids]
+        self.watched = [*analysis.hierarchy.order, *(variable.id for variable in self.variables)]
+        column = {name: index for index, name in enumerate(self.watched)}
+        self._cures = np.array([column[name] for name, _ in cures])
+        self._scales = np.array([scale for _, scale in cures])
+        self._costs = np.array([analysis.numbers[Slot("action_cost", id_)].value for id_ in self._ids])
+        self._reach: dict[str, set[str]] = {id_: set() for id_ in self._ids}
+        gains = []
+        for cause, fixes in analysis.fixes.items():
+            harm = number.value if (number := model.numbers.get(Slot("harm", cause))) else 0.0
+            for id_, success in fixes.items():
+                self._reach[id_].add(cause)
+                share = WORKAROUND_SHARE if self.actions[id_].workaround else 1
+                gains.append((self._index[id_], column[cause], harm * success * share))
+        table = np.array(gains).reshape(-1, 3).T
+        self._gain_actions, self._gain_causes, self._gains = table[0].astype(int), table[1].astype(int), table[2].copy()
+        self._corrected = _corrected_actions(model)
+        self._has_workarounds = any(action.workaround for action in self.actions.values())
+
+    def _cure(self, action: str) -> tuple[str, float]:
+        """A variable, and what its chance is multiplied by to give the chance that the action removes a fault."""
+        if len(successes := self.successes[action]) <= 1:
+            return next(iter(successes.items()), (self._analysis.hierarchy.root, 0.0))
+        self.variables.append(gate := any_gate(f"{action}/cures", successes))
+        return gate.id, 1.0
+
+    def recommend(
+        self, present: Floats, answers: Answers, tried: Collection[str], likelihoods: Mapping[str, Floats]
+    ) -> list[Recommendation]:
+        """With the problem present, by chance over cost. Otherwise only what beats doing nothing, by how much."""
+        chances = present[self._cures] * self._scales
+        gains = np.bincount(self._gain_actions, self._gains * present[self._gain_causes], len(chances)) - self._costs
+        untried = np.ones(len(chances), bool)
+        untried[[self._index[action] for action in tried]] = False
+        corrected = self._corrected_gains(answers, likelihoods)
+        for action, gain in corrected.items():
+            gains[self._index[action]] = gain
+        if known := present[0] > KNOWN:
+            listed = untried & (chances > LONG_SHOT * (chances * untried).max())
+            worth = chances / self._costs
+            for action, gain in corrected.items():
+                listed[index := self._index[action]] |= untried[index] and gain > 0
+                worth[index] = worth[index] if gain > 0 else gain  # the engineer's utility says that it does not pay
+        else:
+            listed, worth = untried & (gains > 0), gains
+        order = (indices := np.flatnonzero(listed))[(-worth[indices]).argsort(kind="stable")]
+        ids = self._paired([self._ids[index] for index in order[: 4 * MOST_ACTIONS].tolist()])
+        return [
+            Recommendation(id_, *map(float, (chances[at], self._costs[at], gains[at])), self.actions[id_].workaround)
+            for id_ in (self._best_first(ids, corrected) if known and corrected else ids)[:MOST_ACTIONS]
+            for at in [self._index[id_]]
+        ]
+
+    def _corrected_gains(self, answers: Answers, likelihoods: Mapping[str, Floats]) -> dict[str, float]:
+        if not self._corrected:
+            return {}
+        decisions = dict.fromkeys(self._corrected.values())
+        found = option_utilities(self._model.engine, answers, decisions, likelihoods=likelihoods)
+        return {
+            action: options[action] - options[CONTINUE]
+            for action, decision in self._corrected.items()
+            if action in (options := found[decision]) and CONTINUE in options
+        }
+
+    def _paired(self, ids: list[str]) -> list[str]:
+        """Each workaround next to the best permanent repair of the same cause, at the place of the better one."""
+        if not self._has_workarounds:
+            return ids
+        ordered = []
+        while ids and len(ordered) < 2 * MOST_ACTIONS:
+            ordered.append(first := ids.pop(0))
+            reach, workaround = self._reach[first], self.actions[first].workaround
+            for other in ids:
+                if self.actions[other].workaround != workaround and not reach.isdisjoint(self._reach[other]):
+                    ids.remove(other)
+                    ordered.append(other)
+                    break
+        return ordered
+
+    def _best_first(self, ids: list[str], gains: Mapping[str, float]) -> list[str]:
+        """The options of a corrected decision share out their places by expected utility."""
+        waiting: dict[str, list[str]] = {}
+        for action in sorted(gains.keys() & ids, key=lambda action: (gains[action], -ids.index(action))):
+            waiting.setdefault(self._corrected[action], []).append(action)
+        return [waiting[self._corrected[id_]].pop() if id_ in gains else id_ for id_ in ids]
+
+    def try_first(self, actions: Sequence[Recommendation], question_cost: float) -> Recommendation | None:
+        """A fix that is cheaper, on average, than asking first.
+
+        If it works, the question is saved. At worst its cost is wasted, when the cause is absent and the questions
+        would have shown that. So it pays whenever chance x the question's cost > Pr(absent) x its own cost.
+        """
+        for fix in actions:
+            if fix.chance and (fix.action not in self._corrected or fix.expected_utility > 0):
+                absent = 1 - fix.chance / max(self.successes[fix.action].values())
+                if fix.chance * question_cost > absent * fix.cost:
+                    return fix
+        return None
+
+
+def _successes(action: Action, analysis: Analysis) -> dict[str, float]:
+    """By cause. Where one fixed cause lies under another, the leaves stand for them, so that none counts twice."""
+    hierarchy, causes = analysis.hierarchy, dict.fromkeys(fix.cause for fix in action.fixes)
+    if any(heading in causes for cause in causes for heading in hierarchy.ancestors(cause)):
+        causes = {leaf: None for cause in causes for leaf in hierarchy.subtree(cause) if hierarchy.is_leaf(leaf)}
+    return {cause: analysis.fixes[cause][action.id] for cause in causes}
+
+
+def _corrected_actions(model: Model) -> dict[str, str]:
+    """Action -> decision, for each decision on which an engineer's correction bears."""
+    if not model.corrections:
+        return {}
+    network = model.network
+    rewritten = (
+        each for id_, each in network.utilities.items() if model.origins.of_numbers(id_).source == "correction"
+    )
+    touched = {parent for node in (*rewritten, *network.variables.values()) for parent in node.parents}
+    touched |= {model.options[id_] for id_ in model.options if Slot("action_cost", id_) not in model.numbers}
+    return {action: decision for action, decision in model.options.items() if decision in touched}

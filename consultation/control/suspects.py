@@ -1,0 +1,171 @@
+"""The candidates of a differential guide: what may be the cause, in the groups that questions can tell apart."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.schema import NO, YES
+from consultation.control.helper_variables import any_gate
+from consultation.control.results import Hypothesis
+from networks.diagnostic_model import Model
+from networks.engine.events import Event
+from networks.engine.network import Floats, Gate, Network, Variable
+from networks.translation.variables import effect
+from workspace.errors import InputError
+
+OTHER = "/other"  # after a heading's id. Ids in knowledge hold no slash.
+NAMED_IN_A_LABEL = 3
+NORMAL_WORDS = frozenset(("no", "false", "absent", "normal", "ok", "okay", "none", "good", "correct", "healthy"))
+
+
+@dataclass(frozen=True)
+class Suspect:
+    causes: tuple[str, ...]  # the ids under which it is reported
+    members: tuple[Hypothesis, ...]  # it is present when any of these holds
+    watched: Hypothesis  # the one state whose chance is that of any member
+    leaves: tuple[str, ...] = ()
+    heading: str | None = None
+    possible: bool = True  # False when no `+` mark covers it, so that it is never a diagnosis
+
+    @property
+    def event(self) -> Event:
+        return any_of(self.members)
+
+
+def any_of(members: Iterable[Hypothesis]) -> Event:
+    states: dict[str, list[str]] = {}
+    for variable, state in members:
+        states.setdefault(variable, []).append(state)
+    return Event.any_of(states)
+
+
+class Suspects:
+    """`variables` are those that the model needs in addition. `states` and `labels` cover every id that is reported."""
+
+    def __init__(self) -> None:
+        self.all: list[Suspect] = []
+        self.variables: list[Variable] = []
+        self.states: dict[str, Hypothesis] = {}
+        self.labels: dict[str, str] = {}
+        self.diagnoses: list[str] = []  # sub-causes before their headings, so that ties go to the more precise
+
+    def state_of(self, id_: str) -> Hypothesis:
+        if id_ not in self.states:
+            raise InputError(f"The guide has no cause {id_!r}")
+        return self.states[id_]
+
+    def label_of(self, causes: Sequence[str]) -> str:
+        names = [self.labels[cause] for cause in causes]
+        if len(names) > NAMED_IN_A_LABEL:
+            names[NAMED_IN_A_LABEL - 1 :] = [f"{len(names) - NAMED_IN_A_LABEL + 1} more that look the same"]
+        return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+    def lineage(self, id_: str) -> list[str]:
+        """The cause and the headings above it, nearest first."""
+        return [id_]
+
+
+class KnowledgeSuspects(Suspects):
+    """A leaf is reported as the nearest `+` cause at or above it. A heading's own base becomes a leaf of its own."""
+
+    def __init__(self, model: Model, analysis: Analysis, questions: Collection[str]) -> None:
+        super().__init__()
+        self._hierarchy = hierarchy = analysis.hierarchy
+        self.states = {cause: (cause, YES) for cause in hierarchy.order}
+        self.labels = {cause: analysis.names[cause] for cause in hierarchy.order}
+        others = [
+            other
+            for heading in hierarchy.order
+            if not hierarchy.is_leaf(heading) and (other := self._split(model.network.variables[heading], analysis))
+        ]
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for leaves in (*model.candidates_asking(questions), *((other,) for other in others)):
+            groups.setdefault(tuple(dict.fromkeys(map(self._reported_as, leaves))), []).extend(leaves)
+        self.all = [self._suspect(causes, leaves) for causes, leaves in groups.items()]
+        marked = sorted(hierarchy.diagnoses, key=lambda cause: -hierarchy.depth[cause])
+        self.diagnoses = [*marked, *(other for other in others if self._reported_as(other) == other)]
+
+    def _split(self, heading: Variable, analysis: Analysis) -> str | None:
+        """Moves the heading's base and background to a new leaf, and returns its id."""
+        if not isinstance(gate := heading.distribution, Gate):
+            return None
+        links = (each for each in analysis.influences.into[heading.id] if each.link and each.link.role == "background")
+        effects = dict(zip(heading.parents, gate.effects, strict=True))
+        moved = {link.source: effects.pop(link.source) for link in links if link.source in effects}
+        if not moved and not gate.leak[1]:
+            return None
+        other = heading.id + OTHER
+        effects[other] = effect([[1.0]])
+        self.variables += [
+            Variable(other, (NO, YES), tuple(moved), Gate(gate.leak, tuple(moved.values()))),
+            replace(heading, parents=tuple(effects), distribution=Gate(np.array([1.0, 0.0]), tuple(effects.values()))),
+        ]
+        self.states[other] = (other, YES)
+        at_top = heading.id == self._hierarchy.root
+        self.labels[other] = "Something not listed" if at_top else f"Something else under “{heading.label}”"
+        return other
+
+    def lineage(self, id_: str) -> list[str]:
+        cause = id_.removesuffix(OTHER)
+        return list(dict.fromkeys((id_, cause, *self._hierarchy.ancestors(cause))))
+
+    def _reported_as(self, leaf: str) -> str:
+        return next((cause for cause in self.lineage(leaf) if self._hierarchy.marks.get(cause) == "+"), leaf)
+
+    def _suspect(self, causes: tuple[str, ...], leaves: Sequence[str]) -> Suspect:
+        watched = leaves[0]
+        if len(leaves) > 1:
+            self.variables.append(any_gate(watched := f"{leaves[0]}/any", dict.fromkeys(leaves, 1.0)))
+        shared = set.intersection(*(set(self.lineage(cause)[1:]) for cause in causes))
+        return Suspect(
+            causes,
+            members=tuple((leaf, YES) for leaf in leaves),
+            watched=(watched, YES),
+            leaves=tuple(leaves),
+            heading=next((heading for heading in self.lineage(causes[0]) if heading in shared), None),
+            possible=any(self._hierarchy.marks.get(cause, "+") == "+" for cause in causes),
+        )
+
+
+class NetworkSuspects(Suspects):
+    """Each fault state of an imported network is a candidate of its own."""
+
+    def __init__(self, model: Model, questions: Collection[str], chosen: Sequence[Hypothesis] | None) -> None:
+        super().__init__()
+        faults = list(dict.fromkeys(chosen or default_diagnoses(model, questions)))
+        names = [name for name, _ in faults]
+        for name, state in faults:
+            variable, alone = model.network.variables[name], names.count(name) == 1
+            id_, label = name if alone else f"{name}={state}", variable.label or name
+            if not alone or state.lower() not in ("yes", "true", "present"):
+                label += f": {(variable.state_labels or variable.states)[variable.states.index(state)]}"
+            self.states[id_], self.labels[id_] = (name, state), label
+            self.all.append(Suspect((id_,), ((name, state),), (name, state)))
+        self.diagnoses = list(self.states)
+
+
+def default_diagnoses(model: Model, questions: Collection[str]) -> list[Hypothesis]:
+    """The file's own marks, or else the abnormal states of the topmost variables that cannot be asked."""
+    variables = model.network.variables
+    names = [name for name, variable in variables.items() if variable.kind == "diagnosis"]
+    names = names or _topmost(model.network, set(questions)) or list(variables)
+    priors = model.engine.beliefs({}, names)
+    return [
+        (name, state)
+        for name in names
+        for state in variables[name].fault_states or abnormal_states(variables[name], priors[name])
+    ]
+
+
+def _topmost(network: Network, questions: set[str]) -> list[str]:
+    hidden = network.variables.keys() - questions
+    return [name for name, each in network.variables.items() if name in hidden and hidden.isdisjoint(each.parents)]
+
+
+def abnormal_states(variable: Variable, prior: Floats) -> list[str]:
+    """All but the state that is called normal, or else the one that holds more often than not."""
+    usual = variable.states[prior.argmax()] if prior.max() > 0.5 else None
+    normal = next((state for state in variable.states if state.lower() in NORMAL_WORDS), usual)
+    return [state for state in variable.states if state != normal]
