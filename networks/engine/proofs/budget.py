@@ -1,5 +1,6 @@
 """The time that a search may take."""
 
+import math
 import time
 from collections.abc import Callable
 
@@ -21,20 +22,27 @@ class Budget:
         self._seconds, self._monitor = seconds, monitor
         self._cancelled = False
 
-    def check(self) -> None:
-        now = time.perf_counter()
-        if self._cancelled or now - self._start >= self._seconds:
-            raise GaveUp
-        if self._monitor and now >= self._next_report:
-            self._next_report = now + REPORT_EVERY
-            self._cancelled = self._monitor((now - self._start) / self._seconds)
-            self.check()
+    @property
+    def left(self) -> float:
+        return 0.0 if self._cancelled else self._start + self._seconds - time.perf_counter()
 
-    def share(self, fraction: float) -> "Budget":
+    @property
+    def spent(self) -> bool:
+        return self.left <= 0
+
+    def check(self, ahead: float = 0.0) -> None:
+        """Report progress, and give up unless more than `ahead` seconds are left."""
+        if self._monitor and not self.spent and (now := time.perf_counter()) >= self._next_report:
+            self._next_report = now + REPORT_EVERY
+            self._cancelled = self._monitor(min((now - self._start) / self._seconds, 1.0))
+        if self.left <= ahead:
+            raise GaveUp
+
+    def share(self, fraction: float, at_most: float = math.inf) -> "Budget":
         """A part of the time that is left, which also ends when the whole is cancelled."""
 
         def check_whole(_: float) -> bool:
             self.check()
             return False
 
-        return Budget(fraction * (self._start + self._seconds - time.perf_counter()), check_whole)
+        return Budget(min(fraction * self.left, at_most), check_whole)

@@ -14,8 +14,13 @@ from networks.engine.gates import states_of
 from networks.engine.graph import ancestors, children_of, parents_of
 from networks.engine.network import Gate, Network, Table, Variable
 
-SIZES = (1, 8, 16, 32, 64)  # hidden variables kept; a network not twice as large is not worth relaxing
+SIZES = (1, 8, 16, 32, 64)  # hidden variables kept
 UNANSWERED_DISTANCE = 8  # rivals for a finding that may never be reported matter less
+
+
+def worthwhile(kept: int, hidden: int) -> bool:
+    """Whether a relaxation is enough smaller than the whole to be tried first."""
+    return 2 * kept + 16 <= hidden
 
 
 class Neighbourhoods:
@@ -35,7 +40,7 @@ class Neighbourhoods:
         included: dict[str, None] = {}
         queue = [(0, name) for name in sorted(claimed)]
         for size in SIZES:
-            if 2 * size + 16 > len(hidden):
+            if not worthwhile(size, len(hidden)):
                 return
             before = len(included)
             while queue and (len(kept) < size or queue[0][0] == 0):
@@ -48,7 +53,7 @@ class Neighbourhoods:
                         if member in hidden:
                             kept.add(member)
                             pending += [child for child in self._children[member] if child in needed]
-            if len(included) > before and 2 * len(kept) < len(hidden):
+            if len(included) > before and worthwhile(len(kept), len(hidden)):
                 yield self._cut(included, answers, hidden - kept)
 
     def _offer_parents(

@@ -1,0 +1,158 @@
+"""The stop rules: whether the remaining questions can, or are likely to, change a claim's standing."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from consultation.control.results import Monitor, Standing, StopRule, Verdict, band, standing
+from networks.diagnostic_model import Model
+from networks.engine.events import Event
+from networks.engine.network import Answers, Floats
+from networks.engine.proofs.budget import Budget, GaveUp
+from networks.engine.proofs.case import Band, Case
+from networks.engine.proofs.prover import Prover
+from networks.engine.proofs.survival import CONFIDENCE, Survival, martingale_risk
+from networks.engine.proofs.witness import Climber
+from workspace.errors import TooLarge
+
+ALLOWED_RISK = 0.01  # of the `likely` rule: the chance that the remaining answers change the standing
+PROOF_AFTER_LIKELY = 0.05  # seconds; the consultation ends either way, and a proof only improves the wording
+SAMPLING_SHARE = 0.7  # of the time; the rest is for a proof
+
+UNKNOWN = Verdict("unknown", 0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`verdict` is "unknown" only if more time might have led to a stop, and None if nothing was proven or refuted.
+
+    `confidence` is a lower bound on the chance that the standing survives. `settling` says, for each question,
+    how much its answer is expected to take from the most extreme completions.
+    """
+
+    stop: bool
+    verdict: Verdict | None = None
+    guaranteed: bool = False
+    confidence: float | None = None
+    sampling_confidence: float | None = None
+    settling: Mapping[str, float] = field(default_factory=dict)
+
+
+class Stopping:
+    """Thread-safe. `belief` is the claim's chance under the answers and `likelihoods`; `exact` is False if sampled."""
+
+    def __init__(self, model: Model, threshold: float, rule: StopRule) -> None:
+        self._model, self._threshold, self._rule = model, threshold, rule
+        self._prover = Prover(model.network)
+
+    def check(
+        self,
+        claim: Event,
+        answers: Answers,
+        remaining: Sequence[str],
+        belief: float,
+        *,
+        seconds: float,
+        exact: bool = True,
+        likelihoods: Mapping[str, Floats] | None = None,
+        monitor: Monitor | None = None,
+    ) -> Verdict:
+        if not exact:
+            return UNKNOWN
+        case, budget = self._case(claim, answers, remaining, belief, likelihoods), Budget(seconds, monitor)
+        if self._prover.is_small(case):  # its bounds are the extremes themselves, which a mere witness does not give
+            return self._prove(case, budget)
+        return self._climb(case, budget)[0] or self._prove(case, budget)
+
+    def decide(
+        self,
+        claim: Event,
+        answers: Answers,
+        remaining: Sequence[str],
+        belief: float,
+        *,
+        seconds: float,
+        exact: bool = True,
+        likelihoods: Mapping[str, Floats] | None = None,
+        monitor: Monitor | None = None,
+    ) -> Decision:
+        case, budget = self._case(claim, answers, remaining, belief, likelihoods), Budget(seconds, monitor)
+        risk = martingale_risk(belief, self._band(case))
+        surely_likely = self._rule == "likely" and risk <= ALLOWED_RISK
+        if not exact:
+            return Decision(surely_likely or not remaining, confidence=1 - risk if surely_likely else None)
+        if surely_likely:
+            return self._likely_stop(case, budget, None, Decision(True, confidence=1 - risk))
+        if self._rule == "likely" and remaining:
+            return self._decide_by_sampling(case, budget)
+        verdict, settling = self._climb(case, budget)
+        return _by_verdict(verdict or self._prove(case, budget), settling)
+
+    def _decide_by_sampling(self, case: Case, budget: Budget) -> Decision:
+        survival = Survival(case, self._band(case), ALLOWED_RISK)
+        try:
+            holds = survival.holds(budget.share(SAMPLING_SHARE))
+        except (GaveUp, TooLarge):
+            proof = UNKNOWN if survival.witness else self._prove(case, budget)
+            return _by_verdict(UNKNOWN if proof.status == "open" else proof)
+        seen = Verdict("open", 0.0, 1.0, survival.witness) if survival.witness else None
+        if not holds:
+            return _by_verdict(seen or self._prove(case, budget))
+        stop = Decision(True, confidence=1 - ALLOWED_RISK, sampling_confidence=CONFIDENCE)
+        return self._likely_stop(case, budget, seen, stop)
+
+    def _likely_stop(self, case: Case, budget: Budget, known: Verdict | None, stop: Decision) -> Decision:
+        brief = budget.share(1, at_most=PROOF_AFTER_LIKELY)
+        verdict = known or self._climb(case, brief)[0] or self._prove(case, brief)
+        if (proven := _by_verdict(verdict)).stop:
+            return proven
+        return Decision(True, verdict if verdict.witness else None, False, stop.confidence, stop.sampling_confidence)
+
+    def _climb(self, case: Case, budget: Budget) -> tuple[Verdict | None, dict[str, float]]:
+        """An open verdict if a quick search finds a witness, and what each question would do to settle it."""
+        if not case.remaining or budget.spent:
+            return None, {}
+        low, high = limits = self._band(case)
+        climber, verdict, settling = Climber(case), None, np.zeros(len(case.remaining))
+        with suppress(GaveUp, TooLarge):
+            for truth, edge in ((True, high), (False, 1 - low)):
+                if edge < 1:
+                    extreme = climber.climb(truth, budget)
+                    settling += climber.settling(extreme, edge)
+                    if verdict is None and (witness := climber.witness(extreme, limits)):
+                        verdict = Verdict("open", 0.0, 1.0, witness)
+        return verdict, dict(zip(case.remaining, settling.tolist(), strict=True))
+
+    def _prove(self, case: Case, budget: Budget) -> Verdict:
+        outcome = self._prover.prove(case, self._band(case), budget)
+        low, high = min(outcome.low, case.belief), max(outcome.high, case.belief)
+        if outcome.proven:
+            return self._proven(standing(case.belief, self._threshold), low, high)
+        return Verdict("open" if outcome.witness else "unknown", low, high, outcome.witness)
+
+    def _proven(self, status: Standing, low: float, high: float) -> Verdict:
+        if status == "inconclusive":  # what lies beyond a threshold is only the rounding of a tie
+            low, high = np.clip([low, high], 1 - self._threshold, self._threshold).tolist()
+        return Verdict(status, low, high)
+
+    def _band(self, case: Case) -> Band:
+        return band(standing(case.belief, self._threshold), self._threshold)
+
+    def _case(
+        self,
+        claim: Event,
+        answers: Answers,
+        remaining: Sequence[str],
+        belief: float,
+        likelihoods: Mapping[str, Floats] | None,
+    ) -> Case:
+        given = {name: state for name, state in answers.items() if state is not None}
+        soft = {name: np.asarray(vector, float) for name, vector in (likelihoods or {}).items()}
+        return Case(self._model.network, self._model.engine, claim, given, list(remaining), soft, float(belief))
+
+
+def _by_verdict(verdict: Verdict, settling: Mapping[str, float] | None = None) -> Decision:
+    proven = verdict.status not in ("open", "unknown")
+    return Decision(proven, verdict, guaranteed=proven, settling=settling or {})

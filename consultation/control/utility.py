@@ -1,0 +1,53 @@
+"""How much each question is worth to a hypothesis h. Two propagations give every question's utility."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from consultation.control.results import UtilityName
+from networks.engine.network import Floats
+from networks.engine.results import Lanes
+
+NEGLIGIBLE = 1e-13  # what rounding leaves of a utility of zero
+
+
+def utilities(name: UtilityName, lanes: Lanes, starts: NDArray[np.int64], lane: int = 0) -> Floats:
+    """One for each variable of the query that gave `lanes`, with its event number `lane` as h."""
+    return _utilities(name == "entropy", lanes.beliefs, lanes.chances, starts, lane)
+
+
+def ranked(names: Sequence[str], values: Floats, costs: Floats | None = None) -> list[tuple[str, float]]:
+    """Utility per unit of cost, best first, without the zeros."""
+    if costs is not None:
+        values = values / costs
+    plain = values.tolist()
+    return [(names[index], plain[index]) for index in (-values).argsort(kind="stable").tolist() if plain[index]]
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _utilities(entropy: bool, beliefs: Floats, chances: Floats, starts: NDArray[np.int64], lane: int) -> Floats:
+    """Linear: Pr(h) * sum |Pr(e|h) - Pr(e)|. Entropy: the mutual information of the question and h, in bits."""
+    values, belief = np.zeros(len(starts) - 1), chances[lane]
+    if not 0 < belief < 1:
+        return values
+    for question in range(len(values)):
+        total = 0.0
+        for column in range(starts[question], starts[question + 1]):
+            plain = beliefs[0, column]
+            shift = belief * (beliefs[1 + lane, column] - plain)  # Pr(e, h) - Pr(e) Pr(h)
+            if entropy:
+                total += _information(plain * belief, shift) + _information(plain * (1 - belief), -shift)
+            else:
+                total += abs(shift)
+        values[question] = total if total > NEGLIGIBLE else 0.0
+    return values
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _information(independent: float, shift: float) -> float:
+    """One cell's part of the mutual information."""
+    joint = independent + shift
+    return joint * math.log1p(shift / independent) / math.log(2) if joint > 0 and independent > 0 else 0.0

@@ -1,0 +1,68 @@
+"""How likely a belief is to stay in its band when every remaining question is answered."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from networks.engine.network import Floats
+from networks.engine.proofs.budget import Budget, GaveUp
+from networks.engine.proofs.case import SEED, Band, Case, outside
+
+CONFIDENCE = 0.95  # that a sampled "survives" is right
+FIRST_BATCH, LARGEST_BATCH, MOST_DRAWS = 4, 128, 2000
+STAKES = np.array([0.2, 0.5, 0.8, 0.98])  # shares of the most that can be bet without ruin
+
+
+def martingale_risk(belief: float, band: Band) -> float:
+    """A bound on the chance of leaving the band: the final belief averages to today's (Markov's inequality)."""
+    low, high = band
+    if low == 0:
+        return belief / high
+    return (1 - belief) / (1 - low) if high == 1 else 1.0
+
+
+@dataclass
+class Survival:
+    """A sequential test that the risk of leaving the band is at most `allowed`.
+
+    Where it can, it draws completions as if the standing were wrong. Those that leave the band are then common,
+    and weighting each by `edge / rival belief` makes their mean the risk divided by the martingale bound.
+    """
+
+    case: Case
+    band: Band
+    allowed: float
+    witness: dict[str, str] | None = None
+
+    def holds(self, budget: Budget) -> bool:
+        """Bet against each loss. If the risk were too high, wealth would rarely ever reach 1 / (1 - CONFIDENCE)."""
+        case, rng = self.case, np.random.default_rng(SEED)
+        one_sided = self.band[0] == 0 or self.band[1] == 1
+        rival = case.assuming(self.band[0] == 0) if one_sided else None
+        limit = self.allowed / (martingale_risk(case.belief, self.band) if rival else 1.0)
+        log_wealth, lost, drawn = np.zeros(len(STAKES)), 0.0, 0
+        while drawn < MOST_DRAWS:
+            budget.check()
+            count = min(max(FIRST_BATCH, drawn), LARGEST_BATCH)
+            samples = case.engine.sample(
+                case.answers, count, rng, case.remaining, likelihoods=rival or case.likelihoods
+            )
+            if not samples.exact:
+                raise GaveUp
+            beliefs = case.beliefs_after(samples.states)
+            left = outside(beliefs, self.band)
+            if self.witness is None and left.any():
+                self.witness = case.named(samples.states[left.argmax()])
+            losses = self._weights(beliefs[left]) if rival else np.ones(left.sum())
+            losses = np.concatenate([losses, np.zeros(count - len(losses))])
+            log_wealth += np.log1p(np.outer(STAKES, (limit - losses) / (1 - limit))).sum(axis=1)
+            if np.exp(np.minimum(log_wealth, 50)).mean() * (1 - CONFIDENCE) >= 1:
+                return True
+            lost, drawn = lost + losses.sum(), drawn + count
+            if lost > limit * drawn + np.sqrt(limit * drawn):  # going on is always safe, so this needs no confidence
+                break
+        return False
+
+    def _weights(self, beliefs: Floats) -> Floats:
+        low, high = self.band
+        return high / beliefs if low == 0 else (1 - low) / (1 - beliefs)
