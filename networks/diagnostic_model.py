@@ -10,6 +10,7 @@ from acquisition.knowledge.guesses import Number
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.slots import Slot
+from networks.engine.gates import states_of
 from networks.engine.network import Answers, Network
 from networks.engine.validation import validate_network
 from networks.translation import findings
@@ -80,8 +81,13 @@ class Model:
 
     def beliefs(self, answers: Answers, variables: Sequence[str] | None = None) -> dict[str, dict[str, float]]:
         """{variable: {state: probability}} under the answers, for these variables or for all."""
-        known, found = self.network.variables, self.engine.beliefs(answers, variables)
-        return {id_: dict(zip(known[id_].states, found[id_].tolist(), strict=True)) for id_ in found}
+        found, states = self.engine.beliefs(answers, variables), self._states
+        chances = iter(found.flat.tolist())  # each variable takes as many as it has states
+        return {id_: dict(zip(states[id_], chances)) for id_ in found}  # noqa: B905 (`strict=` would double the time)
+
+    @cached_property
+    def _states(self) -> dict[str, tuple[str, ...]]:
+        return {id_: states_of(id_, self.network) for id_ in (*self.network.variables, *self.network.decisions)}
 
     def expected_utility(self) -> float:
         """Under the best policy, with perfect recall."""

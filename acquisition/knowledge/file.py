@@ -18,6 +18,8 @@ _KEYS = {key for entry in (Knowledge, Cause, Observation, Link, Action, Fix) for
 def read_knowledge(data: bytes, filename: str = "") -> Knowledge:
     if len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"A knowledge file may be {MAX_FILE_BYTES // 2**20} MB at most.", file=filename)
+    if not data.strip():
+        raise InputError("The file is empty.", file=filename)
     try:
         document = json.loads(data, object_pairs_hook=_without_repeated_keys)
     except json.JSONDecodeError as error:
@@ -86,7 +88,9 @@ def _shaped(document: object) -> Knowledge:
     if not isinstance(document, dict) or "causes" not in document:
         raise InputError("This is not a knowledge file, which is a JSON object with a list of “causes”.")
     if document.get("format", 1) != 1:
-        raise InputError(f"This is format {document['format']!r:.20}, and only format 1 can be read.", place="format")
+        raise InputError(
+            f"It is {document['format']!r:.20}, and only format 1 (the number) can be read.", place="format"
+        )
     for key in MOST_ENTRIES:
         if isinstance(entries := document.get(key), list):
             check_count(key, entries)

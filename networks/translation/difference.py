@@ -153,23 +153,34 @@ def _describe_numbers(old: Mapping[Slot, Number], new: Mapping[Slot, Number], an
         if was.guessed and now.guessed:
             moved += not same
         elif not same:
-            yield f"{_number_name(slot, analysis)} changed from {_value(slot, was)} to {_value(slot, now)}."
+            yield f"{number_name(slot, analysis)} changed {_change(slot, was, now)}."
         elif was.guessed != now.guessed:
-            yield f"{_number_name(slot, analysis)} is {'now' if now.guessed else 'no longer'} a guess."
+            yield f"{number_name(slot, analysis)} is {'now' if now.guessed else 'no longer'} a guess."
     if moved:
         yield f"{moved:,} guessed {'number has' if moved == 1 else 'numbers have'} moved."
 
 
-def _number_name(slot: Slot, analysis: Analysis) -> str:
+def number_name(slot: Slot, analysis: Analysis) -> str:
     of_action = slot.quantity in ("action_cost", "success")
     subject = analysis.actions[slot.subject].name if of_action else analysis.names[slot.subject]
     return _NUMBER_NAMES[slot.quantity].format(subject=f"“{subject}”", target=f"“{analysis.names.get(slot.target)}”")
 
 
-def _value(slot: Slot, number: Number) -> str:
-    chance = slot.quantity in ("base", "strength", "success")
-    text = " / ".join(f"{100 * value:.6g}%" if chance else f"{value:,.10g}" for value in number.values)
-    return f"a guess of {text}" if number.guessed else text
+def number_text(slot: Slot, values: Sequence[float], digits: int = 3) -> str:
+    """Chances as percentages, never rounded up to 100%, and amounts in full."""
+    if slot.quantity not in ("base", "strength", "success"):
+        return " / ".join(f"{value:,.10g}" for value in values)
+    rounded = (np.format_float_positional(100 * value, digits, fractional=False, trim="-") for value in values)
+    return " / ".join(
+        f"over 99.{'9' * (digits - 2)}%" if text == "100" and value < 1 else f"{text}%"
+        for text, value in zip(rounded, values, strict=True)
+    )
+
+
+def _change(slot: Slot, was: Number, now: Number) -> str:
+    digits = 12 if number_text(slot, was.values) == number_text(slot, now.values) else 3
+    before, after = (("a guess of " if n.guessed else "") + number_text(slot, n.values, digits) for n in (was, now))
+    return f"from {before} to {after}"
 
 
 def _describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:

@@ -79,7 +79,7 @@ def _effective_parents(variable: Variable) -> list[str]:
     return [parent for parent, effect in rows if effect.count(effect[0]) < len(effect)]
 
 
-def inference_cost(usual_bytes: int, usual_exact: bool, worst_exact: bool) -> Finding:
+def inference_cost(usual_bytes: float, usual_exact: bool, worst_exact: bool) -> Finding:
     if not usual_exact:
         message = "Exact inference would pass the memory limit, so beliefs are sampled and no verdict is guaranteed."
     else:

@@ -61,7 +61,8 @@ def test_files_saved_on_windows_are_read(encoding):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (b"", "line 1, column 1: This is not valid JSON"),
+        (b" ", "The file is empty"),
+        (b"causes:", "line 1, column 1: This is not valid JSON"),
         (b'{"causes": [\n{"id": "a",}]}', "line 2"),
         (b'{"causes": [],\n"name": "\xe9"}', "line 2: This is not UTF-8"),
         (b'{"causes": [{"id": "a", "name": "A", "name": "B"}]}', "“name” is given twice in the entry “a”"),
