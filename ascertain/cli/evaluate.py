@@ -40,7 +40,7 @@ def evaluate(
     """Simulate consultations, and report accuracy, questions and cost for each stop rule.
 
     Cases are drawn from the model in FILE, so this tests the guide and not whether the model is right. It also shows
-    whether beliefs come true as often as they claim, and which causes get confused. Exits with 1 if FILE cannot be used.
+    whether beliefs come true as often as they claim, and which causes get confused. Exits with 1 on a bad FILE.
     """
     from consultation.control.guide import default_settings
 

@@ -138,7 +138,8 @@ class Fixes:
             listed = untried & (chances > LONG_SHOT * (chances * untried).max())
             worth = chances / self._costs
             for action, gain in corrected.items():
-                listed[index := self._index[action]] |= untried[index] and gain > 0
+                index = self._index[action]
+                listed[index] |= untried[index] and gain > 0
                 worth[index] = worth[index] if gain > 0 else gain  # the engineer's utility says that it does not pay
         else:
             listed, worth = untried & (gains > 0), gains
