@@ -1,0 +1,118 @@
+"""Consultations, their logs, and what the fault really was."""
+
+import uuid
+from enum import StrEnum
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from consultation.publishing.models import StoredGuide
+from workspace.models import Job, Project, Role, User
+
+
+class Stage(StrEnum):
+    NOTICING = "noticing"
+    ASKING = "asking"
+    CONFLICT = "conflict"  # the answers cannot all be true
+    STOPPED = "stopped"  # finished early
+    FIXED = "fixed"  # by a fix that was tried before the questions ended
+    CONFIRMED = "confirmed"
+    RULED_OUT = "ruled_out"
+    INCONCLUSIVE = "inconclusive"
+
+
+UNDER_WAY = (Stage.NOTICING, Stage.ASKING, Stage.CONFLICT)
+VERDICTS = (Stage.CONFIRMED, Stage.RULED_OUT, Stage.INCONCLUSIVE)
+STAGE_WORDS = dict.fromkeys(UNDER_WAY, "Under way") | {
+    Stage.STOPPED: "Finished early",
+    Stage.FIXED: "Fixed along the way",
+    Stage.CONFIRMED: "Confirmed",
+    Stage.RULED_OUT: "Ruled out",
+    Stage.INCONCLUSIVE: "Inconclusive",
+}
+
+
+class Consultation(models.Model):
+    """The events are the record. This row holds what they add up to, so that a page needs one read and no inference."""
+
+    token = models.UUIDField(unique=True, default=uuid.uuid4)  # its address, which cannot be guessed
+    project = models.ForeignKey(Project, models.CASCADE, related_name="consultations", db_index=False)
+    guide = models.ForeignKey(StoredGuide, models.CASCADE, related_name="+")
+    trial = models.BooleanField()  # of the draft: for experts only, and left out of statistics
+    link = models.CharField(max_length=64, blank=True)  # the public link that it began from, if any
+    starter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    taker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # who last took it over
+    started = models.DateTimeField(default=timezone.now)
+    updated = models.DateTimeField(default=timezone.now)
+    step = models.PositiveIntegerField(default=0)  # the number of its latest event
+    stopping_check = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # For lists and statistics. The subject is the pending question in words, or else what was found.
+    stage = models.CharField(max_length=12)
+    subject = models.CharField(max_length=200)
+    asked = models.PositiveIntegerField()
+    fixed = models.BooleanField()
+    state_data = models.TextField()  # a State, with the pending question
+
+    role: Role | None  # of the person who fetched it through `access`; None for a visitor
+
+    class Meta:
+        # Insights read only this index, never the wide rows.
+        indexes = [models.Index(fields=["project", "trial", "stage", "subject", "updated", "asked"])]
+
+    def __str__(self) -> str:
+        return f"Consultation of {self.started:%d %b %Y}"
+
+    def get_absolute_url(self) -> str:
+        return self.address
+
+    @cached_property
+    def address(self) -> str:
+        return reverse("consultation:show", args=[self.token])
+
+    @property
+    def under_way(self) -> bool:
+        return self.stage in UNDER_WAY
+
+    @property
+    def standing(self) -> str:
+        return "Fixed" if self.fixed else STAGE_WORDS[Stage(self.stage)]
+
+
+class Event(models.Model):
+    """One Step. Rows are only ever added."""
+
+    consultation = models.ForeignKey(Consultation, models.CASCADE, related_name="events", db_index=False)
+    number = models.PositiveIntegerField()
+    step_data = models.TextField()
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["consultation", "number"], name="one_event_a_number")]
+
+    def __str__(self) -> str:
+        return self.step_data
+
+
+class Outcome(models.Model):
+    """What it really was, with the answers at that time. No `causes` means none of those that the guide lists."""
+
+    consultation = models.OneToOneField(Consultation, models.CASCADE, related_name="outcome")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+    stage = models.CharField(max_length=12)  # of the consultation
+    right = models.BooleanField(null=True)  # the verdict or the short list held it; None if there was neither
+    label = models.CharField(max_length=200)
+    causes = models.JSONField()
+    description = models.TextField(blank=True)
+    answers = models.JSONField()
+    volunteered = models.JSONField()
+    tried = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "label", "stage", "right", "at"])]
+
+    def __str__(self) -> str:
+        return self.label

@@ -1,0 +1,77 @@
+"""Stopping checks that a page could not finish. A worker does them, and identical checks share one job."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from uuid import UUID
+
+from consultation.consulting.access import Visitor, consultation_for
+from consultation.consulting.limits import WORKER_CHECK_SECONDS
+from consultation.consulting.models import Consultation
+from consultation.consulting.services import columns_for, release_check
+from consultation.consulting.state import ADVICE, State, advise, trimmed, with_result
+from consultation.consulting.steps import Evidence
+from consultation.consulting.wording import wording_of
+from consultation.control.results import Monitor
+from consultation.publishing.guides import control_of
+from consultation.publishing.models import StoredGuide
+from workspace import jobs
+from workspace.errors import TooOften
+from workspace.models import Job
+
+TASK = f"{__name__}.run_check"
+
+
+def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
+    """The task. Its result is text, because PostgreSQL would reorder the keys of JSON."""
+    guide = control_of(StoredGuide.objects.get(pk=guide_id))
+    advice = advise(guide, Evidence(**evidence), WORKER_CHECK_SECONDS, monitor)
+    return ADVICE.dump_json(trimmed(guide, advice)).decode()
+
+
+def resume(visitor: Visitor, token: UUID) -> Consultation:
+    """The consultation as it stands now. A check that it needs is handed to a worker, and a finished one taken in."""
+    consultation = consultation_for(visitor, token)
+    state = State.from_text(consultation.state_data)
+    if not state.checking:
+        return consultation
+    job = consultation.stopping_check
+    if job is None or job.state == Job.State.CANCELLED:  # by a consultation that left just as this one joined
+        job = _submit(visitor, consultation, state)
+    if job is None:
+        return consultation
+    if job.state == Job.State.DONE:
+        saved = _save(consultation, with_result(state, ADVICE.validate_json(job.result)))
+    elif job.state == Job.State.FAILED:
+        saved = _save(consultation, replace(state, check="gave_up"))
+    elif not (saved := job.pk == consultation.stopping_check_id or _save(consultation, state, job)):
+        release_check(job.pk)
+    return consultation if saved else consultation_for(visitor, token)
+
+
+def cancel_check(visitor: Visitor, token: UUID) -> Consultation:
+    consultation = consultation_for(visitor, token)
+    state, job_id = State.from_text(consultation.state_data), consultation.stopping_check_id
+    if state.checking and _save(consultation, replace(state, check="cancelled")) and job_id:
+        release_check(job_id)
+    return consultation
+
+
+def _submit(visitor: Visitor, consultation: Consultation, state: State) -> Job | None:
+    arguments = {"guide_id": consultation.guide_id, "evidence": asdict(state.facts.evidence)}
+    try:
+        return jobs.submit(consultation.project, TASK, arguments, requester=visitor.key, queue=Job.Queue.CHECKS)
+    except TooOften:  # the check waits its turn: the next look tries again
+        return None
+
+
+def _save(consultation: Consultation, state: State, job: Job | None = None) -> bool:
+    """Only over the very state that was read, so a result can never land on newer answers."""
+    columns = columns_for(wording_of(control_of(consultation.guide)), state)
+    unchanged = Consultation.objects.filter(
+        pk=consultation.pk, step=consultation.step, state_data=consultation.state_data
+    )
+    if not unchanged.update(stopping_check=job, **columns):
+        return False
+    vars(consultation).update(columns)
+    consultation.stopping_check = job
+    return True

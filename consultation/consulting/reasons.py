@@ -1,0 +1,105 @@
+"""Explanations in the end user's words. Each costs about a propagation per answer, so they are made on request."""
+
+from dataclasses import dataclass
+
+from consultation.consulting.endings import shortlist_of
+from consultation.consulting.models import Consultation, Stage
+from consultation.consulting.state import State, past_threshold
+from consultation.consulting.wording import Finding, Wording, wording_of
+from consultation.control.explanations import Explainer, Move, Weight
+from consultation.publishing.guides import control_of
+
+MOST_ARGUMENTS = 5
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """What one answer would do."""
+
+    answer: str
+    chance: float
+    moves: list[Move]
+
+
+@dataclass(frozen=True)
+class Argument:
+    finding: Finding
+    strength: str
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Reasons:
+    subject: str
+    speak_for: list[Argument]
+    speak_against: list[Argument]
+    runner_up: str = ""
+    runner_up_belief: float = 0.0
+    against_runner_up: tuple[Argument, ...] = ()
+
+
+@dataclass(frozen=True)
+class Threat:
+    """Answers that would take the subject back across the threshold, to this belief."""
+
+    subject: str
+    findings: list[Finding]
+    belief: float
+
+
+def why_question(consultation: Consultation) -> list[Prospect]:
+    wording, state, explainer = _open(consultation)
+    if state.stage != Stage.ASKING or not (state.advice and (name := state.advice.question)):
+        return []
+    paired = len(wording.questions[name].variables) > 1
+    return [
+        Prospect(
+            str(wording.finding(name, each.state)) if paired else wording.state(name, each.state),
+            each.chance,
+            each.moves,
+        )
+        for each in explainer.why_question(state.facts.answers, name, state.facts.tried)
+    ]
+
+
+def why_result(consultation: Consultation) -> Reasons | None:
+    """For and against the leading candidate, and why it is not the next one."""
+    wording, state, explainer = _open(consultation)
+    advice, answers, tried = state.advice, state.facts.answers, state.facts.tried
+    if advice is None or not advice.candidates or (wording.guide.differential and not shortlist_of(advice)):
+        return None
+    confirmed = (
+        each
+        for each in advice.candidates
+        if state.stage == Stage.CONFIRMED and set(each.causes) == set(advice.shortlist)
+    )
+    leader = next(confirmed, advice.candidates[0])
+    weights = explainer.weigh(answers, leader.causes if wording.guide.differential else None, tried)
+    pro, contra = _arguments(wording, weights, True), _arguments(wording, weights, False)
+    if not (rival := next((each for each in advice.candidates if set(each.causes).isdisjoint(leader.causes)), None)):
+        return Reasons(leader.label, pro, contra)
+    decisive = _arguments(wording, explainer.why_not(answers, leader.causes, rival.causes, tried), True)
+    return Reasons(leader.label, pro, contra, rival.label, rival.belief, tuple(decisive[:3]))
+
+
+def overturn(consultation: Consultation) -> Threat | None:
+    wording, state, explainer = _open(consultation)
+    if not (state.advice and past_threshold(wording.guide, state.advice)):
+        return None
+    leader, witness = state.advice.candidates[0], state.advice.verdict and state.advice.verdict.witness
+    about = leader.causes if wording.guide.differential else None
+    found = explainer.overturn(state.facts.answers, witness, about, state.facts.tried)
+    return found and Threat(leader.label, wording.findings(found.answers), found.belief)
+
+
+def _open(consultation: Consultation) -> tuple[Wording, State, Explainer]:
+    guide = control_of(consultation.guide)
+    return wording_of(guide), State.from_text(consultation.state_data), Explainer(guide)
+
+
+def _arguments(wording: Wording, weights: list[Weight], supporting: bool) -> list[Argument]:
+    return [
+        Argument(wording.finding(weight.variable, weight.state), weight.strength, weight.ratio)
+        for weight in weights
+        if weight.supports == supporting and weight.variable in wording.questions
+    ][:MOST_ARGUMENTS]

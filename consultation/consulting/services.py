@@ -1,0 +1,140 @@
+"""Starting a consultation and taking a step in it. Inference comes first; the transaction only writes its result."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from consultation.consulting import outcomes
+from consultation.consulting.access import Visitor, consultation_for, limit_outsider
+from consultation.consulting.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
+from consultation.consulting.models import UNDER_WAY, Consultation, Event, Stage
+from consultation.consulting.rules import checked
+from consultation.consulting.state import State, first_state, next_state
+from consultation.consulting.steps import LASTING, Facts, Step, after, replay
+from consultation.consulting.wording import Wording, wording_of
+from consultation.publishing.guides import control_of, live_guide, public_publication
+from consultation.publishing.models import StoredGuide
+from consultation.publishing.services import trial_guide
+from workspace import jobs
+from workspace.access import project_for
+from workspace.errors import Conflict, InputError, TooLarge
+from workspace.models import Job, Project, Role, User
+from workspace.rates import throttle
+
+
+def start(actor: User, project: Project) -> Consultation:
+    """On the project's live guide."""
+    project = project_for(actor, project.pk, Role.END_USER)
+    if (guide := live_guide(project)) is None:
+        raise InputError("This project has no published guide yet.")
+    return _begin(guide, actor, project.role)
+
+
+def start_trial(actor: User, project: Project) -> Consultation:
+    """On the draft as it is now."""
+    return _begin(trial_guide(actor, project), actor, Role.EXPERT, trial=True)
+
+
+def start_public(visitor: Visitor, link: str) -> Consultation:
+    publication = public_publication(link)
+    throttle("new consultations", visitor.key, MAX_STARTS_AN_HOUR, 3600)
+    return _begin(publication.live, visitor.user, None, link=link)
+
+
+def take_step(visitor: Visitor, token: UUID, seen: int, step: Step) -> Consultation:
+    """Record a step taken by someone who was looking at step number `seen`.
+
+    If the consultation has moved on since, nothing is recorded. That is a Conflict, unless it moved by this very step.
+    """
+    consultation = consultation_for(visitor, token)
+    limit_outsider(visitor, consultation, "answers", MAX_STEPS_A_MINUTE)
+    if seen == consultation.step and _append(visitor, consultation, step):
+        return consultation
+    for text in consultation.events.filter(number=min(max(seen, 0), MAX_EVENTS) + 1).values_list(
+        "step_data", flat=True
+    ):
+        recorded = Step.from_text(text)
+        if recorded == step or recorded.kind == step.kind == "second_fault":
+            return consultation_for(visitor, token)
+    raise Conflict("This consultation had moved on, perhaps in another tab, so that was not recorded.")
+
+
+def log_of(consultation: Consultation) -> list[Step]:
+    events = consultation.events.filter(number__lte=consultation.step).order_by("number")
+    return [Step.from_text(text) for text in events.values_list("step_data", flat=True)]
+
+
+def columns_for(wording: Wording, state: State) -> dict[str, Any]:
+    stage, subject = _summary(wording, state)
+    return {
+        "stage": stage.value,
+        "subject": subject if len(subject) <= 200 else Truncator(subject).chars(200),
+        "asked": len(state.facts.answers),
+        "fixed": bool(state.facts.fixed_by),
+        "state_data": state.to_text(),
+    }
+
+
+def release_check(job_id: UUID) -> None:
+    """Cancel a stopping check, unless another consultation is waiting for it too."""
+    if not Consultation.objects.filter(stopping_check=job_id).exists():
+        for job in Job.objects.filter(pk=job_id, state__in=Job.UNFINISHED).only("requester", "queue"):
+            jobs.cancel(job)
+
+
+def _begin(
+    stored: StoredGuide, starter: User | None, role: Role | None, *, trial: bool = False, link: str = ""
+) -> Consultation:
+    guide = control_of(stored)
+    columns = columns_for(wording_of(guide), first_state(guide, Facts()))
+    consultation = Consultation.objects.create(
+        project_id=stored.project_id, guide=stored, trial=trial, link=link, starter=starter, **columns
+    )
+    consultation.role = role
+    return consultation
+
+
+def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
+    """False if someone else took a step first."""
+    if consultation.step >= MAX_EVENTS:
+        raise TooLarge(f"A consultation can take at most {MAX_EVENTS:,} steps. Start a new one.")
+    guide, state = control_of(consultation.guide), State.from_text(consultation.state_data)
+    wording = wording_of(guide)
+    step = checked(wording, state, step)
+    facts = replay([*log_of(consultation), step]) if step.kind == "back" else after(state.facts, step)
+    new = next_state(guide, state, facts, step.answers)
+    if step.kind == "outcome":
+        outcomes.allow(visitor, consultation, step)
+    old_check = consultation.stopping_check_id
+    columns = columns_for(wording, new) | {"step": consultation.step + 1, "updated": timezone.now()}
+    if step.kind not in LASTING:
+        columns["stopping_check_id"] = None
+    if visitor.user and visitor.user.pk not in (consultation.starter_id, consultation.taker_id):
+        columns["taker_id"] = visitor.user.pk
+    with transaction.atomic():
+        if not Consultation.objects.filter(pk=consultation.pk, step=consultation.step).update(**columns):
+            return False
+        vars(consultation).update(columns)
+        Event.objects.create(
+            consultation=consultation, number=consultation.step, step_data=step.to_text(), actor=visitor.user
+        )
+        if step.kind == "outcome":
+            outcomes.store(consultation, wording, new, step)
+    if old_check and not consultation.stopping_check_id:
+        release_check(old_check)
+    return True
+
+
+def _summary(wording: Wording, state: State) -> tuple[Stage, str]:
+    stage, advice, facts = state.stage, state.advice, state.facts
+    found = [*facts.found, advice.shortlist] if advice and stage == Stage.CONFIRMED else facts.found
+    if found and stage not in UNDER_WAY:
+        return Stage.CONFIRMED, "; ".join(wording.causes(sorted(causes)) for causes in found)
+    if stage == Stage.FIXED:
+        return stage, wording.repairs.label(facts.fixed_by)
+    if advice and advice.question and stage != Stage.NOTICING:
+        return stage, wording.questions[advice.question].text
+    return stage, ""
