@@ -42,9 +42,8 @@ def evaluate(
     Cases are drawn from the model in FILE, so this tests the guide and not whether the model is right. It also shows
     whether beliefs come true as often as they claim, and which causes get confused. Exits with 1 on a bad FILE.
     """
-    from consultation.control.guide import default_settings
-
     from consultation.control import simulation
+    from consultation.control.guide import default_settings
     from consultation.control.settings import GuideSettings
 
     if hypothesis is not None and "=" not in hypothesis:

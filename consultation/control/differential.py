@@ -4,8 +4,6 @@ import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from networks.engine.proofs.survival import martingale_risk
-
 from acquisition.knowledge.schema import YES
 from consultation.control.appraisal import Appraisal, Appraiser
 from consultation.control.diagnosis import DifferentialAdvice
@@ -19,6 +17,7 @@ from consultation.control.suspects import Suspect, any_of
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
 from networks.engine.network import Answers
+from networks.engine.proofs.survival import martingale_risk
 from workspace.errors import InputError
 
 # A question that is expected to move a confirmed belief by less than this only hunts for another fault.

@@ -14,8 +14,8 @@ import numpy as np
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.schema import YES
 from acquisition.knowledge.slots import Slot
+from consultation.control.helper_variables import OTHER
 from consultation.control.results import Monitor
-from consultation.control.suspects import OTHER
 from networks.diagnostic_model import Model
 from networks.engine.network import Answers, Floats
 from networks.translation.variables import draw

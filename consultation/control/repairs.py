@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from networks.engine.decisions import option_utilities
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.schema import CONTINUE, Action
+from acquisition.knowledge.schema import CONTINUE
 from acquisition.knowledge.slots import Slot
-from consultation.control.helper_variables import any_gate, extended
+from consultation.control.helper_variables import OTHER, any_gate, extended, split_headings
 from consultation.control.results import Recommendation
 from networks.diagnostic_model import Model
 from networks.engine.inference import Query
-from networks.engine.network import Answers, Floats, Variable
+from networks.engine.network import Answers, Floats
 from networks.translation.decisions import WORKAROUND_SHARE
 from workspace.errors import InputError, TooLarge
 
@@ -36,13 +37,8 @@ class Repairs:
         return self.fixes.actions[action].name if self.fixes else self._options[action]
 
     def likelihoods(self, tried: Collection[str]) -> dict[str, Floats]:
-        """A cause is still there after a fix only if the fix did not work."""
         self._check(tried)
-        vectors: dict[str, Floats] = {}
-        for action in dict.fromkeys(tried) if self.fixes else ():
-            for cause, success in self.fixes.successes[action].items() if self.fixes else ():
-                vectors[cause] = vectors.get(cause, 1.0) * np.array([1.0, max(1 - success, NEVER_SURE)])
-        return vectors
+        return self.fixes.likelihoods(tried) if self.fixes else {}
 
     def recommend(self, answers: Answers, tried: Collection[str] = ()) -> list[Recommendation]:
         likelihoods = self.likelihoods(tried)
@@ -95,10 +91,14 @@ class Fixes:
         self._model, self._analysis, self.actions = model, analysis, analysis.actions
         self._ids = list(self.actions)
         self._index = {id_: index for index, id_ in enumerate(self._ids)}
-        self.successes = {id_: _successes(action, analysis) for id_, action in self.actions.items()}
-        self.variables: list[Variable] = []
+        self._successes = {
+            id_: {fix.cause: analysis.fixes[fix.cause][id_] for fix in action.fixes}
+            for id_, action in self.actions.items()
+        }
+        self.variables = split_headings(model, analysis)
+        self._split = {variable.id for variable in self.variables}
         cures = [self._cure(id_) for id_ in self._ids]
-        self.watched = [*analysis.hierarchy.order, *(variable.id for variable in self.variables)]
+        self.watched = list(dict.fromkeys((*analysis.hierarchy.order, *(name for name, _ in cures))))
         column = {name: index for index, name in enumerate(self.watched)}
         self._cures = np.array([column[name] for name, _ in cures])
         self._scales = np.array([scale for _, scale in cures])
@@ -118,10 +118,31 @@ class Fixes:
 
     def _cure(self, action: str) -> tuple[str, float]:
         """A variable, and what its chance is multiplied by to give the chance that the action removes a fault."""
-        if len(successes := self.successes[action]) <= 1:
-            return next(iter(successes.items()), (self._analysis.hierarchy.root, 0.0))
+        hierarchy, successes = self._analysis.hierarchy, self._successes[action]
+        if len(successes) <= 1:
+            return next(iter(successes.items()), (hierarchy.root, 0.0))
+        if any(self._inherited(action, cause) for cause in successes):  # leaves stand in, so that none counts twice
+            successes = {
+                leaf: self._analysis.fixes[cause][action]
+                for cause in dict.fromkeys(chain.from_iterable(map(hierarchy.subtree, successes)))
+                if (leaf := cause if hierarchy.is_leaf(cause) else cause + OTHER) in self._split or leaf == cause
+            }
         self.variables.append(gate := any_gate(f"{action}/cures", successes))
         return gate.id, 1.0
+
+    def _inherited(self, action: str, cause: str) -> float:
+        """The action's chance of success on the heading above the cause."""
+        heading = self._analysis.hierarchy.parent[cause]
+        return self._analysis.fixes[heading].get(action, 0.0) if heading else 0.0
+
+    def likelihoods(self, tried: Collection[str]) -> dict[str, Floats]:
+        """A cause is still there after a fix only if the fix did not work. Its heading may have counted that already."""
+        vectors: dict[str, Floats] = {}
+        for action in dict.fromkeys(tried):
+            for cause, success in self._successes[action].items():
+                fails = max(1 - success, NEVER_SURE) / max(1 - self._inherited(action, cause), NEVER_SURE)
+                vectors[cause] = vectors.get(cause, 1.0) * np.array([1.0, fails])
+        return vectors
 
     def recommend(
         self, present: Floats, answers: Answers, tried: Collection[str], likelihoods: Mapping[str, Floats]
@@ -192,18 +213,10 @@ class Fixes:
         """
         for fix in actions:
             if fix.chance and (fix.action not in self._corrected or fix.expected_utility > 0):
-                absent = 1 - fix.chance / max(self.successes[fix.action].values())
+                absent = 1 - fix.chance / max(self._successes[fix.action].values())
                 if fix.chance * question_cost > absent * fix.cost:
                     return fix
         return None
-
-
-def _successes(action: Action, analysis: Analysis) -> dict[str, float]:
-    """By cause. Where one fixed cause lies under another, the leaves stand for them, so that none counts twice."""
-    hierarchy, causes = analysis.hierarchy, dict.fromkeys(fix.cause for fix in action.fixes)
-    if any(heading in causes for cause in causes for heading in hierarchy.ancestors(cause)):
-        causes = {leaf: None for cause in causes for leaf in hierarchy.subtree(cause) if hierarchy.is_leaf(leaf)}
-    return {cause: analysis.fixes[cause][action.id] for cause in causes}
 
 
 def _corrected_actions(model: Model) -> dict[str, str]:

@@ -9,8 +9,8 @@ from acquisition.knowledge.schema import YES
 from acquisition.knowledge.slots import Slot
 from consultation.control.appraisal import Appraisal, Appraiser
 from consultation.control.diagnosis import Candidate
+from consultation.control.helper_variables import OTHER
 from consultation.control.results import Recommendation
-from consultation.control.suspects import OTHER
 
 MOST_CANDIDATES = 12
 MOST_RUNNERS_UP = 4  # causes on a short list beside the best candidate's own

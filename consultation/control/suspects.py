@@ -1,21 +1,17 @@
 """The candidates of a differential guide: what may be the cause, in the groups that questions can tell apart."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.schema import NO, YES
-from consultation.control.helper_variables import any_gate
+from acquisition.knowledge.schema import YES
+from consultation.control.helper_variables import OTHER, any_gate, split_headings
 from consultation.control.results import Hypothesis
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
-from networks.engine.network import Floats, Gate, Network, Variable
-from networks.translation.variables import effect
+from networks.engine.network import Floats, Network, Variable
 from workspace.errors import InputError
 
-OTHER = "/other"  # after a heading's id. Ids in knowledge hold no slash.
 NAMED_IN_A_LABEL = 3
 NORMAL_WORDS = frozenset(("no", "false", "absent", "normal", "ok", "okay", "none", "good", "correct", "healthy"))
 
@@ -75,37 +71,18 @@ class KnowledgeSuspects(Suspects):
         self._hierarchy = hierarchy = analysis.hierarchy
         self.states = {cause: (cause, YES) for cause in hierarchy.order}
         self.labels = {cause: analysis.names[cause] for cause in hierarchy.order}
-        others = [
-            other
-            for heading in hierarchy.order
-            if not hierarchy.is_leaf(heading) and (other := self._split(model.network.variables[heading], analysis))
-        ]
+        self.variables = split_headings(model, analysis)
+        others = [variable.id for variable in self.variables if variable.id.endswith(OTHER)]
+        for other in others:
+            heading, self.states[other] = other.removesuffix(OTHER), (other, YES)
+            under = f"Something else under “{analysis.names[heading]}”"
+            self.labels[other] = "Something not listed" if heading == hierarchy.root else under
         groups: dict[tuple[str, ...], list[str]] = {}
         for leaves in (*model.candidates_asking(questions), *((other,) for other in others)):
             groups.setdefault(tuple(dict.fromkeys(map(self._reported_as, leaves))), []).extend(leaves)
         self.all = [self._suspect(causes, leaves) for causes, leaves in groups.items()]
         marked = sorted(hierarchy.diagnoses, key=lambda cause: -hierarchy.depth[cause])
         self.diagnoses = [*marked, *(other for other in others if self._reported_as(other) == other)]
-
-    def _split(self, heading: Variable, analysis: Analysis) -> str | None:
-        """Moves the heading's base and background to a new leaf, and returns its id."""
-        if not isinstance(gate := heading.distribution, Gate):
-            return None
-        links = (each for each in analysis.influences.into[heading.id] if each.link and each.link.role == "background")
-        effects = dict(zip(heading.parents, gate.effects, strict=True))
-        moved = {link.source: effects.pop(link.source) for link in links if link.source in effects}
-        if not moved and not gate.leak[1]:
-            return None
-        other = heading.id + OTHER
-        effects[other] = effect([[1.0]])
-        self.variables += [
-            Variable(other, (NO, YES), tuple(moved), Gate(gate.leak, tuple(moved.values()))),
-            replace(heading, parents=tuple(effects), distribution=Gate(np.array([1.0, 0.0]), tuple(effects.values()))),
-        ]
-        self.states[other] = (other, YES)
-        at_top = heading.id == self._hierarchy.root
-        self.labels[other] = "Something not listed" if at_top else f"Something else under “{heading.label}”"
-        return other
 
     def lineage(self, id_: str) -> list[str]:
         cause = id_.removesuffix(OTHER)
