@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.file import dump_knowledge, parse_knowledge
 from acquisition.knowledge.guesses import Number
 from acquisition.knowledge.rules import validate
@@ -44,6 +45,7 @@ class Model:
         self.warnings = [*self._given_warnings, *(finding.message for finding in stale)]
 
     @classmethod
+    @collector_paused()
     def from_knowledge(cls, knowledge: Knowledge, warnings: Iterable[str] = ()) -> Self:
         analysis = validate(knowledge)
         return cls(translate(analysis, parse_corrections(knowledge.corrections)), analysis, warnings)
@@ -56,6 +58,7 @@ class Model:
         return cls(correct(network, parse_corrections(corrections)), None, warnings)
 
     @classmethod
+    @collector_paused()
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         if not isinstance(data, Mapping) or data.get("format") != FORMAT:
             raise InputError(f"This is not a stored model of format {FORMAT}.")
@@ -65,6 +68,7 @@ class Model:
         except (KeyError, TypeError) as error:
             raise InputError(f"The stored model is damaged ({error!r}).") from error
 
+    @collector_paused()
     def to_json(self) -> dict[str, Any]:
         knowledge = dump_knowledge(self.knowledge) if self.knowledge else None
         stored = translation_to_json(self._translation)
@@ -81,7 +85,8 @@ class Model:
 
     def beliefs(self, answers: Answers, variables: Sequence[str] | None = None) -> dict[str, dict[str, float]]:
         """{variable: {state: probability}} under the answers, for these variables or for all."""
-        found, states = self.engine.beliefs(answers, variables), self._states
+        wanted = None if variables is None else tuple(dict.fromkeys(variables))
+        found, states = self.engine.beliefs(answers, wanted), self._states
         chances = iter(found.flat.tolist())  # each variable takes as many as it has states
         return {id_: dict(zip(states[id_], chances)) for id_ in found}  # noqa: B905 (`strict=` would double the time)
 

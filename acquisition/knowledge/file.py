@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from acquisition.knowledge.limits import MAX_FILE_BYTES, MAX_ID_LENGTH, MAX_NESTING
+from acquisition.knowledge.bulk import collector_paused
+from acquisition.knowledge.limits import MAX_BRACKETS, MAX_FILE_BYTES, MAX_ID_LENGTH, MAX_NESTING
 from acquisition.knowledge.rules import MOST_ENTRIES, check_count, is_text, validate
 from acquisition.knowledge.schema import Action, Cause, Entry, Fix, Knowledge, Link, Observation
 from acquisition.knowledge.shape_errors import explain
@@ -15,9 +16,12 @@ from workspace.errors import InputError, TooLarge
 _KEYS = {key for entry in (Knowledge, Cause, Observation, Link, Action, Fix) for key in entry.model_fields}
 
 
+@collector_paused()
 def read_knowledge(data: bytes, filename: str = "") -> Knowledge:
     if len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"A knowledge file may be {MAX_FILE_BYTES // 2**20} MB at most.", file=filename)
+    if data.count(b"{") + data.count(b"[") > MAX_BRACKETS:
+        raise TooLarge(f"A knowledge file may hold {MAX_BRACKETS:,} lists and objects at most.", file=filename)
     if not data.strip():
         raise InputError("The file is empty.", file=filename)
     try:
@@ -37,6 +41,7 @@ def read_knowledge(data: bytes, filename: str = "") -> Knowledge:
     return parse_knowledge(document, filename)
 
 
+@collector_paused()
 def parse_knowledge(document: object, filename: str = "") -> Knowledge:
     """Valid knowledge from what `json.loads` returns."""
     try:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.wording import quoted_list
 
 GapKind = Literal[
@@ -28,6 +29,7 @@ class Gap(NamedTuple):
     others: tuple[str, ...] = ()  # the causes that `place` looks like
 
 
+@collector_paused()
 def find_gaps(analysis: Analysis) -> list[Gap]:
     """Those that matter most to a diagnosis come first."""
     root = analysis.hierarchy.root

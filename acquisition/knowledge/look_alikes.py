@@ -1,7 +1,10 @@
 """Causes that no question separates."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from itertools import accumulate
+
+import numpy as np
 
 from acquisition.knowledge.guesses import Number
 from acquisition.knowledge.hierarchy import Hierarchy
@@ -45,22 +48,25 @@ def find_candidates(
     askable: Container[str],
 ) -> list[tuple[str, ...]]:
     """All leaves, grouped where they have the same signs and the same background. A group's likeliest comes first."""
-    groups: list[list[str]] = []
-    with_same_items: dict[tuple[frozenset[str], frozenset[str]], list[list[str]]] = defaultdict(list)
+    with_same_items: dict[tuple[frozenset[str], frozenset[str]], list[str]] = defaultdict(list)
     for leaf in hierarchy.leaves:
         background = (source for source, _, _ in influences.into[leaf] if source in askable or source in hierarchy)
-        rivals = with_same_items[frozenset(signs[leaf]), frozenset(background)]
-        if group := next((group for group in rivals if _about_equal(signs[group[0]], signs[leaf])), None):
-            group.append(leaf)
-        else:
-            rivals.append(group := [leaf])
-            groups.append(group)
+        with_same_items[frozenset(signs[leaf]), frozenset(background)].append(leaf)
+    groups = (group for leaves in with_same_items.values() for group in _by_strength(leaves, signs))
     return [tuple(sorted(group, key=lambda cause: -priors[cause])) for group in groups]
 
 
-def _about_equal(first: Signs, second: Signs) -> bool:
-    return first is second or all(
-        abs(sum(chances[state:]) - sum(second[item][state:])) <= SAME_WITHIN + 1e-9
-        for item, chances in first.items()
-        for state in range(len(chances))
-    )
+def _by_strength(leaves: list[str], signs: Mapping[str, Signs]) -> Iterator[list[str]]:
+    """The first leaf left takes all that are close to it. In a dense table of percentages, every leaf comes here."""
+    if len(leaves) == 1:
+        yield leaves
+        return
+    at_least = [[c for item in signs[leaves[0]] for c in accumulate(reversed(signs[leaf][item]))] for leaf in leaves]
+    columns, left = np.array(at_least).T.copy(), np.ones(len(leaves), dtype=bool)
+    for first in range(len(leaves)):
+        if left[first]:
+            close = np.flatnonzero(left)
+            for column in columns:
+                close = close[np.abs(column[close] - column[first]) <= SAME_WITHIN + 1e-9]
+            left[close] = False
+            yield [leaves[position] for position in close]

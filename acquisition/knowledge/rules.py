@@ -193,6 +193,15 @@ def _check_links(analysis: Analysis) -> None:
             if link.strength is not None and strengths.setdefault(link.ends, link.strength) != link.strength:
                 message = f"An earlier link gives “{link.cause}” and “{link.item}” another strength. Keep one."
                 raise InputError(message, field="strength")
+    hierarchy = analysis.hierarchy
+    shown = (link for link in analysis.knowledge.links if link.role != "background" and link.cause != hierarchy.root)
+    _check_inherited(sum(hierarchy.size(link.cause) for link in shown), limits.MAX_SIGNS, "symptoms and tests", "links")
+
+
+def _check_inherited(count: int, limit: int, what: str, place: str) -> None:
+    if count > limit:
+        message = f"Counted for each cause under their heading, there are {count:,} {what}; the limit is {limit:,}."
+        raise TooLarge(message, place=place)
 
 
 def _check_link(link: Link, analysis: Analysis) -> None:
@@ -206,11 +215,7 @@ def _check_actions(analysis: Analysis) -> None:
         with _at(f"action {action.id}"):
             _check_action(action, analysis)
     fixes = sum(analysis.hierarchy.size(fix.cause) for action in analysis.knowledge.actions for fix in action.fixes)
-    if fixes > limits.MAX_FIXES:
-        message = (
-            f"Counting the causes under each heading, there are {fixes:,} fixes; the limit is {limits.MAX_FIXES:,}."
-        )
-        raise TooLarge(message, place="actions")
+    _check_inherited(fixes, limits.MAX_FIXES, "fixes", "actions")
 
 
 def _check_action(action: Action, analysis: Analysis) -> None:

@@ -1,8 +1,8 @@
 """What experts know, as plain data: the shape of the knowledge file. A number that is None gets a guess."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 
 def _refuse_truth_value(value: object) -> object:
@@ -19,12 +19,15 @@ def _as_written(chances: tuple[float, ...]) -> float | list[float]:
     return chances[0] if len(chances) == 1 else list(chances)
 
 
+_T = TypeVar("_T")
+# Only the first fault is reported, so the others are not collected.
+Many = Annotated[tuple[_T, ...], Field(fail_fast=True)]
 Mark = Literal["+", "-", "abstract"]
 Role = Literal["background", "symptom", "test"]
 ActionKind = Literal["recovery", "repair"]
 Amount = Annotated[float, BeforeValidator(_refuse_truth_value)]
 # One for each abnormal state. A lone number stands for a list of one.
-Chances = Annotated[tuple[Amount, ...], BeforeValidator(_as_list), PlainSerializer(_as_written, when_used="json")]
+Chances = Annotated[Many[Amount], BeforeValidator(_as_list), PlainSerializer(_as_written, when_used="json")]
 
 NO, YES = "no", "yes"
 CONTINUE = "Continue"  # the option of taking no action
@@ -49,8 +52,8 @@ class Cause(Entry):
 class Observation(Entry):
     id: str
     name: str
-    states: tuple[str, ...] = (NO, YES)
-    state_labels: tuple[str, ...] = ()
+    states: Many[str] = (NO, YES)
+    state_labels: Many[str] = ()
     base: Chances | None = None
     question: str = ""
     help: str = ""
@@ -85,17 +88,17 @@ class Action(Entry):
     group: str = ""
     cost: Amount | None = None
     remarks: str = ""
-    fixes: tuple[Fix, ...] = ()
+    fixes: Many[Fix] = ()
 
 
 class Knowledge(Entry):
     format: Literal[1] = 1
     name: str = ""
     purpose: str = ""
-    causes: tuple[Cause, ...]
-    observations: tuple[Observation, ...] = ()
-    links: tuple[Link, ...] = ()
-    actions: tuple[Action, ...] = ()
-    guessed: tuple[str, ...] = ()  # slots whose number is given, yet is only a guess (an imported rank, say)
-    corrections: tuple[dict[str, Any], ...] = ()  # read by networks.translation
+    causes: Many[Cause]
+    observations: Many[Observation] = ()
+    links: Many[Link] = ()
+    actions: Many[Action] = ()
+    guessed: Many[str] = ()  # slots whose number is given, yet is only a guess (an imported rank, say)
+    corrections: Many[dict[str, Any]] = ()  # read by networks.translation
     guide: dict[str, Any] | None = None  # read by consultation.control

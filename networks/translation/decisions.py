@@ -9,6 +9,8 @@ from acquisition.knowledge.identifiers import make_id, unused_id
 from acquisition.knowledge.schema import CONTINUE, Action
 from acquisition.knowledge.slots import Slot
 from networks.engine.network import Decision, Product, Utility
+from networks.translation.limits import MAX_ACTIONS_IN_GROUP
+from workspace.errors import TooLarge
 
 WORKAROUND_SHARE = 0.5  # of the harm, which a workaround removes when it works
 
@@ -46,6 +48,9 @@ class Choices:
         return id_ if group.isascii() and id_ not in self._taken else f"choose_{first.id}"
 
     def _add_decision(self, group: str, actions: list[Action]) -> None:
+        if len(actions) > MAX_ACTIONS_IN_GROUP:
+            message = f"The group “{group}” has {len(actions):,} actions; the limit is {MAX_ACTIONS_IN_GROUP}."
+            raise TooLarge(message, place="actions", field="group")
         id_, label = self._claim(self._decision_id(group, actions[0])), group or actions[0].name
         states, labels = (CONTINUE, *(a.id for a in actions)), (CONTINUE, *(a.name for a in actions))
         self.decisions[id_] = Decision(id_, states, label=label, state_labels=labels)

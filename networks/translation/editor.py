@@ -1,6 +1,5 @@
 """Carrying out corrections on a network. Each applies whole, or not at all and says why."""
 
-from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -108,8 +107,11 @@ class Editor:
         )
 
     def _refuse_cycle(self, changed: Sequence[Node]) -> None:
-        parents = ChainMap({node.id: node.parents for node in changed}, self._parents)
-        above = ancestors(parents, (node.id for node in changed))
+        parents = self._parents | {node.id: node.parents for node in changed}
+        gained = {parent for node in changed for parent in set(node.parents) - set(self._parents.get(node.id, ()))}
+        above = ancestors(parents, gained)
+        if above.isdisjoint(node.id for node in changed):
+            return
         if cycle := find_cycle({id_: parents[id_] for id_ in sorted(above)}):
             raise InputError(f"It would close the cycle {' → '.join(label_of(self._nodes[id_]) for id_ in cycle)}.")
 

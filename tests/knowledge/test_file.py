@@ -125,6 +125,12 @@ def chain(depth):
     [
         lambda: b" " * (limits.MAX_FILE_BYTES + 1),
         lambda: b"[" * 1_000_000,
+        lambda: b"[" + b"{}," * limits.MAX_BRACKETS + b"{}]",
+        lambda: document(
+            [cause("top"), *(cause(f"c{n}", "top") for n in range(2000))],
+            [item(f"o{n}") for n in range(1000)],
+            [link("top", f"o{n}") for n in range(1000)],
+        ),
         lambda: {"causes": [{}] * (limits.MAX_CAUSES + 1)},
         lambda: chain(limits.MAX_DEPTH + 1),
         lambda: document([], [item("o", states=[str(state) for state in range(limits.MAX_STATES + 1)])]),
