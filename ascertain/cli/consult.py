@@ -1,0 +1,93 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any
+
+import click
+
+from ascertain.cli.terminal import open_model, working
+from workspace.errors import InputError
+
+MAX_ANSWERS_BYTES = 2**22
+DONT_KNOW = "?"
+
+
+def _pair(text: str) -> tuple[str, str]:
+    variable, equals, state = text.partition("=")
+    if not equals:
+        raise click.BadParameter(f"write {text!r} as VARIABLE=STATE")
+    return variable.strip(), state.strip()
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--answer",
+    "-a",
+    "pairs",
+    multiple=True,
+    metavar="VARIABLE=STATE",
+    callback=lambda ctx, param, texts: [_pair(text) for text in texts],
+    help=f"An answer known at the start; the state {DONT_KNOW} means don't know. Repeatable.",
+)
+@click.option("--answers", "answers_file", type=click.File("rb"), help="A JSON object of answers; - is standard input.")
+@click.option("--tried", multiple=True, metavar="ACTION", help="An action that did not help. Repeatable.")
+@click.option(
+    "--hypothesis",
+    metavar="VARIABLE=STATE",
+    callback=lambda ctx, param, text: _pair(text) if text else None,
+    help="Confirm or rule out this, instead of looking among all diagnoses.",
+)
+@click.option("--ask", "observables", multiple=True, metavar="VARIABLE", help="Ask only these. Repeatable.")
+@click.option("--threshold", type=float, help="The belief that confirms.  [default: 0.9]")
+@click.option("--stop", type=click.Choice(["guaranteed", "likely"]), help="Stop on a proof, or when a change is unlikely.")
+@click.option("--utility", type=click.Choice(["linear", "entropy"]), help="How questions are ranked.")
+@click.option("--costs/--no-costs", "use_costs", default=None, help="Whether cheap questions are preferred.")
+@click.option("--seconds", type=float, default=1.0, show_default=True, help="Time for each stopping check.")
+@click.option("--json", "as_json", is_flag=True, help="Ask nothing; print the advice for the answers given as JSON.")
+def consult(
+    file: Path,
+    pairs: list[tuple[str, str]],
+    answers_file: IO[bytes] | None,
+    tried: tuple[str, ...],
+    seconds: float,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find a cause by answering questions about the network, knowledge file or table in FILE.
+
+    Settings that are not given come from the knowledge file. Exits with 0 whatever the verdict, and with 1 if the
+    file or the answers cannot be used, or the consultation is broken off.
+
+    \b
+    ascertain consult pump.json -a noise=yes
+    ascertain consult heart.net --hypothesis M=true -a P=true --json
+    """
+    answers = _read_answers(answers_file) | {name: None if state == DONT_KNOW else state for name, state in pairs}
+    model = open_model(file)
+    with working("Preparing the guide"):
+        from ascertain.cli.dialogue import Dialogue
+        from consultation.control.guide import Guide
+
+        guide = Guide(model, **{name: value for name, value in options.items() if value not in (None, ())})
+        dialogue = Dialogue(guide, answers, tried, seconds)
+    if as_json:
+        advice = dialogue.advise()
+        click.echo(json.dumps(asdict(advice) | dialogue.wording(advice), indent=2))
+    else:
+        dialogue.run()
+
+
+def _read_answers(file: IO[bytes] | None) -> dict[str, str | None]:
+    if file is None:
+        return {}
+    name, data = getattr(file, "name", "-"), file.read(MAX_ANSWERS_BYTES + 1)
+    if len(data) > MAX_ANSWERS_BYTES:
+        raise InputError(f"Answers may take at most {MAX_ANSWERS_BYTES // 2**20} MB", file=name)
+    try:
+        answers = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This is not JSON: {error}", file=name) from error
+    if not isinstance(answers, dict) or not all(isinstance(state, str | None) for state in answers.values()):
+        raise InputError('Give answers as {"variable": "state"}, with null for "don\'t know"', file=name)
+    return answers
