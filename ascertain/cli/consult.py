@@ -40,7 +40,9 @@ def _pair(text: str) -> tuple[str, str]:
 )
 @click.option("--ask", "observables", multiple=True, metavar="VARIABLE", help="Ask only these. Repeatable.")
 @click.option("--threshold", type=float, help="The belief that confirms.  [default: 0.9]")
-@click.option("--stop", type=click.Choice(["guaranteed", "likely"]), help="Stop on a proof, or when a change is unlikely.")
+@click.option(
+    "--stop", type=click.Choice(["guaranteed", "likely"]), help="Stop on a proof, or when a change is unlikely."
+)
 @click.option("--utility", type=click.Choice(["linear", "entropy"]), help="How questions are ranked.")
 @click.option("--costs/--no-costs", "use_costs", default=None, help="Whether cheap questions are preferred.")
 @click.option("--seconds", type=float, default=1.0, show_default=True, help="Time for each stopping check.")

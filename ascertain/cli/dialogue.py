@@ -156,6 +156,8 @@ class Dialogue:
             yield "Check in this order:"
             yield from (f"  {number}  {self._label(id_)}" for number, id_ in enumerate(advice.shortlist, 1))
         if advice.dangerous:
-            yield "Harmful, and not ruled out: " + ", ".join(f"{self._label(i)} {percent(p)}" for i, p in advice.dangerous)
+            yield "Harmful, and not ruled out: " + ", ".join(
+                f"{self._label(i)} {percent(p)}" for i, p in advice.dangerous
+            )
         if advice.unexplained:
             yield "Not explained: " + ", ".join(map(self._variable_label, advice.unexplained))

@@ -142,10 +142,10 @@ class _Expectation:
         return math.prod(scales.values()) * self._chance(soft)
 
     def _chance(self, soft: Likelihoods) -> float:
-        if not all(vector.any() for vector in soft.values()):
-            return 0.0
         try:
             after = self._engine.beliefs(self._answers, [], likelihoods={**self._likelihoods, **soft}).log_evidence
-        except ImpossibleEvidence:
+        except TooLarge:
+            raise
+        except InputError:  # the answers are known to be possible, so it is the soft evidence that is not
             return 0.0
         return math.exp(after - self._beliefs.log_evidence)

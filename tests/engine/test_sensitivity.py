@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -64,7 +65,7 @@ def test_each_bar_equals_recomputation_and_none_is_missing(network, data):
 
 def test_bars_on_a_plant_equal_recomputation_for_a_group_of_causes():
     knowledge = plant(50)
-    model, (truth, _) = Model.from_knowledge(knowledge), breakdown(knowledge, np.random.default_rng(1))
+    model, (truth, _) = Model.from_knowledge(knowledge), breakdown(knowledge, random.Random(1))
     answers = {"plant": "yes"} | {observation.id: truth[observation.id] for observation in knowledge.observations[::3]}
     event = Event.any_of({cause.id: ["yes"] for cause in knowledge.causes[-5:]})
     bars = sensitivities(model.engine, event, answers, limit=5)
