@@ -136,7 +136,7 @@ class Fixes:
         return self._analysis.fixes[heading].get(action, 0.0) if heading else 0.0
 
     def likelihoods(self, tried: Collection[str]) -> dict[str, Floats]:
-        """A cause is still there after a fix only if the fix did not work. Its heading may have counted that already."""
+        """A cause is still there after a fix only if the fix did not work. Its heading may count part of that."""
         vectors: dict[str, Floats] = {}
         for action in dict.fromkeys(tried):
             for cause, success in self._successes[action].items():
