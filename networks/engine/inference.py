@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from networks.engine.encoding import Encoding, Likelihoods, integers
-from networks.engine.estimation import estimated_cases
+from networks.engine.encoding import NO_LIKELIHOODS, Encoding, Likelihoods, integers
+from networks.engine.estimation import Estimator
 from networks.engine.events import Event, EventLike
 from networks.engine.kernels.conditioning import draw
 from networks.engine.limits import MAX_SAMPLE_CELLS
@@ -34,10 +34,10 @@ class Engine:
         validate_network(network)
         self.network = network
         self._encoding = Encoding(network)
-        self._planner = Planner(self._encoding)
+        self._planner, self._estimator = Planner(self._encoding), Estimator(self._encoding)
 
     def query(self, variables: Iterable[str], events: Iterable[EventLike] = ()) -> Query:
-        return Query(self._planner, variables, events)
+        return Query(self._planner, self._estimator, variables, events)
 
     def beliefs(
         self, answers: Answers, variables: Iterable[str] | None = None, *, likelihoods: Likelihoods | None = None
@@ -60,14 +60,14 @@ class Engine:
             raise TooLarge(f"The number of cases times the number of variables must be from 0 to {MAX_SAMPLE_CELLS:,}")
         codes, targets = encoding.codes(answers), integers(map(encoding.number, query.variables))
         soft, forced, needed = query.weigh(likelihoods)
-        cases = np.empty((count, len(targets)), np.int16)
         if plan := self._planner.plan(codes, forced, needed):
             posterior, log_evidence = plan.posterior(codes, soft)
             if log_evidence == -np.inf:
                 raise query.refusal(codes, likelihoods)
+            cases = np.empty((count, len(targets)), np.int16)
             draw(encoding.factors, posterior, encoding.answered(codes), targets, rng, cases)
         else:
-            cases = estimated_cases(encoding, targets, codes, soft, count, rng)
+            cases = self._estimator.cases(targets, codes, soft, count, rng)
         return Samples(query.variables, tuple(encoding.states[target] for target in targets), cases, plan is not None)
 
     def chances_after(
@@ -114,3 +114,5 @@ def warm_up() -> None:
     engine, rng = Engine(network), np.random.default_rng(0)
     engine.beliefs({"c": "yes"})
     engine.sample({"c": "yes"}, 1, rng)
+    encoding = Encoding(network)
+    Estimator(encoding).cases(integers([0]), encoding.codes({"c": "yes"}), NO_LIKELIHOODS, 1, rng)

@@ -12,3 +12,5 @@ MAX_PLAN_PIECES = 32  # a query too large for one plan is split among at most th
 PLAN_CACHE_BYTES = 450 << 20  # for all the engines of a process together
 LANE_BYTES = 128 << 20  # lanes that would need more run in batches
 MAX_SAMPLE_CELLS = 100_000_000  # cases times variables
+MAX_ESTIMATE_CELLS = 10_000_000  # cases times variables, behind one sampled estimate
+ESTIMATE_CACHE_BYTES = 48 << 20

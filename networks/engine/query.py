@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, Likelihoods, integers, running_total
-from networks.engine.estimation import estimate
+from networks.engine.estimation import Estimator
 from networks.engine.events import Event, EventLike, as_event
 from networks.engine.kernels.arrays import Ints, Request
 from networks.engine.limits import LANE_BYTES, MAX_PLAN_PIECES
@@ -31,8 +31,10 @@ def make_request(encoding: Encoding, targets: Ints, lanes: Sequence[Lane] = ()) 
 class Query:
     """Prepare it once and call it often; it is thread-safe. Variable i has the columns `starts[i]:starts[i + 1]`."""
 
-    def __init__(self, planner: Planner, variables: Iterable[str], events: Iterable[EventLike] = ()) -> None:
-        self._planner, self._encoding = planner, planner.encoding
+    def __init__(
+        self, planner: Planner, estimator: Estimator, variables: Iterable[str], events: Iterable[EventLike] = ()
+    ) -> None:
+        self._planner, self._estimator, self._encoding = planner, estimator, planner.encoding
         self.variables, self.events = tuple(variables), tuple(map(as_event, events))
         # The kernels take events that rule states out. "Any of several" is not one, but its opposite is.
         self._unions = [k for k, event in enumerate(self.events) if not event.negated and len(event.members) != 1]
@@ -86,7 +88,7 @@ class Query:
 
     def refusal(self, codes: list[int], likelihoods: Likelihoods | None) -> InputError:
         """Names answers that conflict, none of which can be left out. Halves are dropped first, then ever fewer."""
-        bare = Query(self._planner, ())
+        bare = Query(self._planner, self._estimator, ())
         soft, forced, needed = bare.weigh(likelihoods)
 
         def conflict(some: list[int]) -> bool:
@@ -165,7 +167,7 @@ class Query:
         return pieces[0]._replace(beliefs=np.hstack([piece.beliefs for piece in pieces]))
 
     def _estimate(self, codes: list[int], soft: Floats) -> Lanes:
-        return estimate(self._encoding, self._request, self._unions, codes, soft)
+        return self._estimator.lanes(self._request, self._unions, codes, soft)
 
 
 def _propagate(plan: ReadyPlan, request: Request, codes: list[int], soft: Floats) -> tuple[Floats, Floats, float]:

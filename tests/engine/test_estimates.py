@@ -1,0 +1,67 @@
+"""Past the memory limit the engine samples, and says so."""
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from benchmarks.plants import ROOT, VAGUE, flat_table, plant
+from networks.diagnostic_model import Model
+from networks.engine import layout
+from networks.engine.inference import Engine, Event
+from tests.engine.test_inference import an_event, flat_beliefs, some_of, where
+from tests.oracle import Joint, answers_for, networks
+from workspace.errors import TooLarge
+
+
+def sampling(function):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(layout, "MAX_PLAN_WORK", 0)
+        return function()
+
+
+@settings(max_examples=30)
+@given(networks(), st.data())
+def test_estimates_are_near_the_full_joint(network, data):
+    joint, answers = Joint(network), data.draw(answers_for(network))
+    event, weights = an_event(data, joint), st.sampled_from([1, 0.3, 0, 7])
+    soft = {n: [data.draw(weights) for _ in joint.states[n]] for n in some_of(data, joint.names, max_size=1)}
+    table = joint.weighted(answers, soft)
+    assume(table.any())
+    lanes = sampling(lambda: Engine(network).query(joint.names, [event])(answers, soft))
+    part = table * where(joint, event)
+    assert not lanes.exact
+    assert lanes.log_evidence == pytest.approx(np.log(table.sum()), abs=0.3)
+    assert lanes.chances[0] == pytest.approx(part.sum() / table.sum(), abs=0.04)
+    np.testing.assert_allclose(lanes.beliefs[0], flat_beliefs(table, joint, joint.names), atol=0.04)
+    if lanes.chances[0] > 0.2:
+        np.testing.assert_allclose(lanes.beliefs[1], flat_beliefs(part, joint, joint.names), atol=0.06)
+
+
+@settings(max_examples=20)
+@given(networks(), st.data())
+def test_sampled_cases_are_possible(network, data):
+    joint, answers = Joint(network), data.draw(answers_for(network))
+    samples = sampling(lambda: Engine(network).sample(answers, 50, np.random.default_rng(0)))
+    assert not samples.exact and joint.weighted(answers)[tuple(samples.states.T)].all()
+
+
+def test_a_plant_is_estimated_near_its_exact_beliefs():
+    network = Model.from_knowledge(plant(200, seed=1)).network
+    answers = {ROOT: "yes", "line1_gauge2": "yes"} | dict.fromkeys(VAGUE[:6], "yes") | dict.fromkeys(VAGUE[6:], "no")
+    exact, estimate = Engine(network).beliefs(answers), sampling(lambda: Engine(network).beliefs(answers))
+    assert exact.exact and not estimate.exact
+    np.testing.assert_allclose(estimate.flat, exact.flat, atol=0.04)
+    assert estimate.log_evidence == pytest.approx(exact.log_evidence, abs=0.7)
+
+
+def test_thirty_shared_symptoms_give_a_repeatable_estimate_that_never_claims_certainty():
+    network = Model.from_knowledge(flat_table(400, 30)).network
+    answers, engine = {f"symptom{number}": "yes" for number in range(30)}, Engine(network)
+    beliefs = engine.beliefs(answers)
+    assert not beliefs.exact and not engine.cost(answers).exact and engine.cost().exact
+    assert all(0 < beliefs[name][1] < 1 for name in beliefs if name not in answers)
+    assert list(beliefs["symptom0"]) == [0, 1]
+    np.testing.assert_array_equal(beliefs.flat, Engine(network).beliefs(dict(reversed(answers.items()))).flat)
+    with pytest.raises(TooLarge):
+        engine.chances_after(Event.of("fault0", "yes"), answers, ["fault1"], [[0]])
