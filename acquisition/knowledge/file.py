@@ -54,7 +54,8 @@ def parse_knowledge(document: object, filename: str = "") -> Knowledge:
 
 def dump_knowledge(knowledge: Knowledge) -> dict[str, Any]:
     """JSON data without the keys that have their default, but with those that tell a reader what an entry is."""
-    document = {"format": knowledge.format} | knowledge.model_dump(mode="json", exclude_defaults=True)
+    document: dict[str, Any] = {"format": knowledge.format}
+    document |= knowledge.model_dump(mode="json", exclude_defaults=True)
     _spell_out(document.get("links", ()), knowledge.links, "role")
     _spell_out(document.get("actions", ()), knowledge.actions, "kind")
     return {"name": knowledge.name, "observations": [], "links": [], "actions": []} | document

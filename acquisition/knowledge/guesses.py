@@ -116,7 +116,8 @@ class Guesser:
 
     def _fill_amounts(self, knowledge: Knowledge, hierarchy: Hierarchy) -> None:
         question, test = _guess(QUESTION_COST, "The usual for a question."), _guess(TEST_COST, "The usual for a test.")
-        for entry in (*knowledge.observations, *(cause for cause in knowledge.causes if cause.question)):
+        asked: list[Cause | Observation] = [*knowledge.observations, *(c for c in knowledge.causes if c.question)]
+        for entry in asked:
             self._fill(
                 Slot("cost", entry.id), entry.cost, test if "test" in self._influences.roles[entry.id] else question
             )
