@@ -169,7 +169,8 @@ def _weigh(
     for owner in in_play:
         alike = all_marked
         for entry in range(starts[owner], starts[owner + 1]):
-            if open_[question := asked[entry]]:
+            question = asked[entry]
+            if open_[question]:
                 values[question] += weights[owner] * _distance(chances[entry], mixture[question], entropy)
                 alike += _log_alike(chances[entry], leading[question], open_[question]) - marked[question]
         pending += weights[owner] * -math.expm1(alike)
