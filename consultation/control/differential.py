@@ -20,8 +20,9 @@ from networks.engine.network import Answers
 from networks.engine.proofs.survival import martingale_risk
 from workspace.errors import InputError
 
-# A question that is expected to move a confirmed belief by less than this only hunts for another fault.
-LEAST_MOVE_WHEN_CONFIRMED = 0.003
+# A question that would hardly move a confirmed belief, or hardly lessen the doubt left, only hunts for another fault.
+LEAST_MOVE, LEAST_SHARE_OF_DOUBT = 0.002, 0.25
+LEAST_CONFIDENCE = 0.9  # a weaker bound on the chance that a confirmation survives says nothing
 LAST_LOOK = 0.05  # seconds for the stop rule when the consultation ends whatever it finds
 
 Ranking = list[tuple[str, float]]
@@ -45,7 +46,7 @@ class DifferentialGuide:
         self.suspects = self.appraiser.suspects
         if not self.suspects.all:
             raise InputError("The model has no diagnoses: give the guide a hypothesis", field="hypothesis")
-        self._questioner = Questioner(self.appraiser, self._questions, settings.utility)
+        self._questioner = Questioner(self.appraiser, self._questions, settings)
         self._reporter = Reporter(self.appraiser)
         self._stopping = Stopping(self.appraiser.model, settings.threshold, settings.stop_rule)
 
@@ -104,8 +105,8 @@ class DifferentialGuide:
 
     def _confirm(self, claim: Suspect, belief: float, now: Appraisal, deadline: float, monitor: Monitor | None) -> Step:
         threshold, likely = self._settings.threshold, self._settings.stop_rule == "likely"
-        worth = self._questioner.weigh((claim,), now.answers, now.likelihoods, threshold)
-        values, worth_asking = self._questioner.worthwhile(worth, LEAST_MOVE_WHEN_CONFIRMED)
+        worth = self._questioner.weigh((claim,), now.answers, now.likelihoods)
+        values, worth_asking = self._questioner.worthwhile(worth, max(LEAST_MOVE, LEAST_SHARE_OF_DOUBT * (1 - belief)))
         ranking = self._questioner.ranking(values, now.answers)
         if ranking and worth.upset > ALLOWED_RISK:  # one answer is too likely to overturn it: no rule can stop here
             return Step(ranking[0][0], ranking)
@@ -123,7 +124,8 @@ class DifferentialGuide:
         )
         if ending and not decision.stop:
             witnessed = decision.verdict if decision.verdict and decision.verdict.witness else None
-            decision = Decision(True, witnessed, confidence=1 - martingale_risk(belief, band("confirmed", threshold)))
+            bound = 1 - martingale_risk(belief, band("confirmed", threshold))
+            decision = Decision(True, witnessed, confidence=bound if bound >= LEAST_CONFIDENCE else None)
         if decision.stop:
             return Step(None, ranking, decision, claim)
         return Step(ranking[0][0] if ranking else _any_that_matters(decision, remaining), ranking, decision)

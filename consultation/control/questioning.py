@@ -8,7 +8,7 @@ import numpy as np
 
 from consultation.control.appraisal import Appraisal, Appraiser
 from consultation.control.questions import Questions
-from consultation.control.results import UtilityName
+from consultation.control.settings import GuideSettings
 from consultation.control.signatures import Flags, Signatures
 from consultation.control.suspects import Suspect
 from consultation.control.utility import ranked, utilities
@@ -18,9 +18,10 @@ from networks.engine.network import Answers, Floats, Table
 MOST_LANES = 12  # candidates that are weighed exactly, where signatures do not apply
 CHECKED_LANES = 3  # candidates that are weighed exactly before a search by signatures gives up
 FEW_CANDIDATES = 30  # a corrected model of this size is weighed exactly, as signatures see only gates
-LEAST_PENDING = 0.05  # the weight of rivals that questions could still tell from the leader
-LEAST_MOVE = 0.02  # the expected change of a leading candidate's belief
-LEAST_MOVE_OF_ANY = 0.005  # the same where nothing else says whether to go on
+NEXT_FEW = 3  # questions whose effects are added up, so that several small ones can be worth asking
+LEAST_EXPOSED = 0.2  # of the leader's weight: that of the rivals which those questions would tell from it
+LEAST_MOVE = 0.1  # the expected change of a leading belief that overrules the signatures
+LEAST_MOVE_ALONE = 0.005  # the same where there are none
 MOST_LOOKAHEADS = 8
 
 
@@ -31,8 +32,9 @@ class Worth(NamedTuple):
 
 
 class Questioner:
-    def __init__(self, appraiser: Appraiser, questions: Questions, utility: UtilityName) -> None:
-        self._appraiser, self._utility, self.names = appraiser, utility, questions.names
+    def __init__(self, appraiser: Appraiser, questions: Questions, settings: GuideSettings) -> None:
+        self._appraiser, self.names = appraiser, questions.names
+        self._utility, self._threshold = settings.utility, settings.threshold
         self._position = {name: index for index, name in enumerate(self.names)}
         self._costs = np.array([questions.costs[name] for name in self.names])
         self._pairs = [
@@ -70,10 +72,10 @@ class Questioner:
     def search(self, now: Appraisal) -> tuple[Floats, bool]:
         """Utilities for all candidates together, and whether any question is likely to change the short list."""
         if self._signatures:
-            values, pending = self._weigh_signatures(self._signatures, now)
-            if pending >= LEAST_PENDING and values.any():
+            values, worth_asking = self._weigh_signatures(self._signatures, now)
+            if worth_asking:
                 return values, True
-        lanes, least = (CHECKED_LANES, LEAST_MOVE) if self._signatures else (MOST_LANES, LEAST_MOVE_OF_ANY)
+        lanes, least = (CHECKED_LANES, LEAST_MOVE) if self._signatures else (MOST_LANES, LEAST_MOVE_ALONE)
         leaders = sorted((-now.beliefs).argsort(kind="stable")[:lanes].tolist())
         suspects = tuple(self._appraiser.suspects.all[index] for index in leaders if not now.aside[index])
         worth = self.weigh(suspects, now.answers, now.likelihoods)
@@ -86,17 +88,19 @@ class Questioner:
         passing = worth.moves >= least
         return (worth.values * passing, True) if passing.any() else (worth.values, False)
 
-    def _weigh_signatures(self, signatures: Signatures, now: Appraisal) -> tuple[Floats, float]:
+    def _weigh_signatures(self, signatures: Signatures, now: Appraisal) -> tuple[Floats, bool]:
         normal = self._flags([name for name, state in now.answers.items() if state == self._normal.get(name)])
         open_ = 1.0 - self._flags(now.answers)
         if now.aside.any():
             open_ *= signatures.unmasked(now.aside)
         weights = signatures.weights(now.beliefs, normal, self._flags(now.findings))
-        return signatures.weigh(weights, open_, self._utility)
+        values, exposed = signatures.weigh(weights, open_, self._utility)
+        exposed.sort()
+        leader, rivals = weights.max(), exposed[-NEXT_FEW:].sum()
+        within_reach = now.beliefs.max() > self._threshold * (1 - rivals) and rivals > LEAST_MOVE_ALONE
+        return values, bool(values.any() and (within_reach or rivals >= LEAST_EXPOSED * leader))
 
-    def weigh(
-        self, suspects: tuple[Suspect, ...], answers: Answers, likelihoods: dict[str, Floats], threshold: float = 0
-    ) -> Worth:
+    def weigh(self, suspects: tuple[Suspect, ...], answers: Answers, likelihoods: dict[str, Floats]) -> Worth:
         """Exactly: the sum of each question's utilities for these candidates."""
         values, moves, open_ = np.zeros(len(self.names)), np.zeros(len(self.names)), ~self._flags(answers)
         if not suspects or not open_.any():
@@ -106,7 +110,7 @@ class Questioner:
             values += utilities(self._utility, lanes, query.starts, lane)
             np.maximum(moves, utilities("linear", lanes, query.starts, lane), out=moves)
         plain, joint = lanes.beliefs[0], lanes.chances[0] * lanes.beliefs[1]
-        upsets = np.add.reduceat(plain * (joint <= threshold * plain), query.starts[:-1])
+        upsets = np.add.reduceat(plain * (joint <= self._threshold * plain), query.starts[:-1])
         return Worth(values * open_, moves * open_, float((upsets * open_).max()))
 
     def _look_ahead(self, suspects: tuple[Suspect, ...], now: Appraisal, least: float) -> Worth | None:

@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
-from networks.engine.decisions import option_utilities
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.schema import CONTINUE
@@ -13,6 +12,7 @@ from acquisition.knowledge.slots import Slot
 from consultation.control.helper_variables import OTHER, any_gate, extended, split_headings
 from consultation.control.results import Recommendation
 from networks.diagnostic_model import Model
+from networks.engine.decisions import option_utilities
 from networks.engine.inference import Query
 from networks.engine.network import Answers, Floats
 from networks.translation.decisions import WORKAROUND_SHARE

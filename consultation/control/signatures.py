@@ -62,8 +62,8 @@ class Signatures:
         """
         return _weights(self._starts, self.asked, self._shown, self._priors, beliefs, normal, findings)
 
-    def weigh(self, weights: Floats, open_: Floats, utility: UtilityName) -> tuple[Floats, float]:
-        """Each question's utility, and the weight of the rivals that the `open_` ones could tell from the leader."""
+    def weigh(self, weights: Floats, open_: Floats, utility: UtilityName) -> tuple[Floats, Floats]:
+        """For each question that is `open_`: its utility, and the weight of rivals that it tells from the leader."""
         return _weigh(self._starts, self.asked, self.chances, self.usual, weights, open_, utility == "entropy")
 
 
@@ -147,7 +147,7 @@ def _weights(
 @njit(cache=True, nogil=True, error_model="numpy")
 def _weigh(
     starts: Indices, asked: Indices, chances: Floats, usual: Floats, weights: Floats, open_: Floats, entropy: bool
-) -> tuple[Floats, float]:
+) -> tuple[Floats, Floats]:
     """The utility is the weighted distance of each candidate's distribution from the mixture of them all.
 
     What the weights leave of one goes to a cause elsewhere, under which every question is as usual.
@@ -159,24 +159,24 @@ def _weigh(
             untouched[asked[entry]] -= weights[owner]
             for state in range(usual.shape[1]):
                 mixture[asked[entry], state] += weights[owner] * (chances[entry, state] - usual[asked[entry], state])
-    leading, marked = usual.copy(), np.zeros(len(usual))  # marked: log chance that the leader passes for usual
+    # Each rival first counts as usual everywhere, and its own entries then correct that.
+    rivals = weights.sum() - weights[leader] + min(max(0.0, 1 - weights.sum()), weights[leader])
+    leading, apart = usual.copy(), np.zeros(len(usual))
     for entry in range(starts[leader], starts[leader + 1]):
-        question = asked[entry]
-        leading[question] = chances[entry]
-        marked[question] = _log_alike(chances[entry], usual[question], open_[question])
-    all_marked = marked.sum()
-    pending = min(max(0.0, 1 - weights.sum()), weights[leader]) * -math.expm1(all_marked)
+        leading[asked[entry]] = chances[entry]
+        apart[asked[entry]] = _distance(chances[entry], usual[asked[entry]], False) / 2
+    exposed = rivals * apart
     for owner in in_play:
-        alike = all_marked
         for entry in range(starts[owner], starts[owner + 1]):
             question = asked[entry]
             if open_[question]:
                 values[question] += weights[owner] * _distance(chances[entry], mixture[question], entropy)
-                alike += _log_alike(chances[entry], leading[question], open_[question]) - marked[question]
-        pending += weights[owner] * -math.expm1(alike)
+                if owner != leader:
+                    own = _distance(chances[entry], leading[question], False) / 2
+                    exposed[question] += weights[owner] * (own - apart[question])
     for question in np.flatnonzero(values):
         values[question] += max(0.0, untouched[question]) * _distance(usual[question], mixture[question], entropy)
-    return np.where(values > 1e-12, values * open_, 0.0), pending
+    return np.where(values > 1e-12, values * open_, 0.0), exposed * open_
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -188,8 +188,3 @@ def _distance(given: Floats, plain: Floats, entropy: bool) -> float:
         elif given[state] > 0 and plain[state] > 0:
             total += given[state] * math.log2(given[state] / plain[state])
     return total
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def _log_alike(first: Floats, second: Floats, open_: float) -> float:
-    return math.log(max(1 - open_ * _distance(first, second, False) / 2, 1e-9))
