@@ -67,12 +67,15 @@ def best_policy(
     needed = {parent for utility in network.utilities.values() for parent in utility.parents}
     factors, sizes, names = factors_of(network, given, [*needed, *stages, *soft])
     numbers = {name: number for number, name in enumerate(names) if name not in given}
-    chances = [(tuple(f.scope), f.values) for f in factors] + [((numbers[n],), np.asarray(v)) for n, v in soft.items()]
+    chances: list[Piece] = [*factors, *(((numbers[name],), np.asarray(vector)) for name, vector in soft.items())]
     utilities = [_term(utility, known, numbers) for utility in network.utilities.values()]
     ranks = [stages.get(name, 0) for name in names] + [0] * (len(sizes) - len(names))
-    order = elimination_order([list(scope) for scope, _ in chances + utilities], list(sizes), ranks)
+    try:
+        order = elimination_order([scope for scope, _ in chances + utilities], sizes, ranks)
+    except TooLarge as error:
+        raise TooLarge(_TOO_LARGE) from error
 
-    solver, rules = _Solver(list(sizes), chances, utilities, given), {}
+    solver, rules = _Solver(sizes, chances, utilities, given), {}
     open_ = {numbers[name]: name for name in network.decisions if name not in past}
     for number in order:
         if number in open_:

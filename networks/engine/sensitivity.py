@@ -9,16 +9,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from networks.engine.events import Event, EventLike, as_event
 from networks.engine.gates import states_of
 from networks.engine.graph import ancestors, parents_of
 from networks.engine.inference import Engine
 from networks.engine.joint_beliefs import joint_beliefs, propagations
+from networks.engine.limits import MAX_STATES
 from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
 from workspace.errors import InputError, TooLarge
 
 MAX_PROPAGATIONS = 200_000
+MAX_HELPER_ENTRIES = 1 << 19
+MAX_ALL_HELPER_ENTRIES = 1 << 23
 NEGLIGIBLE = 1e-12  # a smaller swing is rounding
 
 
@@ -54,6 +58,10 @@ class _Rows:
     numbers: Floats
     usage: Floats
 
+    @classmethod
+    def of(cls, variable: Variable, parents: tuple[str, ...], numbers: Floats) -> "_Rows":
+        return cls(variable, parents, numbers, np.zeros((2, *numbers.shape)))
+
 
 def sensitivities(
     engine: Engine,
@@ -75,14 +83,16 @@ def sensitivities(
     belief = float(_exact(engine, [], event, given)[1])
     relevant = ancestors(parents_of(network), [*given, *event.states])
     variables = [variable for name, variable in network.variables.items() if name in relevant]
-    tables = [variable for variable in variables if isinstance(variable.distribution, Table)]
-    if sum(propagations(network, _open_family(variable, given)) for variable in tables) > MAX_PROPAGATIONS:
+    opened = _Opened(network, variables, given)
+    if sum(propagations(network, _open_family(variable, given)) for variable in opened.too_large) > MAX_PROPAGATIONS:
         raise TooLarge("The tables behind this belief are too large to weigh each of their numbers")
-    all_rows = _gate_rows(network, variables, event, given)
-    for done, variable in enumerate(tables):
-        if monitor and monitor(done / len(tables)):
+    all_rows = opened.rows(event)
+    for done, variable in enumerate(opened.too_large):
+        if monitor and monitor(done / len(opened.too_large)):
             return []
-        all_rows.append(_table_rows(engine, variable, event, given))
+        all_rows.append(rows := _Rows.of(variable, variable.parents, *variable.distribution.arrays))
+        joint = joint_beliefs(engine, _open_family(variable, given), given, [event])
+        rows.usage[:, *_picks(network, variable, given)] = joint
     bars = (bar for rows in all_rows for bar in _bars(network, rows, belief, factor, limit))
     return heapq.nlargest(limit, bars, key=lambda bar: bar.swing)
 
@@ -98,53 +108,72 @@ def _open_family(variable: Variable, given: Answers) -> list[str]:
     return [name for name in (*variable.parents, variable.id) if name not in given]
 
 
-def _table_rows(engine: Engine, variable: Variable, event: Event, given: dict[str, str]) -> _Rows:
-    (table,) = variable.distribution.arrays
-    usage = np.zeros((2, *table.shape))
-    picks = (
-        states_of(name, engine.network).index(given[name]) if name in given else slice(None)
-        for name in (*variable.parents, variable.id)
-    )
-    joint = joint_beliefs(engine, _open_family(variable, given), given, [event])
-    usage[:, *picks] = joint
-    return _Rows(variable, variable.parents, table, usage)
+def _picks(network: Network, variable: Variable, given: dict[str, str]) -> tuple[int | slice, ...]:
+    """The part of a table that the answers leave open."""
+    family = (*variable.parents, variable.id)
+    return tuple(states_of(name, network).index(given[name]) if name in given else slice(None) for name in family)
 
 
-def _gate_rows(network: Network, variables: list[Variable], event: Event, given: Answers) -> list[_Rows]:
-    """Each uncertain draw becomes a variable whose state is the entry that it used. One propagation then gives all."""
-    opened, draws = {variable.id: variable for variable in variables}, {}
-    for variable in variables:
-        if not isinstance(gate := variable.distribution, Gate):
-            continue
-        size, parents, effects = len(variable.states), [], []
+class _Opened:
+    """The network with a helper variable for each table, leak and effect, whose state is the entry that was used.
+
+    One propagation then gives the usage of every number, but for the tables that are `too_large` for such a helper.
+    """
+
+    def __init__(self, network: Network, variables: list[Variable], given: dict[str, str]) -> None:
+        self._network, self._given, self._room = network, given, MAX_ALL_HELPER_ENTRIES
+        self._variables = {variable.id: variable for variable in variables}
+        self._helpers: dict[
+            str, tuple[_Rows, NDArray[np.bool_]]
+        ] = {}  # each with the entries that its states stand for
+        self.too_large: list[Variable] = []
+        for variable in variables:
+            if isinstance(variable.distribution, Gate):
+                self._open_gate(variable, variable.distribution)
+            else:
+                self._watch_table(variable, variable.distribution.probabilities)
+
+    def rows(self, event: Event) -> list[_Rows]:
+        decisions = {name: replace(decision, parents=()) for name, decision in self._network.decisions.items()}
+        engine = Engine(Network(self._network.name, self._variables, decisions))
+        beliefs, _ = _exact(engine, list(self._helpers), event, self._given)
+        for name, (rows, entries) in self._helpers.items():
+            rows.usage[:, entries] = beliefs[name]
+        return [rows for rows, _ in self._helpers.values()]
+
+    def _add(self, rows: _Rows, entries: NDArray[np.bool_], parents: tuple[str, ...], table: Floats) -> str:
+        name = f"\0{len(self._helpers)}"
+        self._helpers[name] = rows, entries
+        self._variables[name] = Variable(name, tuple(map(str, range(table.shape[-1]))), parents, Table(table))
+        return name
+
+    def _watch_table(self, variable: Variable, numbers: Floats) -> None:
+        picks, entries = _picks(self._network, variable, self._given), np.zeros(numbers.shape, bool)
+        entries[picks] = possible = np.asarray(numbers[picks] > 0)
+        count = int(possible.sum())
+        if count > MAX_STATES or possible.size * count > min(MAX_HELPER_ENTRIES, self._room):
+            self.too_large.append(variable)
+            return
+        self._room -= possible.size * count
+        used = np.maximum(possible.cumsum() - 1, 0).reshape(possible.shape)
+        family = tuple(_open_family(variable, self._given))
+        self._add(_Rows.of(variable, variable.parents, numbers), entries, family, np.eye(count)[used])
+
+    def _open_gate(self, variable: Variable, gate: Gate) -> None:
+        """Each uncertain draw is made by its helper, and the gate only takes the highest."""
+        states, parents, effects = np.eye(len(variable.states)), [], []
         for source, numbers in zip([(), *zip(variable.parents)], gate.arrays, strict=True):
-            if source and np.isin(numbers, (0, 1)).all():
+            if source and np.count_nonzero(numbers) == len(numbers):
                 parents.append(source[0])
                 effects.append(numbers)
                 continue
-            name = f"{variable.id}\0{len(parents)}"
-            opened[name], draws[name] = _draw(name, source, numbers), (variable, source, numbers)
-            parents.append(name)
-            effects.append(np.eye(size)[np.nonzero(numbers)[-1]])
-        closed = Gate(np.eye(size)[-1 if gate.descending else 0], tuple(effects), gate.descending)
-        opened[variable.id] = replace(variable, parents=tuple(parents), distribution=closed)
-    if not draws:
-        return []
-    decisions = {name: replace(decision, parents=()) for name, decision in network.decisions.items()}
-    beliefs, _ = _exact(Engine(Network(network.name, opened, decisions)), list(draws), event, given)
-    found = []
-    for name, (variable, source, numbers) in draws.items():
-        found.append(_Rows(variable, source, numbers, np.zeros((2, *numbers.shape))))
-        found[-1].usage[:, numbers > 0] = beliefs[name]
-    return found
-
-
-def _draw(name: str, source: tuple[str, ...], numbers: Floats) -> Variable:
-    *rows, _ = entries = np.nonzero(numbers)
-    count = len(entries[0])
-    table = np.zeros((*numbers.shape[:-1], count))
-    table[*rows, np.arange(count)] = numbers[entries]
-    return Variable(name, tuple(map(str, range(count))), source, Table(table))
+            *row, state = entries = np.nonzero(numbers)
+            table = np.zeros((*numbers.shape[:-1], len(state)))
+            table[*row, np.arange(len(state))] = numbers[entries]
+            parents.append(self._add(_Rows.of(variable, source, numbers), numbers > 0, source, table))
+            effects.append(states[state])
+        closed = Gate(states[-1 if gate.descending else 0], tuple(effects), gate.descending)
+        self._variables[variable.id] = replace(variable, parents=tuple(parents), distribution=closed)
 
 
 def _bars(network: Network, rows: _Rows, belief: float, factor: float, limit: int) -> Iterator[Sensitivity]:
@@ -169,7 +198,7 @@ def _moved(numbers: Floats, usage: Floats, belief: float, factor: float) -> tupl
     return numbers * factor * others, np.clip(belief * change[1] / change[0], 0, 1)
 
 
-def _listed(variable: Variable, numbers: Floats) -> Floats:
+def _listed(variable: Variable, numbers: Floats) -> NDArray[np.bool_]:
     """A row has one number more than it has freedom, so a gate's normal state and a pair's likelier one are left out."""
     listed = (numbers > 0) & (numbers < 1)
     if isinstance(variable.distribution, Gate):

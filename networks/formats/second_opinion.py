@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ from networks.engine.ordering import elimination_order
 from networks.formats.limits import MAX_SECOND_OPINION_ENTRIES
 from networks.formats.pgmpy_exchange import pgmpy_model
 from networks.formats.splitting import as_tables, without_decisions
-from workspace.errors import ImpossibleEvidence
+from workspace.errors import ImpossibleEvidence, TooLarge
 
 if TYPE_CHECKING:
     from networks.engine.inference import Engine
@@ -49,6 +50,7 @@ def second_opinion(
     network, _ = as_tables(without_decisions(engine.network)[0])
     givens = [{n: s for n, s in case.items() if s is not None and n in network.variables} for case in cases]
     wanted = sum(name not in given for given in givens for name in engine.network.variables)
+    import_module("pgmpy.inference")  # takes seconds, which are not to be counted
     start, differences = time.monotonic(), []
     for done, (name, given, ours) in enumerate(_beliefs(engine, givens)):
         fraction = max(done / wanted, (time.monotonic() - start) / seconds if differences else 0)
@@ -83,7 +85,8 @@ def _pgmpy_belief(network: Network, name: str, given: dict[str, str]) -> Floats 
     if (order := _order_that_fits(part, name, given)) is None:
         return None
     with np.errstate(all="ignore"):
-        found = VariableElimination(pgmpy_model(part)).query([name], given, order, show_progress=False).values
+        inference = VariableElimination(pgmpy_model(part))
+        found = inference.query([name], evidence=given, elimination_order=order, show_progress=False).values
     return found if np.isfinite(found).all() else None  # pgmpy underflows on many rare findings
 
 
@@ -93,7 +96,10 @@ def _order_that_fits(network: Network, name: str, given: dict[str, str]) -> list
     numbers = {id_: number for number, id_ in enumerate(open_)}
     sizes = [len(network.variables[id_].states) for id_ in open_]
     scopes = [[numbers[n] for n in (*v.parents, id_) if n in numbers] for id_, v in network.variables.items()]
-    order = elimination_order(scopes, sizes, [int(id_ == name) for id_ in open_])
+    try:
+        order = elimination_order(scopes, sizes, [int(id_ == name) for id_ in open_])
+    except TooLarge:
+        return None
     neighbours: list[set[int]] = [set() for _ in open_]
     for scope in scopes:
         for number in scope:

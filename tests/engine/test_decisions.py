@@ -14,9 +14,8 @@ from networks.engine.gates import table_of
 from networks.engine.graph import ancestors, parents_of
 from networks.engine.inference import Engine
 from networks.engine.network import Decision, Network, Product, Table, Utility, Variable
-from networks.formats.splitting import as_tables
 from tests.formats.models import diagrams, total_utility
-from tests.oracle import Joint, answers_for
+from tests.oracle import Joint, answers_for, random_rows
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
 
 
@@ -67,11 +66,25 @@ def test_following_the_rules_earns_the_expected_utility(network):
     assert mean_utility(played, {}) == pytest.approx(policy.expected_utility, abs=1e-9)
 
 
+def inspect_then_repair(seed):
+    """Two decisions that both matter. On freely drawn diagrams pyAgrum at times settles for a worse policy than enumeration."""
+    rng, states = np.random.default_rng(seed), ("a", "b", "c")
+    chance = {"fault": (), "sign": ("fault",), "result": ("fault", "inspect"), "after": ("fault", "repair")}
+    choices = {"inspect": ("sign",), "repair": ("inspect", "result")}
+    values = {"cost": ("inspect", "repair"), "harm": ("after", "fault")}
+    return Network(
+        "",
+        {n: Variable(n, states, p, Table(random_rows(rng, (3,) * (len(p) + 1), 0.2))) for n, p in chance.items()},
+        {name: Decision(name, states, known) for name, known in choices.items()},
+        {name: Utility(name, parents, rng.normal(0, 10, (3, 3))) for name, parents in values.items()},
+    )
+
+
 @settings(max_examples=25)
-@given(diagrams())
+@given(st.integers(0, 2**32).map(inspect_then_repair))
 def test_the_best_policy_equals_pyagrums(network):
     gum = pytest.importorskip("pyagrum")
-    network, diagram, recalled = as_tables(network)[0], gum.InfluenceDiagram(), {}
+    diagram, recalled = gum.InfluenceDiagram(), {}
     for name, variable in network.variables.items():
         diagram.addChanceNode(gum.LabelizedVariable(name, "", list(variable.states)))
     for name, decision in network.decisions.items():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from benchmarks.plants import breakdown, plant
 from networks.diagnostic_model import Model
+from networks.engine import sensitivity
 from networks.engine.events import Event
 from networks.engine.gates import states_of
 from networks.engine.inference import Engine
@@ -50,7 +51,9 @@ def test_each_bar_equals_recomputation_and_none_is_missing(network, data):
     def belief(*number):
         return Joint(with_number(network, *number)).belief(target, answers)[1]
 
-    bars = sensitivities(Engine(network), (target, "s1"), answers, limit=10_000, factor=3)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sensitivity, "MAX_HELPER_ENTRIES", data.draw(st.sampled_from([10_000, 10])))
+        bars = sensitivities(Engine(network), (target, "s1"), answers, limit=10_000, factor=3)
     for bar in bars:
         number = bar.variable, bar.given, bar.state
         assert bar.high_value / (1 - bar.high_value) == pytest.approx(3 * bar.value / (1 - bar.value))
