@@ -85,12 +85,14 @@ class Origins:
         if not self._translation.outcomes:
             return analysis.numbers
         in_force = {slot for id_ in self._nodes for slot in self.of_numbers(id_).slots}
-        # Guides read costs, harms and successes from the knowledge as well, so only chances can be replaced outright.
-        return {
-            slot: number
-            for slot, number in analysis.numbers.items()
-            if slot in in_force or slot.quantity not in ("base", "strength")
+        had_utility = set(self._translation.subjects.values())
+        # Guides read these from the knowledge, whatever the network says.
+        in_force |= {
+            slot
+            for slot in analysis.numbers
+            if slot.quantity in ("cost", "success") or (slot.quantity == "harm" and slot.subject not in had_utility)
         }
+        return {slot: number for slot, number in analysis.numbers.items() if slot in in_force}
 
     def _own_slots(self, id_: str) -> tuple[Slot, ...]:
         assert self._analysis is not None
