@@ -9,3 +9,4 @@ MAX_SHOWN_FINDINGS = 50  # of one kind
 MAX_SHOWN_DECISIONS = 50
 MAX_SHOWN_RULES = 64  # of one decision's policy
 ROWS_A_PAGE = 100
+SENSITIVITY_SECONDS_ON_A_PAGE = 1.5  # longer work is left to a worker

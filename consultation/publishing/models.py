@@ -1,16 +1,13 @@
 """Guides, which of them is live and for whom, and the cases that test the next one."""
 
 import json
-from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
 
+from consultation.control.settings import GuideSettings
 from networks.models import Version
 from workspace.models import Project, Record, User
-
-if TYPE_CHECKING:
-    from consultation.control.settings import GuideSettings
 
 
 class StoredGuide(models.Model):
@@ -37,9 +34,7 @@ class StoredGuide(models.Model):
         return self.number is not None
 
     @property
-    def settings(self) -> "GuideSettings":
-        from consultation.control.settings import GuideSettings
-
+    def settings(self) -> GuideSettings:
         return GuideSettings.parse(json.loads(self.settings_data))
 
 
@@ -48,8 +43,6 @@ class Publication(Record):
 
     live = models.ForeignKey(StoredGuide, models.CASCADE, related_name="+")
     token = models.CharField(max_length=64, blank=True, db_index=True)  # of the public link; empty while private
-
-    unrecorded = ("token",)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project"], name="one_publication")]

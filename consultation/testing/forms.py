@@ -1,0 +1,66 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from consultation.control.guide import Guide
+from consultation.testing.cases import fits
+from consultation.testing.limits import MAX_CASE_NAME_LENGTH, MAX_SIMULATED_CASES
+from networks.diagnostic_model import Model
+from networks.evidence import finding_label, parse_finding, state_labels
+from networks.forms.fields import any_of, distinct_choices, node_choices
+from workspace.errors import InputError
+
+ANSWER = "answer:"
+
+
+def cause_label(model: Model, cause: str) -> str:
+    if cause in model.network.variables:
+        return model.labels[cause]
+    try:
+        return finding_label(model.network, *parse_finding(model.network, cause))
+    except InputError:
+        return f"{cause} (deleted)"
+
+
+class CaseForm(forms.Form):
+    """The answers are a table of their own, with one line for each question."""
+
+    name = forms.CharField(max_length=MAX_CASE_NAME_LENGTH)
+
+    def __init__(
+        self, guide: Guide, data: QueryDict | None, answers: Mapping[str, str], initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, initial=initial)
+        self._guide, self._network = guide, guide.model.network
+        if data is not None:
+            answers = {key.removeprefix(ANSWER): str(data[key]) for key in data if key.startswith(ANSWER) and data[key]}
+        self.answers = {name: state for name, state in answers.items() if fits(self._network, name, state)}
+        self.lost = len(answers) - len(self.answers)
+        causes = dict.fromkeys([*self._possible_causes(), *initial.get("causes", ())])
+        hint = "Tick every fault that was present. With none ticked, the guide should confirm none of them."
+        choices = distinct_choices((cause, cause_label(guide.model, cause)) for cause in causes)
+        self.fields["causes"] = any_of("What it really was", choices, help_text=hint)
+
+    def _possible_causes(self) -> Sequence[str]:
+        guide = self._guide
+        if guide.differential is None:
+            return ["=".join(guide.settings.hypothesis or ())]
+        if analysis := guide.model.analysis:
+            return [cause for cause in analysis.hierarchy.order[1:] if cause in analysis.hierarchy.eligible]
+        return ["=".join(finding) for finding in guide.differential.suspects.states.values()]
+
+    def lines(self) -> list[dict[str, Any]]:
+        """Those with an answer come first."""
+        variables = self._network.variables
+        named = node_choices(variables[name] for name in {*self._guide.questions.names, *self.answers})
+        return [
+            {"id": id_, "label": label, "states": state_labels(variables[id_]), "answer": self.answers.get(id_)}
+            for id_, label in sorted(named, key=lambda choice: choice[0] not in self.answers)
+        ]
+
+
+class SimulationForm(forms.Form):
+    cases = forms.IntegerField(initial=200, min_value=1, max_value=MAX_SIMULATED_CASES)
+    seed = forms.IntegerField(initial=0, min_value=0, max_value=2**32 - 1)

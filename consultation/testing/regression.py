@@ -1,0 +1,170 @@
+"""What the live guide and the next one make of each saved case."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from consultation.control.diagnosis import DifferentialAdvice
+from consultation.control.guide import Guide
+from consultation.control.repairs import Repairs
+from consultation.control.results import Monitor, Standing, standing
+from consultation.publishing.candidates import Candidate
+from consultation.publishing.guides import control_of, guide_for
+from consultation.publishing.models import SavedCase, StoredGuide
+from consultation.testing.cases import cases_of, fits
+from networks.evidence import finding_label
+from networks.services.drafts import make_version
+from networks.services.past_jobs import latest_job
+from workspace import jobs
+from workspace.access import project_for
+from workspace.errors import ImpossibleEvidence
+from workspace.models import Job, Project, Role, User
+
+TASK = "consultation.testing.regression.run_cases"
+
+
+@dataclass(frozen=True)
+class Result:
+    """The leading candidate under a case's answers, or the hypothesis. It passes when that is what was expected."""
+
+    passed: bool
+    label: str
+    causes: list[str]
+    belief: float | None = None  # None when the answers are impossible
+    standing: Standing | None = None
+    action: str = ""  # the first that is advised
+    lost: int = 0  # answers that the model has no place for
+
+    def same_verdict(self, other: "Result") -> bool:
+        mine, theirs = ((r.passed, sorted(r.causes), r.standing, r.action, r.lost) for r in (self, other))
+        return mine == theirs
+
+
+@dataclass(frozen=True)
+class Row:
+    case: SavedCase
+    now: Result
+    before: Result | None  # under the live guide
+
+    @property
+    def changed(self) -> bool:
+        return self.before is not None and not self.now.same_verdict(self.before)
+
+    @property
+    def newly_failing(self) -> bool:
+        return not self.now.passed and (self.before is None or self.before.passed)
+
+
+@dataclass(frozen=True)
+class Report:
+    rows: list[Row]  # empty unless `complete`
+    complete: bool = True
+
+    @property
+    def failing(self) -> list[Row]:
+        return [row for row in self.rows if not row.now.passed]
+
+    @property
+    def newly_failing(self) -> list[Row]:
+        return [row for row in self.rows if row.newly_failing]
+
+    @property
+    def notable(self) -> list[Row]:
+        return [row for row in self.rows if row.changed or not row.now.passed]
+
+
+def judge(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
+    usable = {name: state for name, state in answers.items() if fits(guide.model.network, name, state)}
+    try:
+        result = _differential(guide, usable, expected) if guide.differential else _single(guide, usable, expected)
+    except ImpossibleEvidence:
+        result = Result(False, "These answers are impossible in the model", [])
+    return replace(result, lost=len(answers) - len(usable))
+
+
+def _single(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
+    assert guide.settings.hypothesis
+    (name, state), model = guide.settings.hypothesis, guide.model
+    belief, faults = model.beliefs(answers, [name])[name][state], model.network.variables[name].fault_states
+    holds = f"{name}={state}" in expected or (name in expected and state in (faults or (state,)))
+    label, threshold = finding_label(model.network, name, state), guide.settings.threshold
+    repairs = Repairs(model)
+    action = next((repairs.label(each.action) for each in repairs.recommend(answers, ())), "")
+    return Result(holds == (belief > 0.5), label, [name], belief, standing(belief, threshold), action)
+
+
+def _differential(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
+    """With several faults expected, they must be the leading ones. A heading stands for any cause under it."""
+    advice, differential = guide.advise(answers, seconds=0), guide.differential
+    assert differential and isinstance(advice, DifferentialAdvice)
+    leader, suspects = advice.candidates[0], differential.suspects
+    now = standing(leader.belief, guide.settings.threshold)
+    causes = [cause for candidate in advice.candidates[: len(expected)] for cause in candidate.causes]
+    named = {id_ for cause in causes for id_ in suspects.lineage(cause)}
+    named |= {"=".join(suspects.states[cause]) for cause in causes}
+    found = all(id_ in named or _reported_by_heading(guide, id_, causes) for id_ in expected)
+    passed = found and now != "ruled_out" if expected else leader.unlisted or now == "ruled_out"
+    action = differential.appraiser.repairs.label(advice.actions[0].action) if advice.actions else ""
+    return Result(passed, leader.label, leader.causes, leader.belief, now, action)
+
+
+def _reported_by_heading(guide: Guide, cause: str, named: Sequence[str]) -> bool:
+    """A cause that is not itself a diagnosis is reported as the diagnosis above it."""
+    hierarchy = guide.model.analysis.hierarchy if guide.model.analysis else None
+    if hierarchy is None or cause not in hierarchy or hierarchy.marks[cause] == "+":
+        return False
+    return any(heading in named for heading in hierarchy.ancestors(cause))
+
+
+def _rows(cases: Sequence[SavedCase], new: Guide, live: Guide | None, monitor: Monitor) -> list[Row] | None:
+    rows: list[Row] = []
+    for case in cases:
+        if monitor(len(rows) / len(cases)):
+            return None
+        now = judge(new, case.answers, case.causes)
+        rows.append(Row(case, now, now if live is new else live and judge(live, case.answers, case.causes)))
+    return rows
+
+
+def case_report(project: Project, candidate: Candidate, seconds: float = float("inf")) -> Report:
+    """From a worker if one has done it, else here, giving up after `seconds`."""
+    cases = list(cases_of(project))
+    if not cases:
+        return Report([])
+    if job := jobs.find(project, TASK, _arguments(candidate, cases)):
+        if job.state == Job.State.DONE:
+            pairs = zip(cases, job.result, strict=True)
+            return Report([Row(case, Result(**now), before and Result(**before)) for case, (now, before) in pairs])
+        if seconds < float("inf"):
+            return Report([], complete=False)
+    live = candidate.guide if candidate.is_live else candidate.live and control_of(candidate.live)
+    deadline = time.monotonic() + seconds
+    rows = _rows(cases, candidate.guide, live, lambda _: time.monotonic() > deadline)
+    return Report(rows or [], complete=rows is not None)
+
+
+def case_job(project: Project, candidate: Candidate) -> Job | None:
+    return latest_job(project, TASK, _arguments(candidate, list(cases_of(project))))
+
+
+def start_cases(actor: User, project: Project, candidate: Candidate) -> Job:
+    project_for(actor, project.pk, Role.ENGINEER)
+    make_version(actor, project, candidate.draft)
+    return jobs.submit(project, TASK, _arguments(candidate, list(cases_of(project))), requester=str(actor.pk))
+
+
+def _arguments(candidate: Candidate, cases: Sequence[SavedCase]) -> dict[str, Any]:
+    return {
+        "digest": candidate.draft.digest,
+        "settings": candidate.settings_data,
+        "live": candidate.live and candidate.live.pk,
+        "cases": [[case.pk, case.revision] for case in cases],
+    }
+
+
+def run_cases(monitor: Monitor, digest: str, settings: str, live: int | None, cases: list[list[int]]) -> Any:
+    stored = SavedCase.objects.in_bulk([pk for pk, _ in cases])
+    before = control_of(StoredGuide.objects.get(pk=live)) if live else None
+    rows = _rows([stored[pk] for pk, _ in cases], guide_for(digest, settings), before, monitor) or []
+    return [[asdict(row.now), row.before and asdict(row.before)] for row in rows]

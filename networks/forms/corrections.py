@@ -1,0 +1,330 @@
+"""One form for each kind of correction. They only gather the data; the service checks that it applies."""
+
+from collections.abc import Mapping
+from itertools import product
+from math import prod
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from acquisition.knowledge.identifiers import make_id
+from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from networks.diagnostic_model import Model
+from networks.engine.gates import states_of
+from networks.engine.network import Decision, Network, Utility, Variable
+from networks.forms.fields import any_of, distinct_choices, node_choices, one_of
+from networks.limits import MAX_TYPED_NUMBERS
+from networks.review.details import labelled_states
+from networks.review.graph import KIND_NAMES
+from networks.translation.nodes import nodes_of
+from networks.translation.tables import table_rows
+from workspace.errors import InputError
+
+
+class ChancesField(forms.CharField):
+    """Numbers with spaces or semicolons between them, each a fraction or a percentage."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return " ".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[float] | None:
+        words = super().clean(value).replace(" %", "%").replace(";", " ").replace(", ", " ").split()
+        try:
+            return [float(word.removesuffix("%")) / (100 if word.endswith("%") else 1) for word in words] or None
+        except ValueError:
+            raise forms.ValidationError("Write numbers such as 0.85 or 85%, with spaces between them.") from None
+
+
+class LinesField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+def _parents_in(network: Network) -> list[Variable | Decision]:
+    return [*network.variables.values(), *network.decisions.values()]
+
+
+class CorrectionForm(forms.Form):
+    """`model` is what the correction is applied to. `initial` is the correction so far."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+
+    def __init__(self, model: Model, data: QueryDict | None, initial: Mapping[str, Any]) -> None:
+        super().__init__(data, initial=dict(initial))
+        self.model, self.network = model, model.network
+        self.fields |= self.own_fields()
+        self.fields["reason"] = forms.CharField(
+            help_text="Whoever meets this correction later will want to know why it is there.",
+            max_length=MAX_TEXT_LENGTH,
+            widget=forms.Textarea({"rows": 2}),
+        )
+
+    @classmethod
+    def applies_to(cls, model: Model) -> bool:
+        return True
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        raise NotImplementedError
+
+    def correction(self) -> dict[str, Any]:
+        return {"kind": self.kind, **self.cleaned_data}
+
+    def new_id(self) -> str:
+        """An edited correction keeps its id, which later corrections and saved cases may name."""
+        return self.initial.get("id") or make_id(self.cleaned_data["label"], set(nodes_of(self.network)))
+
+
+def _strength() -> ChancesField:
+    hint = (
+        "Only into a noisy-MAX gate: the chance that this influence alone produces each abnormal state. "
+        "Left empty, it is guessed. Into a table the new arc changes nothing until you edit the table."
+    )
+    return ChancesField(required=False, help_text=hint)
+
+
+class AddArcForm(CorrectionForm):
+    kind, title, about = "add_arc", "Add an arc", "One thing also depends on another."
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        return {
+            "parent": one_of("From", node_choices(_parents_in(self.network))),
+            "child": one_of("To", node_choices(nodes_of(self.network).values())),
+            "strength": _strength(),
+        }
+
+
+class DropArcForm(CorrectionForm):
+    kind, title, about = "drop_arc", "Drop an arc", "A table is averaged over the parent that it loses."
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        names = dict(node_choices(nodes_of(self.network).values()))
+        arcs = [(parent, id_) for id_, node in nodes_of(self.network).items() for parent in node.parents]
+        self._arcs = {f"{parent} → {child}": {"parent": parent, "child": child} for parent, child in arcs}
+        self.initial["arc"] = f"{self.initial.get('parent')} → {self.initial.get('child')}"
+        named = ((key, f"{names[arc['parent']]} → {names[arc['child']]}") for key, arc in self._arcs.items())
+        return {"arc": one_of("Arc", distinct_choices(named))}
+
+    def correction(self) -> dict[str, Any]:
+        data = super().correction()
+        return self._arcs[data.pop("arc")] | data
+
+
+class ReverseArcForm(DropArcForm):
+    kind, title, about = "reverse_arc", "Reverse an arc", "Between tables, Bayes' rule keeps all beliefs as they are."
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        hint = "Only between two noisy-MAX gates: that of the new arc. Left empty, it is guessed."
+        return super().own_fields() | {"strength": ChancesField(required=False, help_text=hint)}
+
+
+class AddVariableForm(CorrectionForm):
+    kind, title, about = "add_variable", "Add a variable", "Something that the experts' table has no place for."
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        roles = [(kind, name) for kind, name in KIND_NAMES.items() if kind not in ("decision", "utility")]
+        return {
+            "label": forms.CharField(label="Name", max_length=MAX_NAME_LENGTH),
+            "role": forms.ChoiceField(label="Kind", choices=roles, initial="auxiliary"),
+            "states": LinesField(
+                initial=["no", "yes"],
+                help_text="One a line, from normal to most abnormal.",
+                widget=forms.Textarea({"rows": 3}),
+            ),
+            "probabilities": ChancesField(required=False, help_text="One for each state. Left empty, they are equal."),
+            "question": forms.CharField(
+                required=False, max_length=MAX_NAME_LENGTH, help_text="Give one if a guide may ask about it."
+            ),
+            "cost": forms.FloatField(label="Cost of asking", initial=1),
+        }
+
+    def correction(self) -> dict[str, Any]:
+        return super().correction() | {"id": self.new_id()}
+
+
+class TableShapeForm(forms.Form):
+    """The first step of a table: whose it is, and what it depends on."""
+
+    def __init__(self, network: Network, query: Mapping[str, Any], *, of_node: bool) -> None:
+        super().__init__(query or None)
+        self.network = network
+        if of_node:
+            owners = [*network.variables.values(), *network.utilities.values()]
+            self.fields["node"] = one_of("Variable or utility", node_choices(owners))
+        label, hint = ("Also depends on", "Its present parents are always included.") if of_node else ("Depends on", "")
+        self.fields["parents"] = any_of(label, node_choices(_parents_in(network)), required=not of_node, help_text=hint)
+
+    def clean(self) -> None:
+        network, id_ = self.network, self.cleaned_data.get("node", "")
+        node = network.variables.get(id_) or network.utilities.get(id_)
+        axes = {
+            *self.cleaned_data.get("parents", ()),
+            *(node.parents if node else ()),
+            *{id_} & network.variables.keys(),
+        }
+        if prod(len(states_of(axis, network)) for axis in axes) > MAX_TYPED_NUMBERS:
+            raise forms.ValidationError(f"That table would have over {MAX_TYPED_NUMBERS:,} numbers. Drop arcs first.")
+
+
+class TableForm(CorrectionForm):
+    """`initial` has the `parents`, and the `node` unless it is a new utility."""
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        network, id_ = self.network, self.initial.get("node", "")
+        self.node: Variable | Utility | None = network.variables.get(id_) or network.utilities.get(id_)
+        wanted = [parent for parent in self.initial["parents"] if parent != id_]
+        self.parents = list(dict.fromkeys([*wanted, *(self.node.parents if self.node else ())]))
+        self.conditions = [self.model.labels[parent] for parent in self.parents]
+        self.columns = labelled_states(network, id_) if isinstance(self.node, Variable) else ["Utility"]
+        states = [labelled_states(network, parent) for parent in self.parents]
+        self.combinations = list(product(*states))
+        self._states = {each: list(states_of(each, network)) for each in self.parents}
+        self._states |= {id_: list(self.node.states)} if isinstance(self.node, Variable) else {}
+        return {}
+
+    @property
+    def written_for_this_table(self) -> bool:
+        rows, states = self.initial.get("rows", ()), self.initial.get("states") or self._states
+        fits = len(rows) == len(self.combinations) and len(rows[0]) == len(self.columns)
+        return fits and list(self.initial["parents"]) == self.parents and states == self._states
+
+    def grid(self) -> list[tuple[tuple[str, ...], list[tuple[str, str, str]]]]:
+        """For each combination of the parents' states, the name, text and spoken label of each input."""
+        texts = self._typed() if self.is_bound else [[f"{value:.12g}" for value in row] for row in self._start()]
+        return [
+            (
+                given,
+                [
+                    (f"row{number}", text, ", ".join([name, *given]))
+                    for name, text in zip(self.columns, row, strict=True)
+                ],
+            )
+            for number, (given, row) in enumerate(zip(self.combinations, texts, strict=True))
+        ]
+
+    def _start(self) -> list[list[float]]:
+        if self.written_for_this_table:
+            return self.initial["rows"]
+        return table_rows(self.network, self.node.id, self.parents) if self.node else [[0.0]] * len(self.combinations)
+
+    def _typed(self) -> list[list[str]]:
+        assert isinstance(self.data, QueryDict)
+        width = len(self.columns)
+        return [[*self.data.getlist(f"row{number}"), *[""] * width][:width] for number in range(len(self.combinations))]
+
+    @property
+    def shape(self) -> str:
+        """Posted with the numbers, so that they never land in a table that an expert's edit has reshaped."""
+        return repr(self._states)
+
+    def correction(self) -> dict[str, Any]:
+        if self.data.get("shape") != self.shape:
+            raise InputError("The table's parents or states have changed meanwhile. Check every number again.")
+        rows = []
+        for number, row in enumerate(self._typed(), 1):
+            try:
+                rows.append([float(text) for text in row])
+            except ValueError:
+                raise InputError(f"Row {number} needs a number in each place.") from None
+        return super().correction() | {"parents": self.parents, "rows": rows, "states": self._states}
+
+
+class SetTableForm(TableForm):
+    kind, title, about = "set_table", "Give an explicit table", "Any distribution of a variable, or a utility's values."
+
+    def correction(self) -> dict[str, Any]:
+        return super().correction() | {"node": self.initial["node"]}
+
+
+class AddUtilityForm(TableForm):
+    kind, title, about = "add_utility", "Add a utility", "An option is worth more, or less, in some situations."
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        return super().own_fields() | {"label": forms.CharField(label="Name", max_length=MAX_NAME_LENGTH)}
+
+    def correction(self) -> dict[str, Any]:
+        return super().correction() | {"id": self.new_id()}
+
+
+class DropUtilityForm(CorrectionForm):
+    kind, title, about = "drop_utility", "Drop a utility", "A cost or a harm that should not count."
+
+    @classmethod
+    def applies_to(cls, model: Model) -> bool:
+        return bool(model.network.utilities)
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        return {"id": one_of("Utility", node_choices(self.network.utilities.values()))}
+
+
+class RegroupActionsForm(CorrectionForm):
+    kind, title, about = "regroup_actions", "Regroup actions", "Actions in one group exclude each other."
+
+    @classmethod
+    def applies_to(cls, model: Model) -> bool:
+        return bool(model.options)
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        actions = self.model.knowledge.actions if self.model.knowledge else ()
+        hint = "A new or an existing group. Left empty, each action becomes a decision of its own."
+        return {
+            "actions": any_of("Actions", distinct_choices((each.id, each.name) for each in actions), required=True),
+            "group": forms.CharField(required=False, max_length=MAX_NAME_LENGTH, help_text=hint),
+        }
+
+
+class SetKnownForm(CorrectionForm):
+    kind, title, about = "set_known", "Say what a decision knows", "What has been observed by the time it is made."
+
+    @classmethod
+    def applies_to(cls, model: Model) -> bool:
+        return bool(model.network.decisions)
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        if decision := self.network.decisions.get(self.initial.get("decision", "")):
+            self.initial.setdefault("known", decision.parents)
+        return {
+            "decision": one_of("Decision", node_choices(self.network.decisions.values())),
+            "known": any_of("Known beforehand", node_choices(self.network.variables.values())),
+        }
+
+
+class OrderDecisionsForm(CorrectionForm):
+    kind, title, about = "order_decisions", "Order decisions", "A later decision knows all that earlier ones did."
+    MOST_PLACES = 8
+
+    @classmethod
+    def applies_to(cls, model: Model) -> bool:
+        return len(model.network.decisions) > 1
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        order, choices = self.initial.get("order", ()), node_choices(self.network.decisions.values())
+        self.initial |= {f"place{number}": id_ for number, id_ in enumerate(order)}
+        places = max(len(order), min(len(choices), self.MOST_PLACES))
+        return {f"place{n}": one_of(f"Decision {n + 1}", choices, required=n < 2) for n in range(places)}
+
+    def correction(self) -> dict[str, Any]:
+        order = [id_ for name, id_ in self.cleaned_data.items() if name.startswith("place") and id_]
+        return {"kind": self.kind, "reason": self.cleaned_data["reason"], "order": order}
+
+
+FORMS: dict[str, type[CorrectionForm]] = {
+    form.kind: form
+    for form in (
+        AddArcForm,
+        DropArcForm,
+        ReverseArcForm,
+        AddVariableForm,
+        SetTableForm,
+        AddUtilityForm,
+        DropUtilityForm,
+        RegroupActionsForm,
+        SetKnownForm,
+        OrderDecisionsForm,
+    )
+}

@@ -1,0 +1,134 @@
+"""A project's draft model: the translation of today's knowledge, or its imported network, with the corrections."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import Any
+
+from django.db import transaction
+
+from acquisition.knowledge.schema import Knowledge
+from acquisition.services.reading import knowledge_of
+from networks.diagnostic_model import Model
+from networks.engine.storage import network_from_json
+from networks.limits import MAX_CACHED_DRAFTS
+from networks.models import DraftSettings, ImportedNetwork, StoredCorrection, Version
+from workspace.access import project_for
+from workspace.changes import Batch
+from workspace.errors import InputError
+from workspace.models import Change, Project, Role, User
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that a model is made from. Equal sources share one model, so a comment or a new member costs no plans."""
+
+    key: str
+    origin: Knowledge | ImportedNetwork = field(compare=False)
+    corrections: tuple[dict[str, Any], ...] = field(compare=False)
+
+    def model_with(self, corrections: Sequence[dict[str, Any]]) -> Model:
+        if isinstance(self.origin, Knowledge):
+            return Model.from_knowledge(self.origin.model_copy(update={"corrections": tuple(corrections)}))
+        return Model.from_network(network_from_json(json.loads(self.origin.data)), corrections, self.origin.warnings)
+
+    @cached_property
+    def model(self) -> Model:
+        return self.model_with(self.corrections)
+
+    @cached_property
+    def stored(self) -> tuple[str, str]:
+        """The text of a version of it, and that text's digest."""
+        text = json.dumps(self.model.to_json(), separators=(",", ":"))
+        return text, digest_of(text)
+
+
+@dataclass(frozen=True)
+class Draft:
+    revision: int
+    source: Source
+    corrections: tuple[StoredCorrection, ...]  # in step with `model.corrections`
+
+    @property
+    def model(self) -> Model:
+        return self.source.model
+
+    @property
+    def digest(self) -> str:
+        return self.source.stored[1]
+
+    @property
+    def filename(self) -> str:
+        """Of the imported network; empty for a translation."""
+        return self.source.origin.filename if isinstance(self.source.origin, ImportedNetwork) else ""
+
+
+def digest_of(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="surrogatepass")).hexdigest()
+
+
+def draft_of(project: Project) -> Draft | None:
+    """None while the project has neither knowledge nor a network."""
+    latest = Change.objects.filter(project=project).order_by("-revision").values_list("revision", "at").first()
+    return _draft_after(project.pk, latest) if latest else None
+
+
+def required_draft(project: Project) -> Draft:
+    if draft := draft_of(project):
+        return draft
+    raise InputError("This project has no causes and no network yet. Add some, or import a file.")
+
+
+@lru_cache(MAX_CACHED_DRAFTS)
+def _draft_after(project_id: int, change: tuple[int, datetime]) -> Draft | None:
+    """The time tells this change from another with the same revision, made after a backup was restored."""
+    projects = Project.objects.filter(pk=project_id)
+    draft = _read(projects.get())
+    if draft and not projects.filter(revision=draft.revision).exists():
+        with transaction.atomic():  # someone wrote in between, so this time writers wait
+            return _read(projects.select_for_update(no_key=True).get())
+    return draft
+
+
+def _read(project: Project) -> Draft | None:
+    revision = project.revision
+    corrections = tuple(StoredCorrection.objects.live().filter(project=project).select_related("author"))
+    origin = imported_network(project) or knowledge_of(project)
+    if isinstance(origin, Knowledge) and not origin.causes:
+        return None
+    content = origin.model_dump_json() if isinstance(origin, Knowledge) else origin.data + origin.filename
+    key = digest_of(content, *(each.data for each in corrections))
+    return Draft(revision, _shared(Source(key, origin, tuple(each.content for each in corrections))), corrections)
+
+
+@lru_cache(MAX_CACHED_DRAFTS)
+def _shared(source: Source) -> Source:
+    return source
+
+
+def imported_network(project: Project) -> ImportedNetwork | None:
+    return ImportedNetwork.objects.live().filter(project=project).first()
+
+
+def make_version(actor: User, project: Project, draft: Draft | None = None) -> Version:
+    """The draft as it stands, for a job or a guide to hold on to. It alters nothing, so it is not in the history."""
+    project_for(actor, project.pk, Role.EXPERT)
+    draft = draft or required_draft(project)
+    data, digest = draft.source.stored
+    return project.versions.get_or_create(digest=digest, defaults={"data": data, "revision": draft.revision})[0]
+
+
+def stored_settings(project: Project) -> dict[str, Any]:
+    stored = DraftSettings.objects.live().filter(project=project).first()
+    return json.loads(stored.data) if stored else {}
+
+
+def store_settings(batch: Batch, settings: dict[str, Any]) -> None:
+    data = json.dumps(settings, sort_keys=True)
+    if stored := DraftSettings.objects.filter(project=batch.project).first():
+        batch.update(stored, data=data, archived=False)
+    else:
+        batch.create(DraftSettings(data=data))

@@ -1,0 +1,154 @@
+"""The network drawn, the same as a table, and one node's details."""
+
+from itertools import groupby
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from acquisition.services.comments import add_comment
+from networks.diagnostic_model import Model
+from networks.engine.network import Utility
+from networks.evidence import evidence_query, state_labels
+from networks.forms.questions import QuestionForm
+from networks.limits import MAX_SHOWN_FINDINGS, ROWS_A_PAGE
+from networks.review import details
+from networks.review.graph import KIND_NAMES, described_nodes, figures_under, kind_of
+from networks.review.sources import Sources
+from networks.services.drafts import Draft
+from networks.translation.nodes import Node, label_of, nodes_of
+from networks.views.common import draft_view, evidence_context, evidence_in, usable_evidence
+from workspace.access import SignedInRequest
+from workspace.models import Project
+from workspace.pages import errors_on, is_fragment, posted
+
+_FINDING_TITLES = {
+    "stale_correction": "Corrections that no longer apply",
+    "cycle": "Cycles that were broken",
+    "impossible": "Causes that cannot occur",
+    "look_alike": "Causes that look alike",
+    "idle_question": "Questions that never matter",
+    "inference_cost": "Cost of inference",
+}
+_MOST_SUBJECTS = 8
+
+
+@require_safe
+@draft_view("Network")
+def graph(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+    model = draft.model
+    evidence, nodes = usable_evidence(request, model), described_nodes(model)
+    kinds = {node["kind"] for node in nodes}
+    context = {
+        "project": project,
+        "draft": draft,
+        "data": {"key": draft.source.key, "nodes": nodes, "evidence": list(evidence.items())},
+        "evidence_query": evidence_query(evidence),
+        "legend": {kind: name for kind, name in KIND_NAMES.items() if kind in kinds},
+        "groups": _finding_groups(model),
+        "file_warnings": getattr(draft.source.origin, "warnings", ()),
+    }
+    return render(request, "networks/graph.html", context)
+
+
+def _finding_groups(model: Model) -> list[dict[str, Any]]:
+    groups = []
+    for kind, group in groupby(model.findings, lambda finding: finding.kind):
+        found = list(group)
+        shown = [
+            {"message": each.message, "subjects": [(id_, model.labels[id_]) for id_ in each.subjects[:_MOST_SUBJECTS]]}
+            for each in found[:MAX_SHOWN_FINDINGS]
+        ]
+        groups.append({"kind": kind, "title": _FINDING_TITLES[kind], "count": len(found), "findings": shown})
+    return groups
+
+
+@require_safe
+@draft_view("Network")
+def beliefs(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+    figures, exact = figures_under(draft.model, evidence_in(request, draft.model))
+    return JsonResponse({"key": draft.source.key, "figures": figures, "exact": exact})
+
+
+@require_safe
+@draft_view("Network")
+def table(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+    model, sources = draft.model, Sources(project, draft)
+    evidence = usable_evidence(request, model)
+    words, kind = request.GET.get("q", "").casefold().split(), request.GET.get("kind", "")
+    matching = [
+        node
+        for node in nodes_of(model.network).values()
+        if kind in ("", kind_of(node)) and all(word in f"{node.label} {node.id}".casefold() for word in words)
+    ]
+    page = Paginator(matching, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    figures, exact = figures_under(model, evidence)
+    rows = [
+        {
+            "id": node.id,
+            "label": label_of(node),
+            "kind": KIND_NAMES[kind_of(node)],
+            "parents": [model.labels[parent] for parent in node.parents],
+            "states": _states(node, figures, evidence),
+            "origin": sources.origin(model.origins.of_node(node.id)),
+            "guessed": sum(model.numbers[slot].guessed for slot in model.origins.of_numbers(node.id).slots),
+        }
+        for node in page
+    ]
+    context = {"project": project, "page": page, "rows": rows, "kinds": KIND_NAMES, "exact": exact}
+    return render(request, "networks/table.html", context | evidence_context(model.network, evidence))
+
+
+def _states(node: Node, figures: dict[str, list[tuple[float, str]]], evidence: dict[str, str]) -> list[dict[str, Any]]:
+    if isinstance(node, Utility):
+        return []
+    shown = figures.get(node.id) or [(0, "")] * len(node.states)
+    return [
+        {"id": state, "label": label, "width": 100 * share, "figure": figure, "set": evidence.get(node.id) == state}
+        for (state, label), (share, figure) in zip(state_labels(node).items(), shown, strict=True)
+    ]
+
+
+@require_http_methods(["GET", "POST"])
+@draft_view("Network")
+def node(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+    """The panel beside the drawing, or a page of its own. Posting sends a question to the experts."""
+    model, sources = draft.model, Sources(project, draft)
+    shown = details.node_in(model.network, request.GET.get("id", ""))
+    places = details.question_places(model, shown)
+    form, sent = QuestionForm(places, posted(request)), False
+    if form.is_valid():
+        with errors_on(form):
+            add_comment(request.user, project, *form.thread, form.cleaned_data["text"])
+            form, sent = QuestionForm(places), True
+    if sent and not is_fragment(request):
+        messages.success(request, "Your question is waiting for the experts.")
+        return redirect(reverse("networks:node", args=[project.pk], query={"id": shown.id}))
+    evidence, origin = usable_evidence(request, model), model.origins.of_node(shown.id)
+    into, out_of = details.arc_ends(model.network, shown)
+    context = {
+        "project": project,
+        "node": shown,
+        "label": label_of(shown),
+        "kind": kind_of(shown),
+        "kind_name": KIND_NAMES[kind_of(shown)],
+        "has_branch": bool(model.analysis and model.analysis.hierarchy.children.get(shown.id)),
+        "states": _states(shown, figures_under(model, evidence)[0], evidence),
+        "origin": sources.origin(origin),
+        "numbers": [sources.number(slot) for slot in origin.slots],
+        "table": details.own_numbers(model, shown),
+        "table_origin": sources.origin(model.origins.of_numbers(shown.id)),
+        "sides": [
+            (title, len(ends), details.shown_arcs(model, sources, shown, ends))
+            for title, ends in (("Depends on", into), ("Influences", out_of))
+        ],
+        "form": form if places else None,
+        "sent": sent,
+        "evidence_query": evidence_query(evidence),
+        "panel": is_fragment(request),
+    }
+    return render(request, "networks/details.html" if is_fragment(request) else "networks/node.html", context)

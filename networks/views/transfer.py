@@ -1,0 +1,89 @@
+"""A new project from a file, and a project's import and export."""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from networks.forms.transfer import FileForm, NewProjectForm
+from networks.model_files import KNOWLEDGE_SUFFIX
+from networks.services.drafts import draft_of
+from networks.services.transfer import create_project_from, export_file, import_model
+from workspace.access import SignedInRequest, project_view
+from workspace.errors import InputError, NotFound
+from workspace.models import Project, Role
+from workspace.pages import download, errors_on, posted
+
+_FORMATS = {
+    KNOWLEDGE_SUFFIX: ("Knowledge file", "Everything: causes, table, numbers, corrections and guide settings."),
+    ".xdsl": ("GeNIe", "The network, for GeNIe and SMILE."),
+    ".net": ("HUGIN", "The network, for HUGIN and the tools that read its files."),
+    ".bif": ("BIF", "The chance variables, for pgmpy, bnlearn and pyAgrum."),
+}
+_MOST_WARNINGS = 10
+
+
+@require_http_methods(["GET", "POST"])
+def upload(request: SignedInRequest) -> HttpResponse:
+    form = NewProjectForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_on(form):
+            model = form.model()
+            project = create_project_from(request.user, model, name=form.cleaned_data["name"], filename=form.filename)
+            messages.success(request, f"Read {form.filename}: {len(model.network.variables):,} variables.")
+            _warn(request, model.warnings)
+            return redirect("networks:review", project.pk)
+    return render(request, "networks/upload.html", {"form": form})
+
+
+@require_http_methods(["GET", "POST"])
+@project_view(Role.EXPERT)
+def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
+    draft = draft_of(project)
+    imported = bool(draft and draft.filename)
+    form = FileForm(posted(request), request.FILES or None, knowledge=not imported, network=imported or not draft)
+    if form.is_valid():
+        with errors_on(form):
+            result = import_model(request.user, project, form.model(), form.filename)
+            _warn(request, result.warnings)
+            if result.change is None:
+                messages.info(request, f"Nothing changed: the project already has all that is in {form.filename}.")
+                return redirect("networks:transfer", project.pk)
+            return redirect(f"{request.path}?imported={result.change.revision}")
+    revision = request.GET.get("imported", "")
+    changes = project.changes.filter(role__lte=project.role)
+    context = {
+        "project": project,
+        "draft": draft,
+        "form": form,
+        "change": changes.filter(revision=revision).first() if revision.isdecimal() else None,
+        "formats": [
+            (suffix[1:], *words) for suffix, words in _FORMATS.items() if not (imported and suffix == KNOWLEDGE_SUFFIX)
+        ],
+    }
+    return render(request, "networks/transfer.html", context)
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def export(request: SignedInRequest, project: Project, extension: str) -> HttpResponseBase:
+    """The file at once if the format holds everything; else first a page that says what it cannot hold."""
+    if (suffix := f".{extension}") not in _FORMATS:
+        raise NotFound("There is no such format.")
+    context = {"project": project, "name": _FORMATS[suffix][0], "suffix": suffix}
+    try:
+        data, warnings = export_file(project, suffix)
+    except InputError as error:
+        return render(request, "networks/export.html", context | {"problem": str(error)})
+    if warnings and "anyway" not in request.GET:
+        return render(request, "networks/export.html", context | {"warnings": warnings})
+    return download(data, project.name + suffix)
+
+
+def _warn(request: SignedInRequest, warnings: Sequence[str]) -> None:
+    for warning in warnings[:_MOST_WARNINGS]:
+        messages.warning(request, warning)
+    if len(warnings) > _MOST_WARNINGS:
+        messages.warning(request, f"{len(warnings) - _MOST_WARNINGS} more warnings stand beside the drawn network.")
