@@ -1,7 +1,6 @@
 """Limits of the experts' pages. Those of the knowledge itself are in knowledge/limits.py."""
 
 MAX_LINES = 2_000  # pasted at once
-MAX_ITEMS_AT_ONCE = 100  # typed or pasted into one cell
 MAX_COMMENT_LENGTH = 5_000
 MAX_WORDING_LENGTH = 100  # of one number
 MAX_WAITING_ROWS = 500  # proposed by end users, and not yet dealt with

@@ -1,4 +1,71 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, include, path, register_converter
+
+from acquisition.knowledge.slots import Slot
+from acquisition.models import Action, Cause, Named, Observation
+from acquisition.views import choosing, edits, entries, numbers, overview, sheets, threads
+
+
+class SlotConverter:
+    regex = "(?:(?:base|harm|cost|action_cost)|(?:strength|success):[A-Za-z0-9_]+):[A-Za-z0-9_]+"
+
+    def to_python(self, text: str) -> Slot:
+        return Slot.parse(text)
+
+    def to_url(self, slot: Slot | str) -> str:
+        return str(slot)
+
+
+register_converter(SlotConverter, "slot")
+
+
+def of_entry(start: str, model: type[Named], *purposes: str) -> list[URLPattern]:
+    name, given = model.__name__.lower(), {"model": model}
+    return [
+        path(f"{start}/<slug:key>/", getattr(entries, name), name=name),
+        path(f"{start}/<slug:key>/delete/", entries.delete, given, name=f"delete_{name}"),
+        *(
+            path(f"{start}/<slug:key>/{to}/", choosing.choose, given | {"purpose": to}, name=f"{to}_{name}")
+            for to in purposes
+        ),
+    ]
+
 
 app_name = "acquisition"
-urlpatterns: list[URLPattern] = []
+
+in_project = [
+    path("overview/", overview.overview, name="overview"),
+    path("overview/missing/", overview.missing, name="missing"),
+    path("overview/look-alikes/<slug:key>/", overview.tell_apart, name="tell_apart"),
+    path("overview/proposed/<int:row_id>/", overview.proposed_row, name="proposed_row"),
+    path("causes/", sheets.outline, name="outline"),
+    *of_entry("causes", Cause, "merge", "move"),
+    path("causes/<slug:key>/assign/", entries.assign, name="assign"),
+    path("table/", sheets.table, name="table"),
+    path("table/comments/<slug:key>/<slug:column>/", threads.thread, name="thread"),
+    path("items/<slug:key>/", entries.item, name="item"),
+    path("observations/", entries.listed, {"model": Observation}, name="observations"),
+    path("observations/actions/", entries.listed, {"model": Action}, name="actions"),
+    *of_entry("observations/actions", Action, "merge"),
+    path("observations/actions/<slug:key>/causes/", sheets.ticks, {"model": Action}, name="action_causes"),
+    *of_entry("observations/about", Observation, "merge", "pair"),
+    path("observations/about/<slug:key>/causes/", sheets.ticks, {"model": Observation}, name="observation_causes"),
+    path("observations/about/<slug:key>/remove-photo/", entries.remove_photo, name="remove_photo"),
+    path("observations/photos/<str:name>", entries.photo, name="photo"),
+    path("numbers/", numbers.queue, name="numbers"),
+    path("numbers/answered/", numbers.queue, {"part": "answered"}, name="answered_numbers"),
+    path("numbers/disputed/", numbers.queue, {"part": "disputed"}, name="disputed_numbers"),
+    path("numbers/<slot:slot>/", numbers.number, name="number"),
+    path("edit/revision/", sheets.revision, name="revision"),
+    path("edit/suggestions/", sheets.suggestions, name="suggestions"),
+    path("edit/add/", edits.add_causes, name="edit_add"),
+    path("edit/move/", edits.move_cause, name="edit_move"),
+    path("edit/delete/", edits.delete_cause, name="edit_delete"),
+    path("edit/set/", edits.set_field, name="edit_set"),
+    path("edit/list/", edits.add_entry, name="edit_list"),
+    path("edit/unlist/", edits.remove_entry, name="edit_unlist"),
+    path("edit/undo/", edits.undo, name="edit_undo"),
+]
+urlpatterns = [
+    path("projects/new/", overview.new_project, name="new_project"),
+    path("projects/<int:project_id>/", include(in_project)),
+]

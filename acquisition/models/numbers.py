@@ -20,10 +20,13 @@ class Assessment(Record):
     source = models.CharField(max_length=8, choices=Source)
     values = models.JSONField()  # by state; empty for "don't know"
     wording = models.TextField(blank=True)
+    anchor = models.CharField(max_length=220, blank=True)  # the slot that this was given as `factor` times
+    factor = models.FloatField(default=1)
     reason = models.TextField(blank=True)
     at = models.DateTimeField(default=timezone.now)
 
-    unrecorded = ("values", "wording", "reason", "source", "person_id")  # they never change, so the row is the record
+    # These never change, so the row is its own history.
+    unrecorded = ("values", "wording", "anchor", "factor", "reason", "source", "person_id")
 
     class Meta:
         verbose_name = "number"

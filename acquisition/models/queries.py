@@ -55,3 +55,7 @@ def branches_of(project: Project) -> list[Branch]:
 
 def hierarchy_of(project: Project) -> Hierarchy:
     return Hierarchy(branches_of(project))
+
+
+def names_of(model: type[Named], project: Project) -> dict[str, str]:
+    return dict(live(model, project).values_list("key", "name"))

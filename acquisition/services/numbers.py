@@ -5,10 +5,13 @@ from math import fsum
 
 from acquisition.knowledge import pooling
 from acquisition.knowledge.limits import MAX_AMOUNT
-from acquisition.knowledge.pooling import Shape, shape_of
+from acquisition.knowledge.number_text import ALWAYS
+from acquisition.knowledge.pooling import ANSWER, WHOLE, Shape, shape_of
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
 from acquisition.models.queries import fetch, item_names, live
+from acquisition.services.drafts import draft_of
+from acquisition.services.reading import has_knowledge
 from acquisition.services.texts import clean_text, required_text
 from workspace.changes import Batch, changing
 from workspace.errors import InputError, NotFound
@@ -20,8 +23,43 @@ AMOUNTS = ("harm", "cost", "action_cost")
 def answer_number(actor: User, project: Project, slot: Slot, values: Sequence[float], wording: str = "") -> None:
     """No values is "don't know", and takes back an earlier answer."""
     with changing(actor, project, Role.EXPERT) as batch:
-        name = assess(batch, actor, slot, values, pooling.ANSWER, wording=wording)
+        name = assess(batch, actor, slot, values, ANSWER, wording=wording)
         batch.summary = f"{'Gave' if values else 'Passed on'} a number for “{name}”"
+
+
+def answer_relatively(actor: User, project: Project, cause: str, factor: float, other: str) -> None:
+    """The cause occurs `factor` times as often as the other, and goes on doing so when the other's number changes."""
+    slot, anchor = Slot("base", cause), Slot("base", other)
+    numbers = draft_of(project).analysis.numbers if has_knowledge(project) else {}
+    with changing(actor, project, Role.EXPERT) as batch:
+        batch.summary = f"Gave a number for “{fetch(Cause, project, cause).name}”"
+        compared = fetch(Cause, project, other)
+        if cause == other or anchor not in numbers or not numbers[anchor].value:
+            raise InputError("Compare it with another cause that occurs by itself.", field="other")
+        if not 0 < (value := factor * numbers[anchor].value) <= ALWAYS:
+            raise InputError(f"That would be more often than always, given how often “{compared.name}” occurs.")
+        said = f"{factor:.3g} times as often as “{compared.name}”"
+        relation = {"anchor": str(anchor), "factor": factor, "wording": said}
+        batch.create(Assessment(slot=str(slot), person=actor, source=ANSWER, values={WHOLE: value}, **relation))
+        _follow(batch, str(slot), {str(slot), str(anchor)})
+
+
+def _follow(batch: Batch, anchor: str, done: set[str]) -> None:
+    """Give the answers that are relative to a number again, from its new value."""
+    assessments = live(Assessment, batch.project).order_by("pk")
+    waiting = [anchor]
+    while waiting:
+        anchor = waiting.pop()
+        slots = set(assessments.filter(anchor=anchor).values_list("slot", flat=True)) - done
+        pooled = pooling.pool([row.opinion for row in assessments.filter(slot=anchor)], Shape()) if slots else None
+        for slot in sorted(slots) if pooled else ():
+            rows = list(assessments.filter(slot=slot))
+            for row in (rows[at] for at in pooling.counted([row.opinion for row in rows])):
+                if pooled and row.anchor == anchor:
+                    row.pk, row.values = None, {WHOLE: min(ALWAYS, row.factor * pooled.values[0])}
+                    batch.create(row)
+            done.add(slot)
+            waiting.append(slot)
 
 
 def settle_number(
@@ -51,6 +89,8 @@ def assess(
     texts = {"wording": clean_text(wording, "wording"), "reason": clean_text(reason, "reason")}
     by_state = dict(zip(shape.states, map(float, values), strict=False))
     batch.create(Assessment(slot=str(slot), person=actor, source=source, values=by_state, **texts))
+    if slot.quantity == "base":
+        _follow(batch, str(slot), {str(slot)})
     return name
 
 

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable
 
+from acquisition.knowledge.outline_text import Line
 from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WAITING_ROWS
-from acquisition.models import ProposedRow
+from acquisition.models import Cause, Link, ProposedRow
+from acquisition.models.queries import item_names
+from acquisition.services.causes import insert_causes
+from acquisition.services.cells import join
 from acquisition.services.texts import required_text
+from workspace.access import one
+from workspace.changes import changing
 from workspace.errors import TooOften
+from workspace.models import Project, Role, User
 
 
 def propose_row(
@@ -22,3 +29,25 @@ def propose_row(
 
 def withdraw_row(project_id: int, source: str) -> None:
     ProposedRow.objects.filter(project_id=project_id, source=source, archived=False).delete()
+
+
+def accept_row(
+    actor: User, project: Project, row_id: int, name: str, heading: str, symptoms: Iterable[str] = ()
+) -> Cause:
+    with changing(actor, project, Role.EXPERT) as batch:
+        batch.archive(row := _waiting(project, row_id))
+        cause = insert_causes(batch, heading, [Line(0, name)])[0]
+        if row.description != cause.name:
+            batch.update(cause, remarks=row.description)
+        for item in item_names(project, list(symptoms)):
+            join(batch, Link, [cause.key], item=item, role="symptom")
+    return cause
+
+
+def decline_row(actor: User, project: Project, row_id: int) -> None:
+    with changing(actor, project, Role.EXPERT, "Declined a row that an end user proposed") as batch:
+        batch.archive(_waiting(project, row_id))
+
+
+def _waiting(project: Project, row_id: int) -> ProposedRow:
+    return one(ProposedRow.objects.filter(project=project, archived=False), pk=row_id)

@@ -1,5 +1,8 @@
 """What people type, made fit for storing."""
 
+from collections.abc import Collection, Mapping
+from typing import Any
+
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from workspace.errors import InputError, TooLarge
 
@@ -20,3 +23,16 @@ def required_text(text: str, field: str, most: int = MAX_TEXT_LENGTH) -> str:
 
 def clean_name(text: str, field: str = "name") -> str:
     return " ".join(required_text(text, field, MAX_NAME_LENGTH).split())
+
+
+def cleaned(values: Mapping[str, Any], fields: Collection[str]) -> dict[str, Any]:
+    """The new values of an entry's fields, with those that are text cleaned."""
+    if unknown := values.keys() - set(fields):
+        raise InputError(f"“{min(unknown)}” cannot be changed here.", field=min(unknown))
+    return {field: _cleaned(value, field) if isinstance(value, str) else value for field, value in values.items()}
+
+
+def _cleaned(text: str, field: str) -> str:
+    if field == "name":
+        return clean_name(text)
+    return clean_text(text, field, MAX_NAME_LENGTH if field == "group" else MAX_TEXT_LENGTH)

@@ -1,0 +1,69 @@
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from acquisition.asking import Question
+from acquisition.forms.entries import Prose
+from acquisition.knowledge.number_text import parse_amount, parse_chance, parse_factor, softened
+from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WORDING_LENGTH
+from workspace.errors import InputError
+
+EXAMPLES = {"chance": "85%, 1 in 20 or a word", "rare": "1 in 500, or 0.2%", "amount": "15"}
+
+
+class NumberField(forms.CharField):
+    def __init__(self, parse: Callable[[str], float], label: str, example: str) -> None:
+        widget = forms.TextInput({"placeholder": example, "autocomplete": "off"})
+        super().__init__(label=label, max_length=MAX_WORDING_LENGTH, widget=widget)
+        self.parse = parse
+
+    def clean(self, value: Any) -> float:
+        try:
+            return self.parse(super().clean(value))
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+def _ids(question: Question, form: str) -> str:
+    return f"{form}-{str(question.slot).replace(':', '-')}-%s"
+
+
+class AnswerForm(forms.Form):
+    """One field for each state, named after it, so that a form from before the states changed is not misread."""
+
+    def __init__(self, data: QueryDict | None, question: Question) -> None:
+        self.question, self.names = question, [f"value_{state}" for state in question.shape.states]
+        if data and "word" in data:
+            data = data.copy()
+            data[self.names[0]] = data["word"]
+        super().__init__(data, auto_id=_ids(question, type(self).__name__.lower()))
+        scale = question.sentence.scale
+        for name, label in zip(self.names, question.labels, strict=True):
+            self.fields[name] = NumberField(parse_amount if scale == "amount" else parse_chance, label, EXAMPLES[scale])
+
+    def number_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.names]
+
+    def values(self) -> list[float]:
+        values, scale = [self.cleaned_data[name] for name in self.names], self.question.sentence.scale
+        if scale == "amount":
+            return values
+        return softened(values, rare=scale == "rare", exclusive=self.question.shape.exclusive)
+
+    def wording(self) -> str:
+        return "; ".join(self.data[name].strip() for name in self.names)
+
+
+class SettleForm(AnswerForm):
+    reason = Prose("Reason", required=True, max_length=MAX_COMMENT_LENGTH)
+
+
+class RelativeForm(forms.Form):
+    factor = NumberField(parse_factor, "How many times as often", "twice, 5 times, 1/10")
+    other = forms.ChoiceField(label="as often as")
+
+    def __init__(self, data: QueryDict | None, question: Question) -> None:
+        super().__init__(data, auto_id=_ids(question, "relative"))
+        self.fields["other"].choices = question.siblings  # type: ignore[attr-defined]

@@ -1,0 +1,55 @@
+"""Names that are, or may be, the same thing."""
+
+import re
+from collections.abc import Mapping
+
+from rapidfuzz import fuzz, process, utils
+
+_FILLERS = frozenset({"a", "an", "the", "is", "are", "of", "too", "very"})
+_WORTH_A_LOOK, _SAME_WORD, _SUGGESTED = 65, 75, 75
+_SHORTLIST = 10
+
+
+def plain(name: str) -> str:
+    """Equal for two names that differ only in letter case, spacing or a closing full stop."""
+    return " ".join(name.casefold().split()).rstrip(".")
+
+
+def alike(name: str, names: Mapping[str, str]) -> list[str]:
+    """The ids of names that differ from it only by spelling, word order or small words, closest first."""
+    close = process.extract(
+        name,
+        names,
+        scorer=fuzz.token_sort_ratio,
+        processor=utils.default_process,
+        score_cutoff=_WORTH_A_LOOK,
+        limit=_SHORTLIST,
+    )
+    return [id_ for other, _, id_ in close if _same_words(_words(name), _words(other))]
+
+
+def suggest(typed: str, names: Mapping[str, str], most: int) -> list[str]:
+    """Those that begin with what was typed, then those that hold all its words, then misspellings."""
+    start, words = plain(typed), plain(typed).split()
+    folded = {id_: name.casefold() for id_, name in names.items()}
+    holding = [id_ for id_, name in folded.items() if all(word in name for word in words)]
+    holding.sort(key=lambda id_: (not folded[id_].startswith(start), len(folded[id_])))
+    if len(holding) < most and len(start) > 3:
+        close = process.extract(start, folded, scorer=fuzz.token_sort_ratio, score_cutoff=_SUGGESTED, limit=most)
+        holding += [id_ for _, _, id_ in close if id_ not in holding]
+    return holding[:most]
+
+
+def _words(name: str) -> list[str]:
+    words = re.findall(r"\w+|[<>+]", name.casefold())
+    return [word for place, word in enumerate(words) if word not in _FILLERS or place == len(words) - 1]
+
+
+def _same_words(first: list[str], second: list[str]) -> bool:
+    """Words with digits have to be equal: "Pump 1" is not "Pump 2"."""
+    if "".join(first) == "".join(second):
+        return True
+    mine, theirs = set(first) - set(second), set(second) - set(first)
+    return len(mine) == len(theirs) and all(
+        word.isalpha() and any(fuzz.ratio(word, other) >= _SAME_WORD for other in theirs) for word in mine
+    )

@@ -1,0 +1,60 @@
+"""Which numbers to ask whom, and in what order."""
+
+from collections.abc import Mapping, Sequence
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.pooling import ANSWER, Opinion, Pool, counted, pool, shape_of
+from acquisition.knowledge.slots import Slot
+from acquisition.knowledge.stakes import stakes_of
+
+# How much of a number's stake is still open, when a guess leaves all of it.
+ONE_VOICE, DISPUTED = 0.1, 0.5
+
+
+class NumberQueue:
+    def __init__(self, analysis: Analysis, opinions: Mapping[str, Sequence[Opinion]]) -> None:
+        self._analysis = analysis
+        self._opinions = {slot: opinions.get(str(slot), ()) for slot in analysis.numbers}
+        self._states = {id_: observation.states for id_, observation in analysis.observations.items()}
+        stakes = stakes_of(analysis)
+        doubts = {slot: self._doubt(slot) for slot in stakes}
+        self._settled = {slot for slot, doubt in doubts.items() if not doubt}
+        self.order = sorted(
+            stakes, key=lambda slot: (-stakes[slot].diagnosis * doubts[slot], -stakes[slot].advice * doubts[slot])
+        )
+
+    def waiting_for(self, person: int) -> list[Slot]:
+        return [slot for slot in self.order if slot not in self._settled and not self._has_answered(slot, person)]
+
+    def answered_by(self, person: int) -> list[Slot]:
+        return [slot for slot in self.order if self._own(slot, person)]
+
+    def disputed(self, person: int | None = None) -> list[Slot]:
+        """All of them, or those that the person has given a number for."""
+        slots = (slot for slot in self.order if len(self._opinions[slot]) > 1)
+        seen = (slot for slot in slots if person is None or any(own.values for own in self._own(slot, person)))
+        return [slot for slot in seen if (pooled := self._pool(slot)) and pooled.disputed]
+
+    def about(self, id_: str) -> list[Slot]:
+        return [slot for slot in self.order if id_ in (slot.subject, slot.target)]
+
+    def _own(self, slot: Slot, person: int) -> list[Opinion]:
+        return [opinion for opinion in self._opinions[slot] if opinion.person == person and opinion.source == ANSWER]
+
+    def _has_answered(self, slot: Slot, person: int) -> bool:
+        """An answer from before the observation gained a state has to be given again."""
+        if not (own := self._own(slot, person)):
+            return False
+        return not own[-1].values or own[-1].values.keys() >= set(shape_of(slot, self._states).states)
+
+    def _pool(self, slot: Slot) -> Pool | None:
+        return pool(self._opinions[slot], shape_of(slot, self._states))
+
+    def _doubt(self, slot: Slot) -> float:
+        if self._analysis.numbers[slot].guessed:
+            return 1
+        if not self._opinions[slot] or not (pooled := self._pool(slot)):
+            return ONE_VOICE
+        if pooled.settled:
+            return 0
+        return DISPUTED if pooled.disputed else ONE_VOICE / len(counted(self._opinions[slot]))

@@ -1,0 +1,28 @@
+"""The analysis of a project's draft, shared by the pages that guide experts."""
+
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from acquisition.knowledge.analysis import Analysis
+from acquisition.services.reading import Opinions, knowledge_and_opinions
+from workspace.models import Project
+
+KEPT_DRAFTS = 4
+
+
+class Draft(NamedTuple):
+    analysis: Analysis
+    opinions: Opinions
+
+
+def draft_of(project: Project) -> Draft:
+    """Not for use inside a change, whose writes have no revision yet."""
+    return _draft(project.pk, project.changes.order_by("-revision").values_list("revision", "at").first())
+
+
+@lru_cache(KEPT_DRAFTS)
+def _draft(project_id: int, latest: tuple[int, datetime] | None) -> Draft:
+    """The time is in the key because a restored backup uses revisions again."""
+    knowledge, opinions = knowledge_and_opinions(Project(pk=project_id))
+    return Draft(Analysis(knowledge), opinions)
