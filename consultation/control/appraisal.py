@@ -49,7 +49,7 @@ class Appraiser:
         self.column = dict(zip(self.suspects.states, self.columns(self.suspects.states.values()).tolist(), strict=True))
         self._watched = self.columns(suspect.watched for suspect in self.suspects.all)
         self._children = children_of(parents_of(self.model.network))
-        self._below = lru_cache(256)(lambda name: ancestors(self._children, [name]))
+        self._accounted_for = lru_cache(256)(self._around)
         pairs = {id_: each.opposite for id_, each in analysis.observations.items() if each.opposite} if analysis else {}
         self.opposites = pairs | {second: first for first, second in pairs.items()}
 
@@ -81,9 +81,13 @@ class Appraiser:
         )
 
     def unexplained(self, findings: Iterable[str], causes: Iterable[str]) -> list[str]:
-        """The findings that none of the causes can bring about."""
-        reached = [self._below(self.suspects.state_of(cause)[0]) for cause in causes]
+        """The findings that none of the causes accounts for."""
+        reached = [self._accounted_for(self.suspects.state_of(cause)[0]) for cause in causes]
         return [name for name in findings if not any(name in below for below in reached)]
+
+    def _around(self, cause: str) -> set[str]:
+        """What it can bring about, and what directly brings it about."""
+        return ancestors(self._children, [cause]) | set(self.model.network.variables[cause].parents)
 
     def _aside(self, found: Collection[str]) -> Flags:
         """A heading that was found covers all that is under it."""

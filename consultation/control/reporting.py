@@ -67,7 +67,10 @@ class Reporter:
         """By belief over the cost of finding out, which makes the expected cost of the search least."""
         if len(causes) == 1:
             return list(causes)
-        return sorted(causes, key=lambda id_: -now.flat[self._column[id_]] / self._effort.get(id_, self._usual_effort))
+        worth = {id_: now.flat[self._column[id_]] / self._effort.get(id_, self._usual_effort) for id_ in causes}
+        return sorted(
+            causes, key=lambda id_: (id_.endswith(OTHER), -worth[id_])
+        )  # what is not listed cannot be checked
 
     def shortlist(self, now: Appraisal) -> list[str]:
         """The candidate whose causes are likeliest, one for one, and the few that come close."""

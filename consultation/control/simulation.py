@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from acquisition.knowledge.schema import YES
+from consultation.control.appraisal import Appraiser
 from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.guide import Guide
 from consultation.control.results import Advice, Monitor, StopRule
 from consultation.control.settings import GuideSettings
-from consultation.control.suspects import Suspects
 from networks.diagnostic_model import Model
 from workspace.errors import InputError
 
@@ -155,7 +155,7 @@ def _consult(guide: Guide, truth: Truth, noticed: Truth, seconds: float, watch: 
 
 def _call(guide: Guide, advice: Advice, truth: Truth) -> _Call:
     if guide.differential and isinstance(advice, DifferentialAdvice):
-        return _differential_call(guide.differential.suspects, advice, truth)
+        return _differential_call(guide.differential.appraiser, advice, truth)
     assert guide.settings.hypothesis
     (name, state), belief = guide.settings.hypothesis, advice.diagnoses[0][1]
     holds, label = truth[name] == state, guide.model.labels[name]
@@ -163,12 +163,12 @@ def _call(guide: Guide, advice: Advice, truth: Truth) -> _Call:
     return _Call(holds == (belief > 0.5), belief, holds, words[belief > 0.5], words[holds])
 
 
-def _differential_call(suspects: Suspects, advice: DifferentialAdvice, truth: Truth) -> _Call:
-    leader = advice.candidates[0]
+def _differential_call(appraiser: Appraiser, advice: DifferentialAdvice, truth: Truth) -> _Call:
+    suspects, leader = appraiser.suspects, advice.candidates[0]
     present = [each.causes for each in suspects.all if truth[each.watched[0]] == each.watched[1]]
     holds = any(set(causes) == set(leader.causes) for causes in present)
     actual = suspects.label_of(present[0]) if present else NO_CAUSE
-    if advice.status == "ruled_out":
+    if appraiser.root is None and leader.belief < 0.5:  # nothing says that there is a fault at all
         return _Call(not present, leader.belief, holds, NO_CAUSE, actual)
     return _Call(holds, leader.belief, holds, leader.label, actual)
 

@@ -9,10 +9,12 @@ from consultation.control.helper_variables import OTHER, any_gate, split_heading
 from consultation.control.results import Hypothesis
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
+from networks.engine.graph import ancestors, children_of, parents_of
 from networks.engine.network import Floats, Network, Variable
 from workspace.errors import InputError
 
 NAMED_IN_A_LABEL = 3
+USUAL, FEW_STATES = 0.75, 4
 NORMAL_WORDS = frozenset(("no", "false", "absent", "normal", "ok", "okay", "none", "good", "correct", "healthy"))
 
 
@@ -124,25 +126,30 @@ class NetworkSuspects(Suspects):
 
 
 def default_diagnoses(model: Model, questions: Collection[str]) -> list[Hypothesis]:
-    """The file's own marks, or else the abnormal states of the topmost variables that cannot be asked."""
-    variables = model.network.variables
-    names = [name for name, variable in variables.items() if variable.kind == "diagnosis"]
-    names = names or _topmost(model.network, set(questions)) or list(variables)
-    priors = model.engine.beliefs({}, names)
+    """The file's own marks, or else the abnormal states of the topmost variables that cannot be asked.
+
+    One with a few states and no usual one, like a patient's sex, is taken for background, and those below it count.
+    """
+    variables, priors = model.network.variables, model.engine.beliefs({})
+    marked = [name for name, variable in variables.items() if variable.kind == "diagnosis"]
+    hidden = variables.keys() - set(questions)
+    faultlike = {name for name in hidden if priors[name].max() >= USUAL or len(priors[name]) > FEW_STATES}
     return [
         (name, state)
-        for name in names
+        for name in marked or _topmost(model.network, faultlike or hidden or set(variables))
         for state in variables[name].fault_states or abnormal_states(variables[name], priors[name])
     ]
 
 
-def _topmost(network: Network, questions: set[str]) -> list[str]:
-    hidden = network.variables.keys() - questions
-    return [name for name, each in network.variables.items() if name in hidden and hidden.isdisjoint(each.parents)]
+def _topmost(network: Network, names: set[str]) -> list[str]:
+    children = children_of(parents_of(network))
+    below = ancestors(children, (child for name in names for child in children[name]))
+    return [name for name in network.variables if name in names and name not in below]
 
 
 def abnormal_states(variable: Variable, prior: Floats) -> list[str]:
-    """All but the state that is called normal, or else the one that holds more often than not."""
-    usual = variable.states[prior.argmax()] if prior.max() > 0.5 else None
-    normal = next((state for state in variable.states if state.lower() in NORMAL_WORDS), usual)
+    """All but the usual state, or else the one called normal, or else the one that holds more often than not."""
+    commonest = variable.states[prior.argmax()] if prior.max() > 0.5 else None
+    named = (state for state in variable.states if state.lower() in NORMAL_WORDS)
+    normal = commonest if prior.max() >= USUAL else next(named, commonest)
     return [state for state in variable.states if state != normal]
