@@ -86,7 +86,9 @@ def _name_causes(wording: Wording, state: State, advice: DifferentialAdvice) -> 
             return "No further fault", "Nothing points to another fault."
         return "No fault found", "The answers point to none of the causes that this guide knows."
     if state.stage == Stage.INCONCLUSIVE:
-        return "No single cause stands out", f"{within}Check these, in this order."
+        unlisted = advice.candidates and advice.candidates[0].unlisted
+        title = "Perhaps something not listed" if unlisted else "No single cause stands out"
+        return title, f"{within}Check these, in this order."
     if state.stage != Stage.CONFIRMED:
         return STAGE_WORDS[state.stage], f"{within}These are the likeliest causes so far."
     if any(each.unlisted and set(each.causes) == set(advice.shortlist) for each in advice.candidates):

@@ -1,0 +1,62 @@
+"""Going through a consultation, by the services or in a browser."""
+
+from playwright.sync_api import expect
+
+from consultation.consulting import checks, services
+from consultation.consulting.access import Visitor
+from consultation.consulting.present import present_of
+from consultation.consulting.steps import Step
+
+
+class Session:
+    def __init__(self, visitor, consultation):
+        self.visitor, self.consultation, self.token = visitor, consultation, consultation.token
+        self.address = consultation.address
+
+    @classmethod
+    def start(cls, user, project):
+        return cls(Visitor(user), services.start(user, project))
+
+    @property
+    def now(self):
+        return present_of(self.consultation)
+
+    def do(self, kind, **details):
+        self.consultation = services.take_step(self.visitor, self.token, self.consultation.step, Step(kind, **details))
+        return self.now
+
+    def answer(self, **answers):
+        return self.do("answer", answers=answers)
+
+    def resume(self):
+        self.consultation = checks.resume(self.visitor, self.token)
+        return self.now
+
+    def run(self, **abnormal):
+        """Answer until the end: as given, and all else as normal."""
+        now = self.answer(**abnormal) if abnormal else self.do("ask")
+        while now.question:
+            now = self.answer(**next(option for option in now.question.options if not option.abnormal).answers)
+        return now
+
+
+def tap(page, name, within=None):
+    """Press a button that takes a step, and wait for the next one."""
+    step = page.locator("[name=step]")
+    before = step.input_value()
+    (within or page).get_by_role("button", name=name, exact=True).first.click()
+    expect(step).not_to_have_value(before)
+
+
+def notice(page, *symptoms):
+    for symptom in symptoms:
+        tap(page, symptom)
+    tap(page, "Continue")
+
+
+def answer_as_normal(page):
+    """To the end. The last option before "Don't know" is the normal one of a yes-or-no question."""
+    while page.locator(".options").count():
+        labels = page.locator(".options button").all_inner_texts()
+        tap(page, next((label for label in ("No", "Neither") if label in labels), labels[0]))
+    return page.locator(".ending")

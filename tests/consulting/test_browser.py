@@ -1,0 +1,218 @@
+"""Whole consultations at phone width."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from consultation.consulting.models import Consultation, Event
+from consultation.publishing.services import set_public
+from tests.consulting.driving import answer_as_normal, notice, tap
+from tests.fixtures.browser import look
+
+
+@pytest.fixture
+def begin(open_page, cast):
+    def begin(project, **options):
+        page = open_page(cast.end_user, phone=True, **options)
+        page.get_by_role("button", name=f"Start a consultation: {project.name}").click()
+        expect(page.locator("h1")).to_have_text("What do you notice?")
+        return page
+
+    return begin
+
+
+def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(begin, open_page, cast, pump):
+    page = begin(pump)
+    look(page, "notice")
+    page.get_by_role("searchbox").fill("pudle")
+    expect(page.locator(".symptoms li")).to_have_count(1)
+    tap(page, "Puddle under the pump")
+    look(page, "noticed")
+    tap(page, "Continue")
+    ending = answer_as_normal(page)
+    expect(ending).to_contain_text("Worn seal")
+    expect(ending).to_contain_text(re.compile("Settled|at least 99"))
+    expect(page.locator(".reasons")).to_contain_text("Why not")
+    look(page, "confirmed")
+    tap(page, "That fixed it", within=page.get_by_role("group", name="Replace the seal"))
+    page.get_by_role("link", name="Record what it was").click()
+    look(page, "outcome")
+    page.get_by_label("Worn seal").check()
+    page.get_by_role("button", name="Record it").click()
+    page.get_by_role("link", name="Report").click()
+    expect(page.locator(".ending")).to_contain_text("What it really was: Worn seal")
+    look(page, "report")
+    page.goto("/")
+    expect(page.locator(".resumable").first).to_contain_text("Fixed")
+    look(page, "home")
+    owner = open_page(cast.owner, f"/projects/{pump.pk}/insights/")
+    expect(owner.locator(".totals")).to_contain_text("1 of 1 verdicts")
+    look(owner, "insights")
+    owner.get_by_role("link", name="Consult", exact=True).click()
+    look(owner, "consult")
+
+
+@pytest.mark.parametrize(
+    ("pain", "tingling", "title", "words"),
+    [
+        ("Yes", "No", "Confirmed", "whatever the answers"),
+        ("No", "Yes", "Ruled out", "whatever the answers"),
+        ("Yes", "Yes", "Inconclusive", "No answers to the remaining questions could decide it"),
+    ],
+)
+def test_the_endings_on_one_hypothesis(begin, cardiac, pain, tingling, title, words):
+    page = begin(cardiac)
+    tap(page, "Not sure. Ask me questions")
+    tap(page, pain)
+    if pain == "Yes":
+        expect(page.locator("#check")).to_contain_text("Tingling fingers: Yes")
+    tap(page, tingling)
+    expect(page.locator("h1")).to_have_text(f"{title}: Myocardial infarction")
+    expect(page.locator(".assurance")).to_contain_text(words)
+
+
+def test_something_not_listed_then_a_changed_and_a_removed_answer(begin, pump):
+    page = begin(pump)
+    tap(page, "Not sure. Ask me questions")
+    page.get_by_text("Why this question?").click()
+    expect(page.locator(".prospects")).to_contain_text("→")
+    look(page, "question")
+    expect(answer_as_normal(page)).to_contain_text("Something not listed")
+    page.get_by_role("link", name="Change: Rattling noise").click()
+    expect(page.locator(".options [aria-current]")).to_have_text("No")
+    expect(page.get_by_text("Keep the guard on.")).to_be_visible()
+    look(page, "change")
+    tap(page, "Yes")
+    expect(answer_as_normal(page).locator("li strong")).to_have_text(["Loose impeller", "Worn bearing"])
+    page.reload()
+    look(page, "look-alikes")
+    page.get_by_role("link", name="Change: Rattling noise").click()
+    tap(page, "Remove this answer")
+    expect(page.locator("h1")).to_have_text("Rattling noise?")
+
+
+def test_finishing_early_and_an_undecidable_short_list(begin, pump):
+    page = begin(pump)
+    tap(page, "Not sure. Ask me questions")
+    page.get_by_text("Answer another question instead").click()
+    page.locator(".others a").last.click()
+    tap(page, "Don't know")
+    tap(page, "Finish now")
+    expect(page.locator(".notice.danger")).to_contain_text("Burnt motor")
+    look(page, "finished-early")
+    tap(page, "Go on with the questions")
+    while page.locator(".options").count():
+        tap(page, "Don't know")
+    expect(page.locator(".ending")).to_contain_text("Not decidable")
+    expect(page.locator(".shortlist li").first).to_contain_text("Blown fuse")
+
+
+def test_a_failed_repair_changes_the_diagnosis(begin, pump):
+    page = begin(pump)
+    notice(page, "Panel is dark")
+    while not page.locator(".offer").count():
+        tap(page, page.locator(".options button").all_inner_texts()[-2])
+    expect(page.locator(".offer")).to_contain_text("Replace the fuse")
+    look(page, "try-first")
+    tap(page, "That didn't help")
+    expect(page.locator(".causes li").first).to_contain_text("No mains supply")
+    expect(page.locator(".tried")).to_have_text("Replace the fuse: did not help")
+
+
+def test_two_faults_at_once(begin, pump):
+    page = begin(pump)
+    notice(page, "Puddle under the pump", "Pressure too high")
+    first = answer_as_normal(page).locator("h1").inner_text()
+    expect(page.get_by_text("This does not explain:")).to_be_visible()
+    look(page, "unexplained")
+    tap(page, "Look for a second fault")
+    assert {first, answer_as_normal(page).locator("h1").inner_text()} == {"Worn seal", "Closed valve"}
+    expect(page.get_by_text("Found earlier:")).to_contain_text(first)
+
+
+def test_impossible_answers_are_named_and_mended(begin, switchboard):
+    page = begin(switchboard)
+    tap(page, "Dark")
+    tap(page, "Running")
+    expect(page.locator("h1")).to_have_text("These answers cannot all be true")
+    look(page, "conflict")
+    tap(page, "Remove: lamp")
+    tap(page, "Continue")
+    expect(page.locator("h1")).to_contain_text("Confirmed")
+
+
+def test_a_colleague_takes_over(begin, open_page, cast, pump):
+    page = begin(pump)
+    notice(page, "Panel is dark")
+    question = page.locator("h1").inner_text()
+    page.get_by_role("link", name="Hand over to a colleague").click()
+    look(page, "hand-over")
+    colleague = open_page(cast.expert, page.get_by_label("Hand-over link").input_value(), phone=True)
+    look(colleague, "take-over")
+    colleague.get_by_role("button", name="Take it over").click()
+    colleague.goto("/")
+    colleague.get_by_role("link", name=question).click()
+    expect(answer_as_normal(colleague)).to_contain_text("Blown fuse")
+
+
+def test_a_visitor_without_an_account_or_javascript(open_page, cast, pump):
+    start = f"/guides/{set_public(cast.owner, pump, True).token}/"
+    look(open_page(None, start), "public")
+    page = open_page(None, start, phone=True, javascript=False)
+    page.get_by_role("button", name="Start a consultation").click()
+    page.get_by_role("searchbox").fill("dark pannel")
+    page.keyboard.press("Enter")
+    expect(page.locator(".symptoms li")).to_have_count(1)
+    notice(page, "Panel is dark")
+    page.get_by_text("Why this question?").click()
+    page.get_by_role("link", name="See what each answer would change").click()
+    expect(page.locator(".prospects")).to_be_visible()
+    page.goto(start)
+    page.locator(".resumable a").click()
+    expect(page.locator(".options")).to_be_visible()
+    expect(answer_as_normal(page)).to_contain_text("Blown fuse")
+    page.get_by_role("link", name="See which answers speak").click()
+    expect(page.locator(".reasons")).to_contain_text("Panel is dark")
+
+
+def test_by_keyboard_alone(begin, cardiac):
+    page = begin(cardiac)
+    for number, label in enumerate(["Not sure. Ask me questions", "Yes", "No"], 1):
+        assert any(page.keyboard.press("Tab") or page.locator(":focus").inner_text() == label for _ in range(20))
+        page.keyboard.press("Enter")
+        expect(page.locator("[name=step]")).to_have_value(str(number))
+        expect(page.locator("h1")).to_be_focused()
+    expect(page.locator("h1")).to_contain_text("Confirmed")
+
+
+def test_a_double_tap_and_a_second_tab_record_nothing_wrong(begin, open_page, cast, pump):
+    page = begin(pump)
+    tap(page, "Not sure. Ask me questions")
+    second = open_page(cast.end_user, page.url, phone=True)
+    page.get_by_role("button", name="Don't know").dblclick()
+    expect(page.locator("[name=step]")).to_have_value("2")
+    # A tap that comes just after the next question has appeared does not reach its buttons.
+    assert page.evaluate("""() => {
+        const turn = document.querySelector(".turn");
+        turn.replaceWith(turn.cloneNode(true));
+        const { x, y } = document.querySelector(".options button").getBoundingClientRect();
+        return document.elementFromPoint(x + 20, y + 20).tagName !== "BUTTON";
+    }""")
+    tap(second, second.locator(".options button").first.inner_text())
+    expect(second.get_by_role("alert")).to_contain_text("was not recorded")
+    expect(second.locator("h1")).to_have_text(page.locator("h1").inner_text())
+    assert Event.objects.count() == Consultation.objects.get().step == 2
+
+
+def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, begin, cardiac, request):
+    page = begin(cardiac)
+    tap(page, "Not sure. Ask me questions")
+    tap(page, "Yes")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    look(page, "checking")
+    tap(page, "No")
+    expect(page.locator("h1")).to_contain_text("smoking")
+    request.getfixturevalue("worker")
+    expect(page.locator("h1")).to_have_text("Confirmed: Myocardial infarction")
+    expect(page.locator(".ending")).to_contain_text("Settled")

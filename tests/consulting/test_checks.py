@@ -1,0 +1,102 @@
+"""Stopping checks that go to a worker."""
+
+import pytest
+
+from consultation.consulting import checks
+from tests.consulting.driving import Session
+from tests.fixtures.jobs import run_jobs, wait_until
+from tests.fixtures.people import client_of
+from workspace.models import Job
+
+pytestmark = pytest.mark.usefixtures("hurried_pages")
+
+
+def waiting(user, project, **answers):
+    session = Session.start(user, project)
+    session.answer(**answers or {"P": "true", "F": "false"})
+    assert session.resume().check and session.now.question
+    return session
+
+
+def test_a_real_worker_ends_the_consultation(worker, cast, cardiac):
+    session = waiting(cast.end_user, cardiac)
+    assert wait_until(lambda: session.resume().ending).certainty == "settled"
+    assert (session.consultation.stage, Job.objects.get().queue) == ("confirmed", "checks")
+
+
+def test_a_check_that_finds_the_verdict_open_leaves_the_question(cast, cardiac):
+    session = waiting(cast.end_user, cardiac, P="true")
+    question = session.now.question
+    run_jobs()
+    now = session.resume()
+    assert (now.question, now.check, now.could_overturn) == (question, None, True)
+
+
+def test_identical_checks_share_one_job_which_lives_while_anyone_waits(cast, cardiac):
+    first, second = waiting(cast.end_user, cardiac), waiting(cast.expert, cardiac, F="false", P="true")
+    job = Job.objects.get()
+    first.answer(F="true")
+    assert Job.objects.get(pk=job.pk).state == "queued"
+    second.do("remove", questions=("F",))
+    assert Job.objects.get(pk=job.pk).state == "cancelled"
+
+
+def test_a_finished_check_serves_later_consultations_at_once(cast, cardiac):
+    waiting(cast.end_user, cardiac)
+    run_jobs()
+    later = Session.start(cast.expert, cardiac)
+    later.answer(P="true", F="false")
+    assert later.resume().stage == "confirmed" and Job.objects.count() == 1
+
+
+def test_a_result_for_older_answers_is_never_shown(cast, cardiac):
+    session = waiting(cast.end_user, cardiac)
+    run_jobs()
+    session.answer(F="true")
+    assert session.resume().ending is None
+    run_jobs()
+    assert session.resume().stage == "inconclusive"
+
+
+def test_a_result_cannot_land_on_an_answer_given_in_the_same_instant(cast, cardiac, monkeypatch):
+    session = waiting(cast.end_user, cardiac)
+    run_jobs()
+    with_result = checks.with_result
+    monkeypatch.setattr(checks, "with_result", lambda *args: session.answer(F="true") and with_result(*args))
+    now = session.resume()
+    assert (now.ending, now.answers["F"]) == (None, "true")
+
+
+def test_an_ending_that_was_shown_comes_back_at_once(cast, cardiac):
+    session = waiting(cast.end_user, cardiac)
+    run_jobs()
+    ending = session.resume().ending
+    Job.objects.all().delete()
+    assert session.resume().ending == session.do("take_over").ending == ending
+    assert session.do("remove", questions=("F",)).ending is None
+    assert session.do("back").ending == ending
+
+
+def test_a_check_cancelled_under_a_waiting_consultation_is_started_again(cast, cardiac):
+    session = waiting(cast.end_user, cardiac)
+    Job.objects.update(state="cancelled")
+    session.resume()
+    run_jobs()
+    assert session.resume().stage == "confirmed"
+
+
+def test_a_check_that_runs_out_of_time_or_fails_lets_the_questions_go_on(cast, cardiac, monkeypatch):
+    monkeypatch.setattr(checks, "WORKER_CHECK_SECONDS", 0)
+    slow = waiting(cast.end_user, cardiac)
+    run_jobs()
+    broken = waiting(cast.end_user, cardiac, P="false", F="true")
+    Job.objects.filter(state="queued").update(state="failed")
+    for session in (slow, broken):
+        now = session.resume()
+        assert now.check_gave_up and now.question and not now.check
+
+
+def test_the_end_user_can_stop_a_check(cast, cardiac):
+    session = waiting(cast.end_user, cardiac)
+    client_of(cast.end_user).post(session.address, {"cancel_check": ""})
+    assert session.resume().check is None and Job.objects.get().state == "cancelled"

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import pytest
+
+from consultation.consulting import reasons
+from consultation.consulting.endings import ending_of
+from consultation.consulting.state import State
+from consultation.consulting.wording import wording_of
+from consultation.publishing.guides import control_of
+from tests.consulting.driving import Session
+
+
+@pytest.mark.parametrize(
+    ("answers", "title", "certainty"),
+    [
+        ({"P": "true", "F": "false"}, "Confirmed: Myocardial infarction", "settled"),
+        ({"P": "false", "F": "true"}, "Ruled out: Myocardial infarction", "settled"),
+        ({"P": "true", "F": "true"}, "Inconclusive: Myocardial infarction", "undecidable"),
+    ],
+)
+def test_the_endings_of_the_1993_example(cast, cardiac, answers, title, certainty):
+    ending = Session.start(cast.end_user, cardiac).answer(**answers).ending
+    assert (ending.title, ending.certainty) == (title, certainty)
+
+
+def test_past_the_threshold_it_shows_what_could_still_overturn_the_result(cast, cardiac):
+    session = Session.start(cast.end_user, cardiac)
+    assert not session.do("ask").could_overturn
+    assert session.answer(P="true").could_overturn
+    threat = reasons.overturn(session.consultation)
+    assert [str(each) for each in threat.findings] == ["Tingling fingers: Yes"] and threat.belief < 0.8
+
+
+def test_look_alike_causes_are_listed_in_the_order_in_which_to_check_them(session):
+    ending = session.run(rattle="yes").ending
+    assert ending.title == "One of these 2 causes"
+    assert [each.id for each in ending.shortlist] == ["impeller", "bearing"]
+
+
+def test_something_not_listed_is_a_possible_ending(session):
+    assert session.run().ending.title == "Something not listed"
+
+
+def test_finishing_early_gives_the_likeliest_causes_and_the_dangerous_ones(session):
+    now = session.do("finish")
+    assert (now.ending.certainty, [each.label for each in now.dangerous]) == ("open", ["Burnt motor"])
+    assert now.ending.shortlist and now.fixes
+    assert session.do("ask").question
+
+
+def test_a_cheap_fix_is_offered_before_a_dear_test_and_its_failure_is_evidence(session):
+    now = session.answer(dark="yes", puddle="no", rattle="no", low="no", high="no", smell="none")
+    assert (now.question.id, now.try_first.action) == ("mains", "new_fuse")
+    now = session.do("did_not_help", action="new_fuse")
+    assert (now.groups[0].bars[0].label, now.tried) == ("No mains supply", ["Replace the fuse"])
+
+
+def test_a_workaround_is_marked_and_stands_beside_its_repair(session):
+    fixes = session.run(puddle="yes").fixes
+    assert [(fix.action, fix.workaround) for fix in fixes[:2]] == [("tape", True), ("new_seal", False)]
+    assert fixes[1].remarks == "Drain the casing first."
+    assert session.do("fixed", action="new_seal").fixed_by == "Replace the seal"
+
+
+def test_an_unexplained_finding_leads_to_a_second_fault(session):
+    first = session.run(puddle="yes", smell="strong").ending
+    assert first.unexplained and first.can_look_further
+    session.do("second_fault")
+    now = session.run()
+    assert {*now.found, now.ending.title} == {"Worn seal", "Burnt motor"} and not now.ending.unexplained
+    assert not session.answer(puddle="no").found
+
+
+def test_the_result_is_explained(session):
+    session.run(dark="yes", mains="yes")
+    why = reasons.why_result(session.consultation)
+    assert (why.subject, why.runner_up) == ("No mains supply", "Blown fuse")
+    assert why.speak_for[0].finding.question == why.against_runner_up[0].finding.question == "mains"
+
+
+@pytest.mark.parametrize(
+    ("changes", "certainty", "words"),
+    [
+        ({"guaranteed": False, "confidence": 0.99689}, "likely", "at least 99.6%"),
+        ({"guaranteed": False, "confidence": 1.0}, "likely", "at least 99.9%"),
+        ({"guaranteed": False, "confidence": 0.939}, "open", "at least 93%"),
+        ({"guaranteed": False, "confidence": 0.99, "sampling_confidence": 0.95}, "likely", "95% confidence"),
+        ({"guaranteed": True, "exact": False, "confidence": 0.995}, "likely", "sampled estimate"),
+    ],
+)
+def test_an_ending_claims_no_more_than_is_known(session, changes, certainty, words):
+    session.run(puddle="yes")
+    state = State.from_text(session.consultation.state_data)
+    state = replace(state, advice=replace(state.advice, **{"sampling_confidence": None} | changes))
+    ending = ending_of(wording_of(control_of(session.consultation.guide)), state)
+    assert ending.certainty == certainty and words in ending.assurance
