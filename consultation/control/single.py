@@ -9,7 +9,7 @@ from consultation.control.questions import Questions
 from consultation.control.repairs import Repairs
 from consultation.control.results import Advice, Monitor, Verdict, standing
 from consultation.control.settings import GuideSettings
-from consultation.control.stopping import Decision, Stopping
+from consultation.control.stopping import Stopping
 from consultation.control.utility import ranked, utilities
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
@@ -62,9 +62,15 @@ class SingleGuide:
             likelihoods=likelihoods,
             monitor=monitor,
         )
+        question = None
+        if not decision.stop:
+            question = self._best(ranking, decision.settling) or min(  # none matters alone, but several together may
+                self._stopping.bearing(self._claim, answers, remaining, likelihoods) or remaining,
+                key=self._questions.costs.__getitem__,
+            )
         going_on = decision.verdict.status if decision.verdict else "unknown"
         return Advice(
-            None if decision.stop else self._choose(ranking, decision, now, remaining),
+            question,
             now if decision.stop else going_on,
             guaranteed=decision.guaranteed,
             diagnoses=diagnoses,
@@ -82,7 +88,14 @@ class SingleGuide:
         ranking = ranked(self._questions.names, values, self._costs)
         return [entry for entry in ranking if entry[0] not in answers] if None in answers.values() else ranking
 
-    def _choose(self, ranking: Ranking, decision: Decision, now: str, remaining: Sequence[str]) -> str:
-        if decision.settling and (now != "inconclusive" or not ranking):
-            return max(decision.settling, key=lambda name: decision.settling[name] / self._questions.costs[name])
-        return ranking[0][0] if ranking else remaining[0]
+    def _best(self, ranking: Ranking, settling: Mapping[str, float]) -> str | None:
+        """Moving the belief and disarming the extreme completions count equally: either alone asks more questions."""
+        costs = self._questions.costs
+        moves = _relative(dict(ranking))
+        settles = _relative({name: value / costs[name] for name, value in settling.items()})
+        return max(moves | settles, key=lambda name: moves.get(name, 0) + settles.get(name, 0), default=None)
+
+
+def _relative(values: Mapping[str, float]) -> dict[str, float]:
+    best = max(values.values(), default=1.0)
+    return {name: value / best for name, value in values.items()}

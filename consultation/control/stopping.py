@@ -1,5 +1,6 @@
 """The stop rules: whether the remaining questions can, or are likely to, change a claim's standing."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.case import Band, Case
 from networks.engine.proofs.prover import Prover
 from networks.engine.proofs.survival import CONFIDENCE, Survival, martingale_risk
-from networks.engine.proofs.witness import Climber
+from networks.engine.proofs.witness import NO_PULL, Climber
 from workspace.errors import TooLarge
 
 ALLOWED_RISK = 0.01  # of the `likely` rule: the chance that the remaining answers change the standing
@@ -90,6 +91,12 @@ class Stopping:
         verdict, settling = self._climb(case, budget)
         return _by_verdict(verdict or self._prove(case, budget), settling)
 
+    def bearing(
+        self, claim: Event, answers: Answers, remaining: Sequence[str], likelihoods: Mapping[str, Floats] | None
+    ) -> list[str]:
+        """The remaining questions that the graph does not separate from the claim."""
+        return self._prover.bearing(self._case(claim, answers, remaining, math.nan, likelihoods))
+
     def _decide_by_sampling(self, case: Case, budget: Budget) -> Decision:
         survival = Survival(case, self._band(case), ALLOWED_RISK)
         try:
@@ -120,10 +127,10 @@ class Stopping:
             for truth, edge in ((True, high), (False, 1 - low)):
                 if edge < 1:
                     extreme = climber.climb(truth, budget)
-                    settling += climber.settling(extreme, edge)
+                    settling += climber.settling(extreme)
                     if verdict is None and (witness := climber.witness(extreme, limits)):
                         verdict = Verdict("open", 0.0, 1.0, witness)
-        return verdict, dict(zip(case.remaining, settling.tolist(), strict=True))
+        return verdict, {case.remaining[index]: float(settling[index]) for index in np.flatnonzero(settling > NO_PULL)}
 
     def _prove(self, case: Case, budget: Budget) -> Verdict:
         outcome = self._prover.prove(case, self._band(case), budget)

@@ -103,15 +103,15 @@ class Listing:
         return np.broadcast_to(values, [sizes[v] for v in axes]).reshape(-1, self._variables.entries(hidden))
 
     def _order(self, rows: Sequence[Floats]) -> list[int]:
-        """First the questions that bear directly on the claim, after which twins cancel; then the strongest."""
+        """The strongest questions first, with a bonus for those that bear directly on the claim: twins cancel after them."""
         strength: dict[int, float] = {}
         for scope, each, direct in zip(self._scopes, rows, self._direct, strict=True):
             if scope:
                 logs = np.log(np.maximum(each, 1e-6))
                 logs -= logs.mean(axis=0)
-                spread = float(np.ptp(logs, axis=1).max()) / math.log(1 + len(each))
+                spread = float(np.ptp(logs, axis=1).max())
                 for variable in scope:
-                    strength[variable] = strength.get(variable, 0.0) + spread + 1000 * direct
+                    strength[variable] = strength.get(variable, 0.0) + spread + direct
         return sorted(strength, key=lambda variable: -strength[variable])
 
     def _tree(self, rows: Sequence[Floats], order: Sequence[int], supporters: int, budget: Budget) -> Tree:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from networks.engine.inference import Engine, Event
 from networks.engine.network import Floats, Network
+from workspace.errors import InputError
 
 Band = tuple[float, float]  # the lowest and highest belief, both included
 Completions = NDArray[np.int16]  # axes: (completion, remaining question); entries are state indices
@@ -41,6 +42,16 @@ class Case:
             return None
         known = {name: (listed == any_listed) * self.likelihoods.get(name, 1.0) for name, listed in self.listed.items()}
         return {**self.likelihoods, **known}
+
+    def is_certain(self) -> bool:
+        """Whether a belief of 0 or 1 is logically so, and not by underflow or rounding."""
+        if 0 < self.belief < 1 or (contrary := self.assuming(self.belief == 0)) is None:
+            return False
+        try:
+            self.engine.beliefs(self.answers, (), likelihoods=contrary)
+        except InputError:
+            return True
+        return False
 
     def beliefs_after(self, completions: Completions) -> Floats:
         return self.engine.chances_after(

@@ -7,14 +7,14 @@ Every step keeps the highest and lowest odds that the adversary can reach.
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from networks.engine.network import Floats
-from networks.engine.proofs.budget import Budget
+from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.hull import extreme_rows
 from networks.engine.proofs.limits import TOTAL_ENTRIES
 
@@ -22,8 +22,10 @@ Scope = tuple[int, ...]
 Picks = dict[int, int]  # chosen variable -> state
 
 HULL_WIDTH = 12  # in more dimensions nearly every row is extreme
-HULL_WORK = 1 << 15  # rows times width squared
+HULL_WORK = 1 << 15  # rows times width squared; it keeps one pruning within milliseconds
 MERGED_ROWS = 256
+SMALL_PRODUCT = 1 << 12  # entries
+PRODUCTS_PER_ENTRY = 32  # a matrix product does this many multiplications in the time that an entry takes to file
 
 
 class Term(NamedTuple):
@@ -78,10 +80,38 @@ class Variables:
             values = values * self.spread(term, scope)
         return Term(scope, values)
 
-    def summed(self, terms: Sequence[Term], variable: int) -> Term:
-        scope, values = self.product(sorted(terms, key=lambda term: term.values.size))
-        axis = scope.index(variable)
-        return Term(scope[:axis] + scope[axis + 1 :], values.sum(axis))
+    def summed(self, terms: Sequence[Term], hidden: Collection[int]) -> Term:
+        """The product with some variables summed out. A large one is never written out: it is a matrix product."""
+        *others, largest = sorted(terms, key=lambda term: term.values.size)
+        if others and self.entries({variable for term in terms for variable in term.scope}) > SMALL_PRODUCT:
+            return self._matrix_product(self.product(others), largest, hidden)
+        return _without(self.product([*others, largest]), hidden)
+
+    def _matrix_product(self, first: Term, second: Term, hidden: Collection[int]) -> Term:
+        inner = [v for v in first.scope if v in second.scope and v in hidden]
+        first, second = (_without(term, {*hidden} - {*inner}) for term in (first, second))
+        if _least(first.values) * _least(second.values) < 1e-300:
+            raise GaveUp  # einsum does not report an underflow
+        batch = [v for v in first.scope if v in second.scope and v not in hidden]
+        left, right = ([v for v in a.scope if v not in b.scope] for a, b in ((first, second), (second, first)))
+        # Not BLAS: on a busy server its threads wait for each other, and take twenty times as long.
+        operands = self._grouped(first, batch, left, inner), self._grouped(second, batch, right, inner)
+        values = np.einsum("bik,bjk->bij", *operands)
+        return sorted_term(scope := batch + left + right, values.reshape([self.sizes[v] for v in scope]))
+
+    def _grouped(self, term: Term, *groups: Sequence[int]) -> Floats:
+        """The values with one axis for each group of variables."""
+        axes = [term.scope.index(variable) for group in groups for variable in group]
+        return np.ascontiguousarray(term.values.transpose(axes)).reshape([self.entries(group) for group in groups])
+
+
+def _without(term: Term, hidden: Collection[int]) -> Term:
+    axes = tuple(axis for axis, variable in enumerate(term.scope) if variable in hidden)
+    return Term(tuple(v for v in term.scope if v not in hidden), term.values.sum(axes)) if axes else term
+
+
+def _least(values: Floats) -> float:
+    return float(values.min(initial=1.0, where=values > 0))
 
 
 def sorted_term(scope: Sequence[int], values: Floats) -> Term:
@@ -151,16 +181,28 @@ class Contraction:
         return list(self._terms.values())
 
     def _cost(self, variable: int) -> float:
-        keys = self._touching[variable]
+        """The largest table that resolving the variable makes, or its arithmetic if that is the greater burden."""
+        keys, entries = self._touching[variable], self._variables.entries
         if variable == self._variables.claim or len(keys) < (2 if variable in self._variables.chosen else 1):
             return math.inf
-        return self._variables.entries({member for key in keys for member in self._terms[key].scope})
+        scope = {member for key in keys for member in self._terms[key].scope}
+        if (whole := entries(scope)) <= SMALL_PRODUCT or not (hidden := self._confined(keys, scope)):
+            return whole
+        *others, _ = sorted((self._terms[key] for key in sorted(keys)), key=lambda term: term.values.size)
+        joined = entries({member for term in others for member in term.scope})
+        return max(SMALL_PRODUCT, whole // entries(hidden), joined, whole // PRODUCTS_PER_ENTRY)
+
+    def _confined(self, keys: set[int], scope: Iterable[int]) -> set[int]:
+        """The hidden variables that no other term has."""
+        chosen, claim = self._variables.chosen, self._variables.claim
+        return {v for v in scope if v not in chosen and v != claim and self._touching[v] <= keys}
 
     def _resolve(self, variable: int) -> Scope:
         """Join the variable's terms into one, and return the variables whose cost has changed."""
-        terms = [self._take(key) for key in sorted(self._touching[variable])]
-        chosen = variable in self._variables.chosen
-        joined = self._variables.product(terms) if chosen else self._variables.summed(terms, variable)
+        keys = self._touching[variable]
+        hidden = self._confined(keys, {member for key in keys for member in self._terms[key].scope})
+        terms = [self._take(key) for key in sorted(keys)]
+        joined = self._variables.summed(terms, hidden) if hidden else self._variables.product(terms)
         self._settle(joined)
         return joined.scope
 
@@ -203,7 +245,7 @@ class Contraction:
         if not len(kept):
             return Term((), np.zeros(()))
         rows = np.ascontiguousarray(rows[kept] / largest[kept, np.newaxis])
-        if width <= HULL_WIDTH and len(rows) > 2 and len(rows) * width**2 <= max(HULL_WORK, self._limit):
+        if width <= HULL_WIDTH and len(rows) > 2 and len(rows) * width**2 <= HULL_WORK:
             extreme = extreme_rows(rows)
             kept, rows = kept[extreme], rows[extreme]
         scope = (*shared, self._variables.bundle(own, kept))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,22 @@ from networks.engine.proofs.limits import BRANCHING_DEPTH, TABLE_ENTRIES
 NOTHING = Found(-math.inf, -math.inf, None)
 
 
-class Problem:
-    """Terms contracted up to the table size of `stage`, then split. Both sides of the claim share that work."""
+class Effort(NamedTuple):
+    stage: int = 0  # which of TABLE_ENTRIES the terms are contracted up to
+    fixed: int = 0  # how many answers the last resort has fixed
+    most_fixed: int = BRANCHING_DEPTH
 
-    def __init__(
-        self, terms: Sequence[Term], variables: Variables, budget: Budget, stage: int = 0, depth: int = 0
-    ) -> None:
-        terms = Contraction(relevant(terms, variables), variables, TABLE_ENTRIES[stage], budget).run()
+
+class Problem:
+    """Terms contracted and then split into groups. Both sides of the claim share that work."""
+
+    def __init__(self, terms: Sequence[Term], variables: Variables, budget: Budget, effort: Effort) -> None:
+        terms = Contraction(relevant(terms, variables), variables, TABLE_ENTRIES[effort.stage], budget).run()
         self._impossible = not all(term.values.any() for term in terms)
         parts = connected(terms, lambda variable: variable != variables.claim)
         # A part that does not touch the claim can only be impossible, which matters once answers have been fixed.
-        parts = [part for part in parts if depth or any(variables.claim in term.scope for term in part)]
-        self._groups = [Group(part, variables, stage, depth) for part in parts]
+        parts = [part for part in parts if effort.fixed or any(variables.claim in term.scope for term in part)]
+        self._groups = [Group(part, variables, effort) for part in parts]
         self._groups.sort(key=lambda group: (not group.solved, group.completions))
         self.solved = all(group.solved for group in self._groups)
 
@@ -51,8 +56,8 @@ class Problem:
 class Group:
     """Terms that hang together apart from the claim. Solved by the cheapest method that fits in memory."""
 
-    def __init__(self, terms: Sequence[Term], variables: Variables, stage: int, depth: int) -> None:
-        self._terms, self._variables, self._stage, self._depth = terms, variables, stage, depth
+    def __init__(self, terms: Sequence[Term], variables: Variables, effort: Effort) -> None:
+        self._terms, self._variables, self._effort = terms, variables, effort
         used = {variable for term in terms for variable in term.scope}
         self._chosen = sorted(used & variables.chosen)
         self.completions = variables.entries(self._chosen)
@@ -65,9 +70,9 @@ class Group:
         if not self._contracted:
             if listing := Listing.of(self._terms, self._variables):
                 return listing.maximise(side, bar, enough, budget)
-            if self._stage + 1 == len(TABLE_ENTRIES):
+            if (stage := self._effort.stage + 1) == len(TABLE_ENTRIES):
                 return self._branch(side, bar, enough, budget)
-            self._contracted = Problem(self._terms, self._variables, budget, self._stage + 1, self._depth)
+            self._contracted = Problem(self._terms, self._variables, budget, self._effort._replace(stage=stage))
         return self._contracted.maximise(side, bar, enough, budget)
 
     def _read_off(self, side: int) -> Found:
@@ -82,13 +87,13 @@ class Group:
 
     def _branch(self, side: int, bar: float, enough: float, budget: Budget) -> Found:
         """The last resort is the paper's enumeration: try each answer to one question, and contract the rest again."""
-        if not self._chosen or self._depth >= BRANCHING_DEPTH:
+        if not self._chosen or self._effort.fixed >= self._effort.most_fixed:
             raise GaveUp
         variable = max(self._chosen, key=self._variables.sizes.__getitem__)
         best = NOTHING
         for state in range(self._variables.sizes[variable]):
             terms = [_fixed(term, variable, state) for term in self._terms]
-            rest = Problem(terms, self._variables, budget, self._stage, self._depth + 1)
+            rest = Problem(terms, self._variables, budget, self._effort._replace(fixed=self._effort.fixed + 1))
             found = rest.maximise(side, max(bar, best.value), enough, budget)
             best = best._replace(bound=max(best.bound, found.bound))
             if found.picks is not None:

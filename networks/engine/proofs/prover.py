@@ -11,7 +11,7 @@ from networks.engine.graph import d_connected, parents_of
 from networks.engine.network import Network
 from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.case import SEED, Band, Case, outside
-from networks.engine.proofs.decomposition import Problem
+from networks.engine.proofs.decomposition import Effort, Problem
 from networks.engine.proofs.relaxation import Neighbourhoods
 from networks.engine.proofs.terms import Terms
 from workspace.errors import TooLarge
@@ -42,7 +42,8 @@ class Odds:
         terms = Terms(case, network, questions)
         self._network, self._names, self._true = network, terms.names, terms.true_state
         self._variables = terms.variables
-        self.problem = Problem(terms.terms, self._variables, budget)
+        effort = Effort() if network is case.network else Effort(most_fixed=0)  # a relaxation must be cheap
+        self.problem = Problem(terms.terms, self._variables, budget, effort)
 
     def push(self, truth: bool, edge: float, budget: Budget) -> tuple[float, dict[str, str] | None]:
         """A bound on the chance that the claim has this truth, and answers that take it past `edge`, if any may."""
@@ -73,7 +74,7 @@ class Prover:
         return [name for name in case.remaining if name in connected]
 
     def prove(self, case: Case, band: Band, budget: Budget) -> Outcome:
-        if not case.remaining or (not budget.spent and not self.bearing(case)):
+        if not case.remaining or (not budget.spent and (case.is_certain() or not self.bearing(case))):
             return Outcome(case.belief, case.belief, proven=True)
         outcome = Outcome()
         edges = {truth: edge for truth, edge in ((True, band[1]), (False, 1 - band[0])) if edge < 1}

@@ -15,6 +15,7 @@ from networks.engine.proofs.case import SEED, Band, Case, outside
 
 FAINT = 1e-24  # the likelihood of an answer that is not the held one
 ROUNDS = 4
+NO_PULL = 1e-9  # what rounding leaves of none
 STRONGEST_PULL = 20.0  # in log-odds; stands for an answer that decides the claim
 WIDE_GATE = 6  # parents; holding many such gates couples too many causes
 HELD_PER_ROUND = 3  # where there are wide gates
@@ -64,7 +65,7 @@ class Climber:
         drawn = case.engine.sample(case.answers, 1, np.random.default_rng(SEED), case.remaining, likelihoods=soft)
         return case.named(drawn.states[0]) if outside(case.beliefs_after(drawn.states), band)[0] else None
 
-    def settling(self, extreme: Extreme, edge: float) -> Floats:
+    def settling(self, extreme: Extreme) -> Floats:
         """For each question, the log-odds that the extreme completion is expected to lose when it is answered."""
         best = np.repeat(np.maximum.reduceat(extreme.pulls, self.starts), self.widths)
         return np.add.reduceat(self.today.beliefs[0] * (best - extreme.pulls), self.starts)
@@ -81,7 +82,7 @@ class Climber:
     def _changes(self, extreme: Extreme) -> dict[str, Floats]:
         gains = np.maximum.reduceat(extreme.pulls, self.starts)
         changes = {}
-        for index in np.argsort(-gains)[: min(np.count_nonzero(gains > 1e-9), self._per_round)].tolist():
+        for index in np.argsort(-gains)[: min(np.count_nonzero(gains > NO_PULL), self._per_round)].tolist():
             start, width = self.starts[index], self.widths[index]
             changes[self._case.remaining[index]] = vector = np.full(width, FAINT)
             vector[extreme.pulls[start : start + width].argmax()] = 1
