@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from workspace.errors import AscertainError, ImpossibleEvidence, InputError, TooLarge
 
 if TYPE_CHECKING:
-    from consultation.control.guide import Guide
-
     from ascertain.files import from_pgmpy, load, save
+    from consultation.control.guide import Guide
     from consultation.control.results import Advice, Verdict
     from networks.diagnostic_model import Model
 

@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from acquisition.knowledge.file import read_knowledge, write_knowledge
 from networks import formats
 from networks.diagnostic_model import Model
 from workspace.errors import InputError
@@ -23,6 +24,8 @@ def read_model(data: bytes, filename: str) -> Model:
 
 def write_model(model: Model, suffix: str) -> tuple[bytes, list[str]]:
     """The model as a file of that suffix, and warnings about what the format cannot hold."""
+    if suffix.lower() not in WRITE_SUFFIXES:
+        raise InputError(f"A model can be saved as {', '.join(WRITE_SUFFIXES)}, but not as {suffix!r}")
     if suffix.lower() != KNOWLEDGE_SUFFIX:
         return formats.write_network(model.network, suffix)
     if model.knowledge is None:
@@ -30,16 +33,12 @@ def write_model(model: Model, suffix: str) -> tuple[bytes, list[str]]:
             "A knowledge file holds a cause hierarchy and its table, and an imported network has neither. "
             f"Save it as one of {', '.join(formats.WRITE_SUFFIXES)}"
         )
-    from acquisition.knowledge.file import write_knowledge
-
     return write_knowledge(model.knowledge), []
 
 
 def _read(data: bytes, filename: str) -> Model:
     suffix = PurePath(filename).suffix.lower()
     if suffix == KNOWLEDGE_SUFFIX:
-        from acquisition.knowledge.file import read_knowledge
-
         return Model.from_knowledge(read_knowledge(data, filename))
     if suffix in TABLE_SUFFIXES:
         from acquisition.knowledge.tables import read_table  # the spreadsheet libraries are slow to import

@@ -85,7 +85,7 @@ def _read(data: bytes, suffix: str) -> tuple[Draft, list[str]]:
         if root.tag not in _XML_READERS:
             raise InputError(f"This XML is neither XMLBIF nor XDSL: it starts with <{root.tag}>", place=root.place)
         return _XML_READERS[root.tag](root), []
-    text = data.decode("utf-8-sig", errors="replace")
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
     if "\0" in text:
         raise InputError("This is not UTF-8 text. Save the network as a text file in UTF-8")
     lost = ["The file is not UTF-8, so some letters in names were replaced. Save it as UTF-8 to keep them"]

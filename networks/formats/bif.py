@@ -21,6 +21,10 @@ _STATES = re.compile(rf'(?:{_STRING}|[^{{}}"])*+')
 _HEAD = re.compile(rf'(?:{_STRING}|[^(){{}}"])*+')
 _ROW = re.compile(rf'\(((?:[^()"]++|{_STRING})*+)\)([^;(){{}}]*+);')
 _ROWS = re.compile(rf'(?:\((?:[^()"]++|{_STRING})*+\)[^;(){{}}]*+;\s*+)++')
+# The format allows any text here. A block with a misspelt keyword is missed later, as a variable or a table.
+_BETWEEN_BLOCKS = re.compile(
+    r".*?(?=\b(?:(?:network|variable)\b[^{};\n]{0,300}+\s*+\{|probability\s*+\()|\Z)", re.DOTALL
+)
 _BEFORE_PROPERTY = re.compile("(?=property)")
 _PROPERTY = re.compile(r"(\w*)\s*=?(.*)", re.DOTALL)
 
@@ -39,7 +43,7 @@ class _Probability:
 def read_bif(text: str) -> Draft:
     scanner, draft = Scanner(text, C_COMMENT, _STRING), Draft()
     blocks, properties = [], {}
-    while not scanner.done:
+    while scanner.match(_BETWEEN_BLOCKS) and not scanner.done:
         place = scanner.place
         if scanner.accept("network"):
             draft.name = scanner.take(_TITLE, "a name").strip().strip('"')
@@ -49,11 +53,9 @@ def read_bif(text: str) -> Draft:
         elif scanner.accept("variable"):
             node = draft.add(Node(scanner.take(_TITLE, "a name").strip().strip('"'), place))
             properties[node.id] = _variable(scanner, draft, node)
-        elif scanner.accept("probability"):
-            blocks.append(_probability(scanner, place))
         else:
-            scanner.fail("network, variable or probability")
-        scanner.accept(";")
+            scanner.expect("probability")
+            blocks.append(_probability(scanner, place))
     for block in blocks:
         _fill(draft, block)
     for node in draft.nodes.values():

@@ -62,6 +62,12 @@ class Draft:
     def warn(self, message: str, node: Node) -> None:
         self._warned[message].append(node.id)
 
+    def warn_of_agrum(self) -> None:
+        """The file is valid and is read as its format says, but that may not be what its author meant."""
+        for node in self.nodes.values():
+            if len(node.parents) > 1:
+                self.warn("aGrUM is known to reverse parents in this format. Save from it as .bif, or check", node)
+
     def add(self, node: Node) -> Node:
         if not node.id:
             raise InputError("A node has no name", place=node.place)

@@ -1,12 +1,13 @@
 """Limits on network files. The largest networks in public use stay well below each."""
 
-MAX_FILE_BYTES = 32 * 2**20  # also after unzipping
+MAX_FILE_BYTES = 32 * 2**20  # also after unzipping, and for what Netica's nodes inherit
 MAX_NODES = 50_000
 MAX_TABLE_PARENTS = 60  # an array has at most 64 axes
 MAX_TOTAL_ENTRIES = 2**24
 MAX_NESTING = 80
 MAX_ITEMS = 1_000_000  # XML elements, or attributes and list items of a text file
-MAX_INHERITED_FIELDS = 100  # of a Netica node
+MAX_TEXTS = 2_000_000  # strings and comments; HUGIN comments each row
+MAX_NOTES_LENGTH = 1_000_000
 MAX_EXPRESSION_LENGTH = 20_000
 MAX_EXPRESSION_WORK = 2**27  # characters times table entries, over a whole file
 

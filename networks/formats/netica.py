@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -11,7 +11,7 @@ import numpy as np
 
 from networks.engine.network import Floats
 from networks.formats.draft import Draft, Node, Role
-from networks.formats.limits import MAX_INHERITED_FIELDS, MAX_NESTING, MAX_NODES
+from networks.formats.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_NODES
 from networks.formats.scanner import C_COMMENT, NAME, VALUE, Scanner, items_in, number, numbers
 from workspace.errors import InputError, TooLarge
 
@@ -77,18 +77,20 @@ def _read_block(scanner: Scanner, block: _Block, depth: int) -> None:
 def _node_blocks(net: _Block) -> Iterator[_Block]:
     """Each node, with the fields that it inherits from `define node` classes."""
     classes: dict[str, _Block] = {}
+    copied = 0
     for block in net.blocks:
         if block.kind == "define" and block.heading[:1] == ["node"]:
             block.heading = block.heading[1:]
-        elif block.kind != "node":
+        elif block.kind not in ("node", "param"):
             continue
         name, *inherited = block.heading or [""]
         for base in reversed(inherited):
             if base not in classes:
                 raise InputError(f"{name} inherits from {base}, which is not defined", place=block.place)
             block.fields = classes[base].fields | block.fields
-            if len(block.fields) > MAX_INHERITED_FIELDS:
-                raise TooLarge(f"{name} inherits more than {MAX_INHERITED_FIELDS} fields", place=block.place)
+            copied += sum(len(f"{key} = {value};") for key, value in classes[base].fields.items())
+            if copied > MAX_FILE_BYTES:
+                raise TooLarge("With what its nodes inherit, the file is too large", place=block.place)
         if block.kind == "define":
             classes[name] = block
         else:
@@ -148,7 +150,7 @@ def _probabilities(draft: Draft, node: Node, text: str) -> Floats:
     """Each row may leave out its last probability, and a row may be undefined."""
     shape = draft.shape(node)
     rows, size, unset = math.prod(shape[:-1]), shape[-1], -1e300
-    values = numbers(_UNDEFINED.sub(repr(unset), text), node.place, "(),")
+    values = numbers(_UNDEFINED.sub(repr(unset), text, rows * size), node.place, "(),")
     if values.size not in (rows * size, rows * (size - 1)):
         return values
     table = values.reshape(rows, values.size // rows)
@@ -162,7 +164,7 @@ def _probabilities(draft: Draft, node: Node, text: str) -> Floats:
 
 
 def _utilities(draft: Draft, node: Node, block: _Block) -> Floats:
-    text, undefined = _UNDEFINED.subn("0", block.fields["functable"])
+    text, undefined = _UNDEFINED.subn("0", block.fields["functable"], math.prod(draft.shape(node)))
     if undefined:
         draft.warn("Undefined utilities were taken as zero", node)
     return numbers(text, node.place, "(),")
@@ -175,7 +177,8 @@ class _States:
         self._named = {f"#{position}": position for position in range(len(node.states))}
         self._named |= {state: position for position, state in enumerate(node.states)}
         self._continuous, self._count = _is_continuous(block), len(node.states)
-        self._levels = [_level(level) for level in block.items("levels")]
+        self._levels = [_level(level) for level in block.items("levels")[: self._count + 1]]
+        self._rising = sorted(self._levels)
 
     def position(self, word: str) -> int | None:
         if word not in self._named:
@@ -187,13 +190,11 @@ class _States:
             return int(value) if value in range(self._count) else self._count
         if not self._continuous:
             return self._levels.index(value) if value in self._levels else self._count
-        rising = sorted(self._levels)
-        if not rising[0] <= value <= rising[-1]:
+        first, last = bisect_left(self._rising, value), bisect_right(self._rising, value)
+        if not self._rising[0] <= value <= self._rising[-1] or len(self._rising) <= self._count:
             return self._count
-        interval = min(bisect_right(rising, value), len(rising) - 1) - 1
-        if rising.count(value) > 1:  # an interval that is a single point
-            interval = rising.index(value)
-        return interval if rising == self._levels else len(rising) - 2 - interval
+        interval = first if last - first > 1 else min(last, self._count) - 1  # a repeated level is a single point
+        return interval if self._levels[0] <= self._levels[-1] else self._count - 1 - interval
 
 
 def _level(word: str) -> float:

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from networks.engine.network import Decision, Kind, Utility, Variable
 from networks.formats.draft import Draft, Node
+from networks.formats.limits import MAX_NOTES_LENGTH
 from networks.formats.names import identifier
 from networks.formats.scanner import number
 
@@ -37,6 +38,8 @@ def write_notes(
 
 def read_notes(draft: Draft, node: Node, text: str) -> None:
     """Call it last: it gives states their original names, which the file's tables do not use."""
+    if len(text) > MAX_NOTES_LENGTH:
+        node.refuse(f"has a property of more than {MAX_NOTES_LENGTH:,} characters")
     notes = dict(parse_qsl(text, keep_blank_values=True))
     if "id" in notes and node.id.startswith(identifier(notes["id"])):  # else it has been renamed since
         node.original_id = notes["id"]

@@ -7,18 +7,18 @@ from typing import NoReturn
 import numpy as np
 
 from networks.engine.network import Floats
-from networks.formats.limits import MAX_ITEMS
+from networks.formats.limits import MAX_ITEMS, MAX_TEXTS
 from workspace.errors import InputError, TooLarge
 
 STRING = r'"(?:[^"\\]++|\\.)*+"?'  # the optional end keeps the search linear when a quote is never closed
-C_COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
+C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 NAME = re.compile(r"\w+")
 VALUE = re.compile(rf'(?:[^;"{{}}]++|{STRING})*+', re.DOTALL)  # of an attribute, up to its semicolon
 
 _ITEM = re.compile(rf'{STRING}|[^\s(),"]+', re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?", re.ASCII)
-_ESCAPE = re.compile(r"\\(\r?\n[ \t]*|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(\n[ \t]*|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "", "|": "", '"': '"', "\\": "\\"}
 
 
@@ -60,7 +60,9 @@ def items_in(value: str) -> Iterator[str]:
 
 class Scanner:
     def __init__(self, text: str, comment: str, string: str = STRING) -> None:
-        self._text = re.sub(f"{string}|{comment}", _without_comment, text, flags=re.DOTALL)
+        self._text, found = re.subn(f"{string}|{comment}", _without_comment, text, count=MAX_TEXTS + 1, flags=re.DOTALL)
+        if found > MAX_TEXTS:
+            raise TooLarge(f"The file has more than {MAX_TEXTS:,} strings and comments")
         self._at = self._counted = self._items = 0
         self._line = 1
         self._advance(0)

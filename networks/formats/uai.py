@@ -7,6 +7,7 @@ from networks.formats.scanner import NAME, Scanner, numbers
 from workspace.errors import InputError
 
 _COUNT = re.compile(r"[0-9]{1,9}(?!\S)")
+_AGRUM_SCOPE = re.compile(r"^1 \d+   # \S+$", re.MULTILINE)  # aGrUM names the variable beside each scope
 _REFUSED = {
     "MARKOV": "This is a Markov network (MARKOV); only Bayesian networks (BAYES) are supported",
     "ID": "This is an influence diagram (ID), whose decisions are kept in other files; only BAYES is supported",
@@ -14,7 +15,7 @@ _REFUSED = {
 
 
 def read_uai(text: str) -> Draft:
-    scanner, draft = Scanner(text, r"#[^\r\n]*"), Draft()
+    scanner, draft = Scanner(text, r"#[^\n]*"), Draft()
     place, kind = scanner.place, scanner.take(NAME, "BAYES").upper()
     if kind != "BAYES":
         raise InputError(_REFUSED.get(kind, f"Expected BAYES, found {kind[:30]!r}"), place=place)
@@ -29,6 +30,8 @@ def read_uai(text: str) -> Draft:
         draft.set_table(node, numbers(scanner.words(_count(scanner, "the size of a table")), node.place))
     if not scanner.done:
         scanner.fail("the end of the file")
+    if _AGRUM_SCOPE.search(text):
+        draft.warn_of_agrum()
     return draft
 
 

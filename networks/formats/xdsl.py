@@ -7,6 +7,7 @@ import numpy as np
 
 from networks.engine.graph import topological_order
 from networks.formats.draft import Draft, Node, Role
+from networks.formats.limits import MAX_NODES
 from networks.formats.notes import PROPERTY, read_notes
 from networks.formats.xml_tree import Element
 from workspace.errors import InputError
@@ -44,11 +45,17 @@ def read_xdsl(root: Element) -> Draft:
             shown.question = element.text_of("question")
     for node, element in nodes:
         read_notes(draft, node, "&".join(p.text for p in element.all("property") if p.get("id") == PROPERTY))
+    if genie.get("app").startswith("aGrUM"):
+        draft.warn_of_agrum()
     return draft
 
 
+def _parents(element: Element) -> tuple[str, ...]:
+    return tuple(element.text_of("parents").split(maxsplit=MAX_NODES))
+
+
 def _declare(draft: Draft, element: Element) -> Node:
-    node = draft.add(Node(element.get("id"), element.place, parents=tuple(element.text_of("parents").split())))
+    node = draft.add(Node(element.get("id"), element.place, parents=_parents(element)))
     if element.tag not in _ROLES:
         node.refuse(f"is {_UNSUPPORTED.get(element.tag, 'a ' + element.tag)} node, which is not supported")
     node.role = _ROLES[element.tag]
@@ -78,6 +85,8 @@ def _define_gate(draft: Draft, node: Node, element: Element) -> None:
     strengths, parameters = element.numbers_of("strengths"), element.numbers_of("parameters")
     if parameters.size != (sum(sizes) + 1) * size:
         node.refuse(f"needs {(sum(sizes) + 1) * size} noisy-MAX parameters, but has {parameters.size}")
+    if not strengths.size:
+        strengths = np.array([state for count in sizes for state in range(count)])
     ends = np.cumsum(sizes, dtype=int)
     *blocks, leak = np.split(parameters.reshape(-1, size), ends)
     *orders, surplus = np.split(strengths, ends)
@@ -89,7 +98,7 @@ def _define_gate(draft: Draft, node: Node, element: Element) -> None:
 
 def _mark(draft: Draft, node: Node, element: Element) -> None:
     states = list(zip(node.states, element.all("state"), strict=False))
-    node.fault_states = tuple(name for name, state in states if state.get("fault") == "true")
+    node.fault_states = tuple(name for name, state in states if state.get("fault") in ("true", "1"))
     if element.get("diagtype") in ("target", "fault"):
         node.kind = "diagnosis"
     elif element.get("diagtype") == "observation":
@@ -110,7 +119,7 @@ def _read_cost(draft: Draft, element: Element) -> None:
 def _weigh_utilities(draft: Draft, elements: list[Element]) -> None:
     """A multi-attribute utility is a weighted sum, so its weights move into the utilities beneath it."""
     sums = {element.get("id"): element for element in elements}
-    terms = {id_: element.text_of("parents").split() for id_, element in sums.items()}
+    terms = {id_: _parents(element) for id_, element in sums.items()}
     weights: dict[str, float] = defaultdict(float)
     for id_ in reversed(topological_order({id_: [term for term in terms[id_] if term in sums] for id_ in sums})):
         element, factors = sums[id_], sums[id_].numbers_of("weights")

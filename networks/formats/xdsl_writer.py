@@ -107,7 +107,7 @@ def _add_distribution(element: Element, variable: Variable) -> None:
         order = sorted(range(len(effect)), key=lambda state: state == idle)
         strengths += order
         rows += list(effect[order])
-    SubElement(element, "strengths").text = " ".join(map(str, strengths))
+    _add_text(element, "strengths", " ".join(map(str, strengths)))
     _add_text(element, "parameters", spelt(np.array([*rows, gate.leak])))
 
 

@@ -12,7 +12,18 @@ from ascertain.cli import main, terminal
 from tests.formats import samples
 
 CARDIAC = str(files("ascertain") / "examples" / "cardiac.bif")
-INFARCTION = ["consult", CARDIAC, "--hypothesis", "M=true", "--threshold", "0.8", "--utility", "linear", "--seconds", "60"]
+INFARCTION = [
+    "consult",
+    CARDIAC,
+    "--hypothesis",
+    "M=true",
+    "--threshold",
+    "0.8",
+    "--utility",
+    "linear",
+    "--seconds",
+    "60",
+]
 LAMP = {
     "name": "Lamp is dark",
     "causes": [
@@ -49,14 +60,18 @@ import sys
 from ascertain.cli import main
 main([{command!r}, "--help"], standalone_mode=False)
 assert not {{"django", "celery", "numba", "numpy", "pgmpy"}} & sys.modules.keys()"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=files("ascertain").parent, capture_output=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=files("ascertain").parent, capture_output=True, check=True
+    )
     assert b"Exits with" in b" ".join(done.stdout.split())
 
 
 def test_convert_writes_the_same_model(folder):
     result = run("convert", "pump.dne", "out.xdsl")
     assert (result.exit_code, result.stdout, result.stderr) == (0, "Wrote out.xdsl\n", "")
-    assert ascertain.load("out.xdsl").beliefs({})["Wear"] == pytest.approx(ascertain.load("pump.bif").beliefs({})["Wear"])
+    assert ascertain.load("out.xdsl").beliefs({})["Wear"] == pytest.approx(
+        ascertain.load("pump.bif").beliefs({})["Wear"]
+    )
 
 
 def test_convert_says_what_the_target_cannot_hold():
@@ -114,7 +129,10 @@ def test_check_fails_on_a_warning_only_when_strict():
 def test_check_names_the_line_of_a_fault(folder):
     (folder / "pump.bif").write_text(samples.BIF.replace("0.2, 0.5", "0.9, 0.5"))
     result = run("check", "pump.bif")
-    assert (result.exit_code, result.stderr) == (1, "Error: pump.bif: line 7: Load has probabilities that sum to 1.7, not 1\n")
+    assert (result.exit_code, result.stderr) == (
+        1,
+        "Error: pump.bif: line 7: Load has probabilities that sum to 1.7, not 1\n",
+    )
 
 
 def test_consult_prints_the_next_question_as_json():
@@ -132,7 +150,9 @@ def test_consult_asks_until_the_verdict_is_proven_and_can_go_back():
     result = run(*INFARCTION, typed="b\n?\nb\nperhaps\nYES\n2\n")
     assert result.exit_code == 0
     assert "'perhaps' is not one of the answers" in result.stdout
-    assert result.stdout.endswith("Confirmed: Myocardial infarction = true 97%\nIn this model, no remaining answer can change that.\n")
+    assert result.stdout.endswith(
+        "Confirmed: Myocardial infarction = true 97%\nIn this model, no remaining answer can change that.\n"
+    )
 
 
 def test_consult_finds_a_cause_and_its_fix_asking_opposites_as_one():

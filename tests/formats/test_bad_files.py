@@ -47,6 +47,7 @@ FAULTS = [
     ("pump.dne", "probs = (0.6)", "probs = (1.6)", "line 7: Age has probabilities that sum to 1.6"),
     ("pump.dne", "probs = (0.6)", 'equation = "p(Age) = 0.5"', "Age has an equation but no table"),
     ("pump.dne", "(Age, Load);", "(Age, Load); delays = ((1), (0));", "dynamic networks are not supported"),
+    ("pump.dne", "node Title { kind = CONSTANT", "param Title { kind = DISCONNECTED", "Title is a disconnected link"),
     ("stop.dne", "levels = (0, 5, 10);", "", "line 5: Sum is continuous"),
     ("pump.uai", "BAYES", "MARKOV", "line 1: This is a Markov network"),
     ("pump.uai", "2 0.6 0.4", "2 0.6", "line 12: Expected 2 numbers"),

@@ -22,6 +22,7 @@ def table(network, name):
 SAVED_AS = {
     "as it is": lambda name, text: (name, text.encode()),
     "on Windows": lambda name, text: (name.upper(), text.replace("\n", "\r\n").encode()),
+    "on an old Mac": lambda name, text: (name, text.replace("\n", "\r").encode()),
     "with a byte order mark": lambda name, text: (name, text.replace("ISO-8859-1", "UTF-8").encode("utf-8-sig")),
     "with empty lines around it": lambda name, text: (name, f"\n\n{text}\n \n".encode()),
     "zipped": lambda name, text: (f"{name}.gz", gzip.compress(text.encode())),
@@ -52,6 +53,11 @@ def test_rounded_rows_are_normalised(name):
 
 def test_a_bif_default_fills_the_rows_that_are_not_given():
     network, _ = read("x.bif", samples.BIF.replace("(old, mid)", "default"))
+    assert_allclose(table(network, "Wear"), WEAR)
+
+
+def test_any_text_may_stand_between_bif_blocks():
+    network, _ = read("x.bif", samples.BIF.replace("\nvariable", "\nNext comes a variable; layout { 1 2 }\nvariable"))
     assert_allclose(table(network, "Wear"), WEAR)
 
 
@@ -106,6 +112,24 @@ def test_genie_noisy_max_rows_follow_the_strengths():
     network, _ = read("marks.xdsl")
     assert_allclose(table(network, "Leak"), [[0, 0.1, 0.9], [0.1, 0.54, 0.36], [0.8, 0.2, 0]])
     assert_allclose(table(network, "Wet"), [[1, 0], [1, 0], [0, 1]])
+
+
+def test_genie_strengths_default_to_the_order_of_the_states():
+    network, _ = read("x.xdsl", samples.DIAGNOSTIC_XDSL.replace("<strengths>2 1 0</strengths>", ""))
+    assert_allclose(table(network, "Leak")[0], [0.8, 0.2, 0])
+
+
+@pytest.mark.parametrize("suffix", [".bif", ".net", ".bifxml", ".xdsl", ".uai"])
+def test_files_saved_by_pyagrum_are_read_right_or_with_a_warning(tmp_path, suffix):
+    gum = pytest.importorskip("pyagrum")
+    (tmp_path / "pump.bif").write_text(samples.BIF.replace('property label = "Age of the pump";', ""))
+    gum.saveBN(gum.loadBN(str(tmp_path / "pump.bif")), str(saved := tmp_path / f"saved{suffix}"))
+    network, warnings = read_network(saved.read_bytes(), saved.name)
+    if suffix in (".xdsl", ".uai"):
+        assert "aGrUM is known to reverse parents" in warnings[0]
+    else:
+        axes = [network.variables["Wear"].parents.index(parent) for parent in ("Age", "Load")]
+        assert_allclose(table(network, "Wear").transpose(*axes, 2), WEAR, atol=1e-6)
 
 
 def test_genie_weights_of_nested_sums_move_into_the_utilities():
