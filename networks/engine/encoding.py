@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from networks.engine.gates import gate_table, highest_of, states_of
 from networks.engine.graph import parents_of, topological_order
-from networks.engine.kernels.arrays import HOT, NONE, TABLE, Factors, Ints
+from networks.engine.kernels.arrays import HOT, NONE, TABLE, Factors, Ints, Request
 from networks.engine.network import Answers, Floats, Gate, Network
 from workspace.errors import InputError
 
 Likelihoods = Mapping[str, ArrayLike]  # soft evidence: variable -> a weight for each state
+Lane = list[int]  # the codes that it rules out
 NO_LIKELIHOODS = np.empty(0)
 
 
@@ -65,6 +66,10 @@ class Encoding:
         """Every code of each variable in turn."""
         sizes = self.sizes[variables]
         return np.arange(sizes.sum()) + np.repeat(self.factors.starts[variables] - sizes.cumsum() + sizes, sizes)
+
+    def request(self, targets: Ints, lanes: Sequence[Lane] = ()) -> Request:
+        first_excluded = running_total([0, *map(len, lanes)])
+        return Request(targets, running_total(self.sizes[targets]), first_excluded, integers(chain(*lanes)))
 
     def answered(self, codes: Sequence[int]) -> Ints:
         """By variable: its answered state, or NONE."""

@@ -13,14 +13,13 @@ import numpy as np
 
 from networks.engine.cache import ByteCache
 from networks.engine.encoding import Encoding, integers, running_total
-from networks.engine.kernels.annealing import Arcs, Cases, Evidence, Walker, draw_forward, list_arcs, sweep
-from networks.engine.kernels.arrays import NONE, TABLE, Ints, Request
+from networks.engine.kernels.annealing import Arcs, Evidence, Walker, draw_forward, list_arcs, sweep
+from networks.engine.kernels.arrays import NONE, TABLE, Ints, Request, States
 from networks.engine.kernels.contraction import mark_ancestors
 from networks.engine.kernels.propagation import weigh
 from networks.engine.limits import ESTIMATE_CACHE_BYTES, MAX_ESTIMATE_CELLS
 from networks.engine.network import Floats
 from networks.engine.results import Lanes
-from workspace.errors import TooLarge
 
 EFFORT = 150_000  # walkers times relevant variables and arcs
 FEWEST_WALKERS, MOST_WALKERS = 24, 1000
@@ -33,7 +32,7 @@ CHUNK = 1 << 21  # numbers held at once while cases are averaged
 
 @dataclass(frozen=True)
 class Population:
-    cases: Cases  # only the answers and the settled variables are filled in
+    cases: States  # only the answers and the settled variables are filled in
     settled: np.ndarray
     log_evidence: float
 
@@ -48,11 +47,17 @@ _serials = count()
 
 
 class Estimator:
+    """Its methods give None when no case is found that fits the evidence."""
+
     def __init__(self, encoding: Encoding) -> None:
         self._encoding, self._factors, self._serial = encoding, encoding.factors, next(_serials)
 
-    def cases(self, targets: Ints, codes: Sequence[int], soft: Floats, number: int, rng: np.random.Generator) -> Cases:
+    def cases(
+        self, targets: Ints, codes: Sequence[int], soft: Floats, number: int, rng: np.random.Generator
+    ) -> States | None:
         population, chosen = self._population(codes, soft), np.empty((number, len(targets)), np.int16)
+        if not len(population.cases):
+            return None
         rest, walker, step = np.flatnonzero(~population.settled), self._walker(rng), CHUNK // len(population.settled)
         for first in range(0, number, step):
             cases = rng.choice(population.cases, min(step, number - first))
@@ -60,9 +65,11 @@ class Estimator:
             chosen[first : first + step] = cases[:, targets]
         return chosen
 
-    def lanes(self, request: Request, unions: Sequence[int], codes: Sequence[int], soft: Floats) -> Lanes:
+    def lanes(self, request: Request, unions: Sequence[int], codes: Sequence[int], soft: Floats) -> Lanes | None:
         """As an exact query gives them. The lanes of the events numbered in `unions` are turned into their opposite."""
         population, factors = self._population(codes, soft), self._factors
+        if not len(population.cases):
+            return None
         owners = factors.owners[request.excluded]
         wanted = self._encoding.codes_of(request.targets)
         subjects, states = factors.owners[wanted], wanted - factors.starts[factors.owners[wanted]]
@@ -116,13 +123,9 @@ class Estimator:
         for _ in range(KEPT_SWEEPS):
             sweep(self._factors, self._arcs, evidence, walker, heat, 1, cases, scores)
             kept.append(cases[scores[:, 1] == 0])
-        if not len(possible := np.concatenate(kept)) or log_evidence == -np.inf:
-            raise TooLarge(
-                "These answers are too entangled for exact inference, and sampling found no case that fits them"
-            )
-        settled = evidence.answered != NONE
+        possible, settled = np.concatenate(kept) if log_evidence > -np.inf else cases[:0], evidence.answered != NONE
         settled[evidence.relevant] = True
-        return Population(possible, settled, float(log_evidence + np.log(len(possible) / (size * KEPT_SWEEPS))))
+        return Population(possible, settled, float(log_evidence + np.log(max(len(possible), 1) / (size * KEPT_SWEEPS))))
 
     def _evidence(self, codes: Sequence[int], soft: Floats) -> tuple[Evidence, float]:
         """Childless gates at their lowest state become likelihoods of their parents, and a constant."""
@@ -131,14 +134,16 @@ class Estimator:
         weighed = np.logical_or.reduceat(logs != 0, factors.starts[:-1])
         split = self._encoding.childless & (factors.lowest != TABLE) & (answered == factors.lowest) & ~weighed
         constant = weigh(factors, (~split).astype(np.int64), integers(codes), logs)
+        peaks = np.nan_to_num(np.maximum.reduceat(logs, factors.starts[:-1]), neginf=0)
+        logs -= peaks[factors.owners]  # so that each variable's likeliest state stays above the impossible ones
         marks = (np.logical_or.reduceat(logs != 0, factors.starts[:-1]) | (answered != NONE) & ~split).astype(np.int64)
         mark_ancestors(factors, marks)
         outgoing = np.flatnonzero(marks[arcs.children])
         outgoing = outgoing[np.argsort(arcs.parents[outgoing], kind="stable")]
         first_outgoing = running_total(np.bincount(arcs.parents[outgoing], minlength=len(marks)))
-        return Evidence(np.flatnonzero(marks), answered, logs, first_outgoing, outgoing), constant
+        return Evidence(np.flatnonzero(marks), answered, logs, first_outgoing, outgoing), constant + peaks.sum()
 
-    def _draw(self, variables: Ints, walker: Walker, cases: Cases) -> None:
+    def _draw(self, variables: Ints, walker: Walker, cases: States) -> None:
         no_columns = np.full(cases.shape[1], NONE)
         draw_forward(self._factors, self._arcs, variables, walker, cases, no_columns, np.empty((0, 0)))
 

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from networks.engine.conflicts import refusal
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, Likelihoods, integers
 from networks.engine.estimation import Estimator
 from networks.engine.events import Event, EventLike
-from networks.engine.kernels.conditioning import draw
 from networks.engine.limits import MAX_SAMPLE_CELLS
 from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
-from networks.engine.planner import ENTRY_BYTES, NOTHING, Planner
-from networks.engine.plans import ReadyPlan
+from networks.engine.planner import Given, Planner
+from networks.engine.plans import ENTRY_BYTES
 from networks.engine.query import Query
 from networks.engine.results import Beliefs, Cost, Samples
 from networks.engine.validation import validate_network
@@ -58,16 +58,13 @@ class Engine:
         query, encoding = self._everything if variables is None else self.query(variables), self._encoding
         if not 0 <= count * max(len(query.variables), 1) <= MAX_SAMPLE_CELLS:
             raise TooLarge(f"The number of cases times the number of variables must be from 0 to {MAX_SAMPLE_CELLS:,}")
-        codes, targets = encoding.codes(answers), integers(map(encoding.number, query.variables))
-        soft, forced, needed = query.weigh(likelihoods)
-        if plan := self._planner.plan(codes, forced, needed):
-            posterior, log_evidence = plan.posterior(codes, soft)
-            if log_evidence == -np.inf:
-                raise query.refusal(codes, likelihoods)
-            cases = np.empty((count, len(targets)), np.int16)
-            draw(encoding.factors, posterior, encoding.answered(codes), targets, rng, cases)
+        given, targets = query.given(answers, likelihoods), integers(map(encoding.number, query.variables))
+        if plan := self._planner.plan(given, targets):
+            cases = plan.cases(targets, encoding.answered(given.codes), given.codes, given.soft, count, rng)
         else:
-            cases = self._estimator.cases(targets, codes, soft, count, rng)
+            cases = self._estimator.cases(targets, given.codes, given.soft, count, rng)
+        if cases is None:
+            raise refusal(self._planner, given)
         return Samples(query.variables, tuple(encoding.states[target] for target in targets), cases, plan is not None)
 
     def chances_after(
@@ -87,18 +84,23 @@ class Engine:
         replaced = set(variables)
         if len(replaced) < len(variables):
             raise InputError("A variable is listed twice")
-        known = encoding.codes({name: state for name, state in answers.items() if name not in replaced})
+        query = self.query((), [event])
+        given = query.given({name: state for name, state in answers.items() if name not in replaced}, likelihoods)
         completions = [tuple(row) for row in (rows + encoding.factors.starts[numbers]).tolist()]
-        chances = self.query((), [event]).exact_chances(known, list(dict.fromkeys(completions)), likelihoods)
-        return np.array([chances[completion] for completion in completions])
+        chances = {row: query.exact_chances(given._replace(codes=[*given.codes, *row]))[0] for row in set(completions)}
+        return np.array([chances[row] for row in completions])
 
     def cost(self, answers: Answers | None = None) -> Cost:
-        """The size of the plan that gives every belief under these answers."""
-        codes, everything = self._encoding.codes(answers or {}), np.arange(len(self._encoding.names))
-        plan = self._planner.plan(codes, NOTHING, everything) or self._planner.choose(codes, NOTHING, everything)[1]
-        if isinstance(plan, ReadyPlan):
-            return Cost(plan.entries, math.log2(plan.widest), plan.nbytes, True)
-        return Cost(plan.work, math.log2(plan.widest), ENTRY_BYTES * plan.work, False)
+        """The size of the plans that give every belief under these answers."""
+        given = Given(self._encoding.codes(answers or {}))
+        everything = integers(map(self._encoding.number, self.network.variables))
+        entries, widest, most_bytes = 0, 1.0, 0
+        for _, plan in self._planner.pieces(given, everything):
+            if plan is None:
+                unfit = self._planner.choose(given, everything)[1]
+                return Cost(unfit.work, math.log2(unfit.widest), ENTRY_BYTES * unfit.work, exact=False)
+            entries, widest, most_bytes = entries + plan.work, max(widest, plan.widest), max(most_bytes, plan.nbytes)
+        return Cost(entries, math.log2(widest), most_bytes, exact=True)
 
     @cached_property
     def _everything(self) -> Query:

@@ -1,6 +1,7 @@
 """The first half of planning: choose an order of products from shapes alone, and cost it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,16 @@ from networks.engine.kernels.contraction import MOST_AXES, contract, select
 from networks.engine.limits import MAX_PLAN_CELLS, MAX_PLAN_WORK
 from networks.engine.ordering import RULES, attempt_order
 
-MOST_SEARCH = 150_000  # attempts times factors
+
+class Search(NamedTuple):
+    attempts: int
+    patience: float  # each further attempt must be earned by this many entries of work per factor
+
+
+THOROUGH = Search(300, 3)  # for a plan that serves every consultation
+QUICK = Search(12, 200)
+ONCE = Search(1, 0)
+MOST_SEARCH = 300_000  # attempts times factors
 HOPELESS = 1000 * MAX_PLAN_WORK  # no luckier order will bring this within the limit
 
 
@@ -31,8 +41,8 @@ class Layout:
         return sum(array.nbytes for array in self.tree)
 
 
-def lay_out(encoding: Encoding, fixed: Ints, patience: float) -> Layout | None:
-    """The best of several orders. Each further attempt must be earned by `patience` entries of work per factor."""
+def lay_out(encoding: Encoding, fixed: Ints, search: Search) -> Layout | None:
+    """The best of several orders. None if each had a clique beyond any memory."""
     factors, total = encoding.factors, len(fixed)
     first_axis, offsets = np.empty((2, len(factors.offsets) + total + 2), np.int64)
     slots, strides = np.empty((2, len(factors.slots) + total), np.int64)
@@ -40,9 +50,9 @@ def lay_out(encoding: Encoding, fixed: Ints, patience: float) -> Layout | None:
     first_axis, offsets = first_axis[: count + 1], offsets[:count]
     members = slots[: first_axis[-1]] % max(total, 1)  # a gate and its draws are one vertex
     best: Layout | None = None
-    for attempt in range(max(RULES, min(MOST_SEARCH // count, 200))):
+    for attempt in range(min(search.attempts, max(MOST_SEARCH // count, RULES))):
         work = best.work if best else np.inf
-        if work < attempt * patience * count or (work > HOPELESS and attempt >= RULES):
+        if work < attempt * search.patience * count or (work > HOPELESS and attempt >= RULES):
             break
         if (order := attempt_order(first_axis, members, encoding.sizes, attempt)) is not None:
             tree = _empty_tree(total, count, len(members))
@@ -58,6 +68,7 @@ def _empty_tree(variables: int, factors: int, axes: int) -> Tree:
 
 
 def _measured(tree: Tree, factors: int, operands: int) -> Layout:
-    used = tree._replace(operands=tree.operands[:operands], axes=tree.axes[: tree.operands[operands - 1]["last"]])
-    work, cells = used.operands["work"][factors:], used.operands["size"][factors:]
-    return Layout(used, operands - factors, float(work.sum()), float(cells.sum()), float(work.max()))
+    tree.operands.resize(operands, refcheck=False)
+    tree.axes.resize(tree.operands[-1]["last"], refcheck=False)
+    work, cells = tree.operands["work"][factors:], tree.operands["size"][factors:]
+    return Layout(tree, operands - factors, float(work.sum()), float(cells.sum()), float(work.max()))

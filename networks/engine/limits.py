@@ -5,11 +5,13 @@ MAX_STATES = 1_000
 MAX_TABLE_ENTRIES = 1 << 22  # of a gate written out as a table
 ROW_SUM_TOLERANCE = 1e-3  # files round their numbers; the engine rescales each row to sum to 1
 
-MAX_PLAN_ENTRIES = 20_000_000  # of 20 bytes each; past this, beliefs are sampled
-MAX_PLAN_CELLS = 60_000_000  # message cells of 4 bytes that are marked, zeros included, while a plan is built
+MAX_PLAN_BYTES = 500 << 20  # a plan and the working memory of one query; past this, beliefs are sampled
+MAX_PLAN_ENTRIES = 20_000_000  # of 20 bytes each
+MAX_PLAN_CELLS = 50_000_000  # message cells of 4 bytes that are marked, zeros included, while a plan is built
 MAX_PLAN_WORK = 300_000_000  # entries that are tried, zeros included, while a plan is built
-MAX_PLAN_PIECES = 32  # a query too large for one plan is split among at most this many
-PLAN_CACHE_BYTES = 450 << 20  # for all the engines of a process together
+MAX_PLAN_PIECES = 128  # a query too large for one plan is split among at most this many
+PLAN_CACHE_BYTES = MAX_PLAN_BYTES  # for all the engines of a process together
+LAYOUT_CACHE_BYTES = 24 << 20
 LANE_BYTES = 128 << 20  # lanes that would need more run in batches
 MAX_SAMPLE_CELLS = 100_000_000  # cases times variables
 MAX_ESTIMATE_CELLS = 10_000_000  # cases times variables, behind one sampled estimate

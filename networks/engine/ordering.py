@@ -7,7 +7,7 @@ import numpy as np
 
 from networks.engine.encoding import integers, running_total
 from networks.engine.kernels.arrays import Ints
-from networks.engine.kernels.triangulation import LIGHTEST_EDGES, ORDERED, OUT_OF_EDGES, triangulate
+from networks.engine.kernels.triangulation import LIGHTEST_EDGES, ORDERED, OUT_OF_EDGES, VERTEX, Graph, triangulate
 from workspace.errors import TooLarge
 
 RULES = 3
@@ -33,7 +33,16 @@ def attempt_order(
     count, rule = len(sizes), (LIGHTEST_EDGES + attempt) % RULES
     noise = np.ones(count) if attempt < RULES else 1 + NOISE * np.random.default_rng(attempt).random(count)
     stages = np.zeros(count, np.int64) if stages is None else stages
-    order, room = np.empty(count, np.int64), 2 << (len(members) + 256).bit_length()
-    while (status := triangulate(first_member, members, sizes, stages, noise, rule, room, order)) == OUT_OF_EDGES:
+    order, room, status = np.empty(count, np.int64), 1 << (len(members) + 256).bit_length(), OUT_OF_EDGES
+    while status == OUT_OF_EDGES:
+        status = triangulate(first_member, members, sizes, stages, noise, rule, _empty_graph(count, room), order)
         room *= 4
     return order if status == ORDERED else None
+
+
+def _empty_graph(vertices: int, edges: int) -> Graph:
+    """`edges` must be a power of two."""
+    changes, found = np.zeros((2, vertices + 1), np.int64)
+    return Graph(
+        np.zeros(vertices, VERTEX), np.zeros(2 * edges, np.int64), np.zeros(4 * edges, np.int64), changes, found
+    )

@@ -1,7 +1,7 @@
 """Which plan serves a pattern of evidence. Plans are shared between all the consultations of a process."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,23 +11,35 @@ from typing import NamedTuple
 import numpy as np
 
 from networks.engine.cache import ByteCache
-from networks.engine.encoding import Encoding, integers
+from networks.engine.encoding import NO_LIKELIHOODS, Encoding, integers
 from networks.engine.kernels.arrays import FREE, LEFT_OUT, TABLE, Ints
 from networks.engine.kernels.contraction import mark_ancestors
-from networks.engine.layout import Layout, lay_out
-from networks.engine.limits import PLAN_CACHE_BYTES
-from networks.engine.plans import ReadyPlan, build_plan, room_for
+from networks.engine.layout import ONCE, QUICK, THOROUGH, Layout, lay_out
+from networks.engine.limits import LAYOUT_CACHE_BYTES, MAX_PLAN_PIECES, PLAN_CACHE_BYTES
+from networks.engine.network import Floats
+from networks.engine.plans import ReadyPlan, build_plan, building_bytes
 
 # These only trade speed for speed: every plan gives the same numbers.
 WHOLE_WORK = 10_000  # a network this small gets one plan with all its gates in it
-RESIDENT_BYTES = 16 << 20  # a shared plan this small stays with its engine, outside the cache
+RESIDENT_BYTES = 24 << 20  # a shared plan this small stays with its engine, outside the cache
 GOOD_ENOUGH = 1_000  # entries per variable, below which looking for a narrower plan costs more than it saves
 BUILD_COST = 3  # of an entry that has yet to be built, in entries that are ready
-SHARED_PATIENCE, PATTERN_PATIENCE = 5, 300  # a plan that serves every consultation deserves a longer search
+WORTH_HALVING = 3_000_000  # the price of a plan whose targets may be cheaper to take in halves
+HALVING_GAIN = 4  # and how many times dearer it must be than a plan for no target
+HALVING_RISK = 1.5  # halves may cost a little more than the whole, as their own halves may cost far less
 LARGE_BUILD = 2_000_000  # entries; such plans are built one at a time
-ENTRY_BYTES = 24
 
 NOTHING: frozenset[int] = frozenset()
+NO_VARIABLES = integers(())
+
+
+class Given(NamedTuple):
+    """The evidence of a query, in numbers."""
+
+    codes: list[int]
+    soft: Floats = NO_LIKELIHOODS  # log-likelihoods by code
+    subjects: Ints = NO_VARIABLES  # the variables of its events and soft evidence
+    forced: frozenset[int] = NOTHING  # the childless gates among them
 
 
 class Pattern(NamedTuple):
@@ -42,21 +54,27 @@ class Pattern(NamedTuple):
 class Unfit:
     """A pattern whose plan would pass the limits."""
 
-    work: float
-    widest: float
-    nbytes: int = 0
+    work: float = np.inf
+    widest: float = np.inf
+
+    @property
+    def nbytes(self) -> int:
+        return 0
 
 
 Candidate = ReadyPlan | Layout | Unfit
 
-PLANS: ByteCache[Candidate] = ByteCache(PLAN_CACHE_BYTES)
+SHARED = Pattern()
+
+PLANS: ByteCache[ReadyPlan] = ByteCache(PLAN_CACHE_BYTES)
+_SHAPES: ByteCache[Layout | Unfit] = ByteCache(LAYOUT_CACHE_BYTES)  # apart, so that a large plan evicts no verdict
 _large_build = threading.Lock()
 _serials = count()
 
 
 def _price(candidate: Candidate) -> float:
     if isinstance(candidate, ReadyPlan):
-        return candidate.entries
+        return candidate.work
     return BUILD_COST * candidate.work if isinstance(candidate, Layout) else np.inf
 
 
@@ -69,26 +87,50 @@ class Planner:
         factors = encoding.factors
         self._optional = encoding.childless & (factors.lowest != TABLE) & (encoding.sizes > 1)
         self._unfixed = np.where(encoding.sizes > 1, FREE, 0)
-        if self._optional.any() and (whole := lay_out(encoding, self._unfixed, np.inf)) and whole.work <= WHOLE_WORK:
+        if self._optional.any() and (whole := lay_out(encoding, self._unfixed, ONCE)) and whole.work <= WHOLE_WORK:
             self._optional[:] = False
         self.optional = frozenset(np.flatnonzero(self._optional).tolist())
         raised = np.arange(len(factors.owners)) != (factors.starts[:-1] + factors.lowest)[factors.owners]
-        self._coupling = frozenset(np.flatnonzero(raised & self._optional[factors.owners]).tolist())
+        self.coupling = frozenset(np.flatnonzero(raised & self._optional[factors.owners]).tolist())
 
-    def plan(self, codes: Sequence[int], forced: frozenset[int], needed: Ints) -> ReadyPlan | None:
-        """A plan that takes these answers and has the needed variables, or None if none is within the limits."""
-        if self._resident and not forced and self._coupling.isdisjoint(codes):
-            return self._resident
-        while True:
-            pattern, candidate = self.choose(codes, forced, needed)
-            if isinstance(candidate, Unfit):
+    def resident_for(self, given: Given) -> ReadyPlan | None:
+        """The quick way to a plan, when the small shared one takes this evidence."""
+        return self._resident if not given.forced and self.coupling.isdisjoint(given.codes) else None
+
+    def plan(self, given: Given, targets: Ints = NO_VARIABLES) -> ReadyPlan | None:
+        """One plan for this evidence and these targets, or None if none is within the limits."""
+        ready: Candidate | None = self.resident_for(given)
+        while not isinstance(ready, ReadyPlan):
+            pattern, ready = self.choose(given, targets)
+            if isinstance(ready, Unfit):
                 return None
-            if isinstance(ready := self._build(pattern, candidate), ReadyPlan):
-                return ready
+            ready = self._build(pattern, ready) if isinstance(ready, Layout) else ready
+        return ready
 
-    def choose(self, codes: Sequence[int], forced: frozenset[int], needed: Ints) -> tuple[Pattern, Candidate]:
+    def pieces(self, given: Given, targets: Ints) -> Iterator[tuple[Ints, ReadyPlan | None]]:
+        """The targets in runs, each with its plan. Fewer targets have fewer ancestors, so halves can be far cheaper."""
+
+        def price(some: Ints) -> float:
+            return _price(self.choose(given, some)[1])
+
+        pending, room = [targets], MAX_PLAN_PIECES - 1
+        while pending:
+            run = pending.pop()
+            halves, cost = [run[len(run) // 2 :], run[: len(run) // 2]], price(run)
+            divisible = room > 0 and len(run) > 1 and cost > WORTH_HALVING and cost > HALVING_GAIN * price(run[:0])
+            if divisible and sum(map(price, halves)) <= HALVING_RISK * cost:
+                pending, room = pending + halves, room - 1
+            elif cost == np.inf:
+                yield run, None
+            elif plan := self.plan(given, run):
+                yield run, plan
+                del plan  # so that the cache can free it before the next is built
+            else:
+                pending.append(run)  # too few of its entries were zero, and its price now says so
+
+    def choose(self, given: Given, targets: Ints) -> tuple[Pattern, Candidate]:
         """The most widely useful pattern, unless a narrower one is at least twice as cheap."""
-        patterns = self._patterns(codes, forced, needed)
+        patterns = self._patterns(given, targets)
         pattern = next(patterns)
         best = self._candidate(pattern)
         while _price(best) > GOOD_ENOUGH * len(self._unfixed) and (narrower := next(patterns, None)):
@@ -97,16 +139,16 @@ class Planner:
                 pattern, best = narrower, candidate
         return pattern, best
 
-    def _patterns(self, codes: Sequence[int], forced: frozenset[int], needed: Ints) -> Iterator[Pattern]:
-        coupled = self._coupling.intersection(codes)
-        yield Pattern(coupled, forced)
-        if slicing := self._slicing.intersection(codes):
-            yield Pattern(coupled | slicing, forced)
+    def _patterns(self, given: Given, targets: Ints) -> Iterator[Pattern]:
+        coupled = self.coupling.intersection(given.codes)
+        yield Pattern(coupled, given.forced)
+        if slicing := self._slicing.intersection(given.codes):
+            yield Pattern(coupled | slicing, given.forced)
         kept = np.zeros(len(self._unfixed), np.int64)
-        kept[needed] = kept[self.encoding.factors.owners[integers(codes)]] = 1
+        kept[targets] = kept[given.subjects] = kept[self.encoding.factors.owners[integers(given.codes)]] = 1
         mark_ancestors(self.encoding.factors, kept)
         if not (kept | self._optional).all():
-            yield Pattern(coupled | slicing, forced, np.packbits(kept).tobytes())
+            yield Pattern(coupled | slicing, given.forced, np.packbits(kept).tobytes())
 
     @cached_property
     def _slicing(self) -> frozenset[int]:
@@ -114,17 +156,14 @@ class Planner:
         return frozenset(np.flatnonzero(~self.encoding.childless[self.encoding.factors.owners]).tolist())
 
     def _candidate(self, pattern: Pattern) -> Candidate:
-        if (known := PLANS.get((self._serial, pattern))) is not None:
+        key = (self._serial, pattern)
+        if known := PLANS.get(key) or _SHAPES.get(key):
             return known
-        shared = pattern == Pattern()
-        layout = lay_out(self.encoding, self._fixed_states(pattern), SHARED_PATIENCE if shared else PATTERN_PATIENCE)
-        if layout and layout.fits and shared:
-            return self._build(pattern, layout)
-        candidate = (
-            Unfit(np.inf, np.inf) if not layout else layout if layout.fits else Unfit(layout.work, layout.widest)
-        )
-        PLANS.put((self._serial, pattern), candidate)
-        return candidate
+        layout = lay_out(self.encoding, self._fixed_states(pattern), THOROUGH if pattern == SHARED else QUICK)
+        shape = Unfit() if not layout else layout if layout.fits else Unfit(layout.work, layout.widest)
+        _SHAPES.put(key, shape)
+        # Only building tells how many entries are zero, and the shared plan is worth finding out about.
+        return self._build(pattern, shape) if pattern == SHARED and isinstance(shape, Layout) else shape
 
     def _fixed_states(self, pattern: Pattern) -> Ints:
         fixed = np.where(self._optional, LEFT_OUT, self._unfixed)
@@ -135,15 +174,16 @@ class Planner:
         fixed[factors.owners[codes]] = codes - factors.starts[factors.owners[codes]]
         return fixed
 
-    def _build(self, pattern: Pattern, layout: ReadyPlan | Layout) -> ReadyPlan | Unfit:
-        if isinstance(layout, ReadyPlan):
-            return layout
+    def _build(self, pattern: Pattern, layout: Layout) -> ReadyPlan | Unfit:
+        key = (self._serial, pattern)
         with _large_build if layout.work > LARGE_BUILD else nullcontext():
-            if isinstance(meanwhile := PLANS.get((self._serial, pattern)), ReadyPlan | Unfit):
+            if isinstance(meanwhile := PLANS.get(key) or _SHAPES.get(key), ReadyPlan | Unfit):
                 return meanwhile
-            PLANS.make_room(ENTRY_BYTES * room_for(layout))
-            built = build_plan(self.encoding.factors, layout) or Unfit(layout.work, layout.widest)
-            PLANS.put((self._serial, pattern), built)
-        if pattern == Pattern() and isinstance(built, ReadyPlan) and built.nbytes <= RESIDENT_BYTES:
+            PLANS.make_room(building_bytes(layout))
+            if not (built := build_plan(self.encoding.factors, layout)):
+                _SHAPES.put(key, unfit := Unfit(layout.work, layout.widest))
+                return unfit
+            PLANS.put(key, built)
+        if pattern == SHARED and built.nbytes <= RESIDENT_BYTES:
             self._resident = built
         return built

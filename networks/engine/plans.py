@@ -1,18 +1,35 @@
 """The second half of planning, and running the result: a layout becomes a list of entries with its prior messages."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from networks.engine.encoding import NO_LIKELIHOODS, integers
-from networks.engine.kernels.arrays import ENTRY, NODE, NONE, Factors, Plan, Request
-from networks.engine.kernels.conditioning import absorb
-from networks.engine.kernels.propagation import DELICATE, DONE, UP, calibrate, propagate, weigh
+from networks.engine.kernels import undispatched
+from networks.engine.kernels.arrays import ENTRY, NODE, NONE, Factors, Ints, Plan, Request, States
+from networks.engine.kernels.conditioning import absorb, draw
+from networks.engine.kernels.propagation import DELICATE, DONE, IMPOSSIBLE, UP, calibrate, propagate, weigh
 from networks.engine.kernels.wiring import INNER, wire
 from networks.engine.layout import Layout
-from networks.engine.limits import MAX_PLAN_ENTRIES
+from networks.engine.limits import LANE_BYTES, MAX_PLAN_BYTES, MAX_PLAN_ENTRIES
 from networks.engine.network import Floats
+
+ENTRY_BYTES = ENTRY.itemsize + 8
+REUSED_NUMBERS = range(1 << 18, 1 << 23)  # fresh memory of such a size costs more in page faults than the query itself
+
+_propagate = undispatched(propagate)
+_spare: list[Floats] = []  # at most one block, which a thread takes out while it uses it
+
+
+def _workspace(planes: int, rows: int) -> Floats:
+    if planes * rows not in REUSED_NUMBERS:
+        return np.empty((planes, rows))
+    with suppress(IndexError):
+        if len(block := _spare.pop()) >= planes * rows:
+            return block[: planes * rows].reshape(planes, rows)
+    return np.empty(planes * rows).reshape(planes, rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,33 +41,57 @@ class ReadyPlan:
     widest: float
 
     @property
-    def entries(self) -> int:
+    def work(self) -> int:
+        """Its number of entries."""
         return len(self.plan.values)
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in self.plan)
+        return _bytes_in_use(self.plan)
 
     @property
     def lane_bytes(self) -> int:
-        """The most working memory that one lane needs."""
         return 16 * (len(self.plan.prior) + len(self.plan.nodes) + len(self.factors.owners))
 
-    def run(self, request: Request, codes: Sequence[int], soft: Floats, beliefs: Floats, chances: Floats) -> float:
-        """Fills the beliefs and chances of each lane. Returns the log of the evidence's chance, which may be -inf."""
-        status, given = self.status, np.array(codes, np.int64)
-        if status == DONE:
-            status, log_evidence = propagate(self.factors, self.plan, request, given, soft, False, beliefs, chances)
-            if status == DONE:
-                return log_evidence + self.log_scale
-        if status != DELICATE:
-            return -np.inf
-        posterior, log_evidence = self.posterior(codes, soft)
-        if log_evidence > -np.inf:
-            propagate(self.factors, posterior, request, given, NO_LIKELIHOODS, True, beliefs, chances)
-        return log_evidence
+    def run(self, request: Request, codes: Sequence[int], soft: Floats) -> tuple[Floats, Floats, float]:
+        """Each lane's beliefs and chance, and the log of the evidence's chance, which may be minus infinity."""
+        lanes, given = len(request.first_excluded) - 1, np.array(codes, np.int64)
+        beliefs, chances = np.empty((lanes, request.columns[-1])), np.empty(lanes)
+        if lanes <= 2 or lanes <= (batch := max(LANE_BYTES // self.lane_bytes, 1)):
+            return beliefs, chances, self._fill(request, given, soft, beliefs, chances)
+        for last in range(lanes, 1, -batch):  # backwards, as each batch also writes the plain lane just before its own
+            first = max(last - batch, 1) - 1
+            part = request._replace(first_excluded=request.first_excluded[first : last + 1])
+            log_evidence = self._fill(part, given, soft, beliefs[first:last], chances[first:last])
+        return beliefs, chances, log_evidence
 
-    def posterior(self, codes: Sequence[int], soft: Floats) -> tuple[Plan, float]:
+    def _fill(self, request: Request, codes: Ints, soft: Floats, beliefs: Floats, chances: Floats) -> float:
+        status, work = self.status, _workspace(UP + 2 * len(chances), len(self.plan.prior))
+        if status == DONE:
+            status, log_evidence = _propagate(
+                self.factors, self.plan, request, codes, soft, False, beliefs, chances, work
+            )
+            log_evidence += self.log_scale
+        if status == DELICATE:
+            posterior, log_evidence = self._posterior(codes, soft)
+            if log_evidence > -np.inf:
+                _propagate(self.factors, posterior, request, codes, NO_LIKELIHOODS, True, beliefs, chances, work)
+        if work.base is not None:
+            _spare[:] = [work.base]
+        return -np.inf if status == IMPOSSIBLE else log_evidence
+
+    def cases(
+        self, targets: Ints, answered: Ints, codes: Sequence[int], soft: Floats, count: int, rng: np.random.Generator
+    ) -> States | None:
+        """Draws from the posterior, or None if the evidence is impossible."""
+        posterior, log_evidence = self._posterior(codes, soft)
+        if log_evidence == -np.inf:
+            return None
+        cases = np.empty((count, len(targets)), np.int16)
+        draw(self.factors, posterior, answered, targets, rng, cases)
+        return cases
+
+    def _posterior(self, codes: Sequence[int] | Ints, soft: Floats) -> tuple[Plan, float]:
         """The same tree with conditional chances under the evidence as its values, and the evidence's log chance."""
         plan, logs = self.plan, soft.copy() if len(soft) else np.zeros(len(self.factors.owners))
         conditionals = np.empty_like(plan.values)
@@ -59,21 +100,31 @@ class ReadyPlan:
         return plan._replace(values=conditionals, **ones), log_evidence
 
 
-def room_for(layout: Layout) -> int:
-    return int(min(layout.work, MAX_PLAN_ENTRIES))
+def building_bytes(layout: Layout) -> int:
+    return int(ENTRY_BYTES * min(layout.work, MAX_PLAN_ENTRIES) + 4 * layout.cells)
 
 
 def build_plan(factors: Factors, layout: Layout) -> ReadyPlan | None:
-    """None if more entries than the limit are above zero."""
+    """None if the entries above zero pass the limits."""
     plan = _wired(factors, layout)
-    if plan is None:
+    if plan is None or _bytes_in_use(plan) > MAX_PLAN_BYTES:
         return None
+    plan.prior.fill(1)
     status = calibrate(plan, np.ones(len(factors.owners) + 1), np.empty((UP + 1, len(plan.prior))))
     return ReadyPlan(factors, plan, status, -float(np.log(plan.scales).sum()), layout.widest)
 
 
+def _bytes_in_use(plan: Plan) -> int:
+    """With the messages of a query of two lanes, so that the cache leaves room for those too."""
+    return sum(array.nbytes for array in plan) + 6 * plan.prior.nbytes
+
+
 def _wired(factors: Factors, layout: Layout) -> Plan | None:
-    nodes, room, largest = layout.products + 1, room_for(layout), int(layout.tree.sizes.max(initial=1))
+    nodes, room, largest = (
+        layout.products + 1,
+        int(min(layout.work, MAX_PLAN_ENTRIES)),
+        int(layout.tree.sizes.max(initial=1)),
+    )
     plan = Plan(
         nodes=np.zeros(nodes, NODE),
         segments=np.empty(nodes + len(factors.owners), np.uint32),
@@ -91,4 +142,4 @@ def _wired(factors: Factors, layout: Layout) -> Plan | None:
         return None
     for array in (plan.entries, plan.values):
         array.resize(count, refcheck=False)  # hands the unused room back without a copy
-    return plan._replace(prior=np.ones(rows))
+    return plan._replace(prior=np.empty(rows))

@@ -5,12 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from networks.engine.kernels.arrays import States
 from networks.engine.network import Floats
-
-States = NDArray[np.int16]
 
 
 class Lanes(NamedTuple):

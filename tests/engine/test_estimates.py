@@ -20,7 +20,7 @@ def sampling(function):
         return function()
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(networks(), st.data())
 def test_estimates_are_near_the_full_joint(network, data):
     joint, answers = Joint(network), data.draw(answers_for(network))

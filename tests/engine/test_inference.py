@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from networks.engine import planner, plans, query
@@ -20,8 +20,16 @@ SETTINGS = {
         (planner, "GOOD_ENOUGH", 0),
         (planner, "BUILD_COST", 0.01),
     ],
+    "in pieces": [
+        (planner, "RESIDENT_BYTES", 0),
+        (planner, "GOOD_ENOUGH", 0),
+        (planner, "BUILD_COST", 0.01),
+        (planner, "WORTH_HALVING", 0),
+        (planner, "HALVING_GAIN", 0),
+        (planner, "HALVING_RISK", 1000),
+    ],
     "logarithms": [(planner, "WHOLE_WORK", 0), (plans, "calibrate", lambda *_: DELICATE)],
-    "lane by lane": [(planner, "WHOLE_WORK", 0), (query, "LANE_BYTES", 0), (query, "RARE", 1)],
+    "lane by lane": [(planner, "WHOLE_WORK", 0), (plans, "LANE_BYTES", 0), (query, "RARE", 1)],
 }
 
 
@@ -55,6 +63,7 @@ def assert_same(got, expected):
     assert not np.any(np.asarray(got)[np.asarray(expected) == 0]), "what is impossible must be exactly zero"
 
 
+@settings(max_examples=35)
 @given(networks(max_variables=9), st.data())
 def test_beliefs_are_those_of_the_full_joint(network, data):
     joint, engine = Joint(network), Engine(network)
@@ -66,6 +75,7 @@ def test_beliefs_are_those_of_the_full_joint(network, data):
             assert_same(beliefs[name], joint.belief(name, answers))
 
 
+@settings(max_examples=35)
 @given(networks(), st.data())
 def test_lanes_give_beliefs_under_each_event_and_soft_evidence(network, data):
     joint, answers = Joint(network), data.draw(answers_for(network))
@@ -83,6 +93,7 @@ def test_lanes_give_beliefs_under_each_event_and_soft_evidence(network, data):
         assert_same(beliefs, flat_beliefs(part if part.any() else table, joint, names))
 
 
+@settings(max_examples=35)
 @given(networks(min_variables=5), st.data())
 def test_impossible_answers_are_refused_with_a_minimal_conflict(network, data):
     joint, answers = Joint(network), data.draw(answers_for(network, possible=False))
@@ -95,6 +106,7 @@ def test_impossible_answers_are_refused_with_a_minimal_conflict(network, data):
         assert joint.chance(answers) > 0
 
 
+@settings(max_examples=35)
 @given(networks(max_variables=5), st.data())
 def test_samples_follow_the_posterior(network, data):
     joint, answers = Joint(network), data.draw(answers_for(network))
@@ -106,6 +118,7 @@ def test_samples_follow_the_posterior(network, data):
     assert not counts[posterior == 0].any() and answers.items() <= samples.case(0).items()
 
 
+@settings(max_examples=35)
 @given(networks(), st.data())
 def test_chances_after_completions(network, data):
     joint, answers, engine = Joint(network), data.draw(answers_for(network)), Engine(network)

@@ -22,3 +22,18 @@ def kernel(function: Function) -> Function:
 def subroutine(function: Function) -> Function:
     """Called only from kernels. It allocates nothing, and so needs no reference counts."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
+
+
+def undispatched(compiled: Function) -> Function:
+    """Skips Numba's check of the argument types, which takes as long as a whole query on a small network.
+
+    Every call must pass exactly the types of the first, with each array contiguous.
+    """
+    entry_points = []
+
+    def call(*arguments: Any) -> Any:
+        if not entry_points:
+            entry_points.append(cast(Any, compiled).compile(tuple(map(numba.typeof, arguments))))
+        return entry_points[0](*arguments)
+
+    return cast(Function, call)

@@ -11,10 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.engine.kernels import kernel, subroutine
-from networks.engine.kernels.arrays import NONE, TABLE, Factors, Ints
+from networks.engine.kernels.arrays import NONE, TABLE, Factors, Ints, States
 from networks.engine.network import Floats
-
-Cases = NDArray[np.int16]
 
 UNIT = 2.0**36  # of a gate's sums
 LOG_ZERO = -750.0
@@ -139,7 +137,7 @@ def _settle(factors: Factors, arcs: Arcs, variable: int, walker: Walker) -> None
 
 @kernel
 def draw_forward(
-    factors: Factors, arcs: Arcs, variables: Ints, walker: Walker, cases: Cases, columns: Ints, chances: Floats
+    factors: Factors, arcs: Arcs, variables: Ints, walker: Walker, cases: States, columns: Ints, chances: Floats
 ) -> None:
     """Draws these variables given their parents. If one has a column, its distribution also goes into `chances`."""
     for case in range(len(cases)):
@@ -230,7 +228,7 @@ def sweep(
     walker: Walker,
     heat: float,
     sweeps: int,
-    cases: Cases,
+    cases: States,
     scores: Floats,
 ) -> None:
     """Moves each case under prior * likelihood ** heat. `scores[case]` gets its log-likelihood and its number of

@@ -15,6 +15,7 @@ from networks.engine.network import Floats
 Ints = NDArray[np.int64]
 Indices = NDArray[np.uint32]  # unsigned, so that Numba does not test each one for being negative
 Records = NDArray[Any]
+States = NDArray[np.int16]  # by case and variable: the position of its state
 
 TABLE = -1  # in place of a gate's lowest state
 NONE = -1

@@ -1,10 +1,9 @@
 """A plan's posterior as a chain of conditional distributions, and draws from it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from networks.engine.kernels import kernel, subroutine
-from networks.engine.kernels.arrays import NONE, Factors, Ints, Plan
+from networks.engine.kernels.arrays import NONE, Factors, Ints, Plan, States
 from networks.engine.network import Floats
 
 NEGLIGIBLE = 1e-150  # a posterior chance below this counts as zero, which keeps later products in range
@@ -52,9 +51,7 @@ def _pick(values: Floats, first: int, step: int, size: int, luck: float) -> int:
 
 
 @kernel
-def draw(
-    factors: Factors, plan: Plan, answered: Ints, targets: Ints, rng: np.random.Generator, cases: NDArray[np.int16]
-) -> None:
+def draw(factors: Factors, plan: Plan, answered: Ints, targets: Ints, rng: np.random.Generator, cases: States) -> None:
     """Fills each row of `cases` with the targets' states. The plan's values must be conditionals."""
     heads, following = np.zeros(len(plan.prior), np.uint32), np.zeros(len(plan.values) + 1, np.uint32)
     for place in range(len(plan.values), 0, -1):  # each row's entries as a linked list, counted from one

@@ -300,6 +300,7 @@ def propagate(
     absorbed: bool,
     beliefs: Floats,
     chances: Floats,
+    work: Floats,
 ) -> tuple[int, float]:
     """Fills `beliefs[lane]` with the targets' posteriors, and `chances[lane]` with its event's chance.
 
@@ -307,7 +308,6 @@ def propagate(
     by code, or is empty. With `absorbed`, the plan already holds the evidence.
     """
     lanes, nodes, states, rows = len(beliefs), len(plan.nodes), len(factors.owners) + 1, len(plan.prior)
-    work = np.empty((UP + 2 * lanes, rows), np.float64)
     weights, scales = np.empty((lanes + 1, states), np.float64), np.empty((lanes, nodes), np.float64)
     flags = np.zeros((lanes + 5, max(nodes, len(plan.homes))), np.int64)
     sums = weights[lanes]

@@ -1,0 +1,41 @@
+"""Saying why evidence was refused."""
+
+from collections.abc import Callable
+from itertools import chain
+
+import numpy as np
+
+from networks.engine.planner import NO_VARIABLES, Given, Planner
+from workspace.errors import ImpossibleEvidence, InputError, TooLarge
+
+
+def refusal(planner: Planner, given: Given) -> InputError:
+    """For evidence that no case fits: it names answers that conflict, none of which can be left out.
+
+    Findings that need a plan of their own are tried alone before together, since together they may have none.
+    """
+    encoding, request = planner.encoding, planner.encoding.request(NO_VARIABLES)
+
+    def conflict(codes: list[int]) -> bool:
+        plan = planner.plan(given._replace(codes=codes))
+        return plan is not None and plan.run(request, codes, given.soft)[2] == -np.inf
+
+    plain = [code for code in given.codes if code not in planner.coupling]
+    singly = ([*plain, code] for code in given.codes if code in planner.coupling)
+    if (found := next(filter(conflict, chain([plain], singly, [given.codes])), None)) is None:
+        return TooLarge("These answers are too entangled for exact inference, and sampling found no case that fits")
+    if codes := _minimal(found, conflict):
+        return ImpossibleEvidence(dict(encoding.answers[code] for code in codes))
+    weighed = np.unique(encoding.factors.owners[given.soft == -np.inf])
+    return InputError(f"The soft evidence on {', '.join(encoding.names[number] for number in weighed)} cannot be true")
+
+
+def _minimal(codes: list[int], conflict: Callable[[list[int]], bool]) -> list[int]:
+    """Drops halves first, then ever shorter runs."""
+    span = len(codes)
+    while span:
+        for start in reversed(range(0, len(codes), span)):
+            if conflict(fewer := codes[:start] + codes[start + span :]):
+                codes = fewer
+        span = 0 if span == 1 else (span + 1) // 2
+    return codes
