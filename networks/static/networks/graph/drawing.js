@@ -1,6 +1,7 @@
 // Nodes and arcs as SVG. Shapes and shades are those of Figure 2 in Kjærulff and Madsen (2004).
 
-const WIDTH = 172, LINE = 15, ROW = 16, MOST_ROWS = 6, INSET = 16;
+export const WIDTH = 172;
+const LINE = 15, ROW = 16, MOST_ROWS = 6, INSET = 16, ARROW = 9;
 const ruler = document.createElement("canvas").getContext("2d");
 
 function add(parent, tag, attributes = {}, text) {
@@ -47,7 +48,7 @@ function headline(text, room, height) {
 
 export function shapeOf(node) {
   if (node.shape) return node.shape;
-  if (node.kind === "utility") return (node.shape = { width: WIDTH + 8, height: 76, lines: fitted(node.label, 12, 104, 3), rows: 0 });
+  if (node.kind === "utility") return (node.shape = { width: WIDTH, height: 76, lines: fitted(node.label, 12, 104, 3), rows: 0 });
   const lines = fitted(node.label, 13, WIDTH - 2 * INSET, 3);
   const rows = Math.min(node.states.length, MOST_ROWS);
   return (node.shape = { width: WIDTH, height: Math.max(72, 18 + lines.length * LINE + rows * ROW), lines, rows });
@@ -85,14 +86,24 @@ export class Drawing {
         figure.textContent = text;
         row.classList.toggle("set", evidence.get(node.id) === node.states[index][0]);
       });
-      const abnormal = node.abnormal?.reduce((sum, index) => sum + (known[index]?.[0] ?? 0), 0);
-      summary?.setAttribute("width", abnormal * (WIDTH - 4 * INSET));
+      let x = 2 * INSET;
+      for (const [index, part] of summary) {
+        part.setAttribute("x", x);
+        part.setAttribute("width", (known[index]?.[0] ?? 0) * (WIDTH - 4 * INSET));
+        x += Number(part.getAttribute("width"));
+      }
     }
   }
 
-  highlight(chosen) {
-    for (const [node, { element }] of this.nodes) element.classList.toggle("selected", node === chosen);
-    for (const { from, to, element } of this.arcs) element.classList.toggle("lit", from === chosen || to === chosen);
+  // The arcs of one node stand out, and so do the nodes at their ends.
+  highlight(selected, lit = selected) {
+    const joined = new Set(lit ? [lit, ...lit.parents, ...lit.children] : []);
+    this.layer.classList.toggle("tracing", this.nodes.has(lit));
+    for (const [node, { element }] of this.nodes) {
+      element.classList.toggle("selected", node === selected);
+      element.classList.toggle("joined", joined.has(node));
+    }
+    for (const { from, to, element } of this.arcs) element.classList.toggle("lit", from === lit || to === lit);
   }
 }
 
@@ -102,7 +113,7 @@ function drawNode(parent, node, place, fold) {
   const element = add(parent, "g", { class: `node ${node.kind}`, transform, "data-node": node.id });
   add(element, "title", {}, node.label);
   const diamond = node.kind === "utility";
-  if (diamond) add(element, "path", { class: "body", d: `M0 ${height / 2}L${width / 2} -4L${width} ${height / 2}L${width / 2} ${height + 4}Z` });
+  if (diamond) add(element, "path", { class: "body", d: `M-2 ${height / 2}L${width / 2} -5L${width + 2} ${height / 2}L${width / 2} ${height + 5}Z` });
   else add(element, "rect", { class: "body", width, height, ...(node.kind === "decision" ? {} : { rx: 34, ry: 28 }) });
 
   const near = add(element, "g", { class: "near" });
@@ -117,7 +128,9 @@ function drawNode(parent, node, place, fold) {
     const y = height / 2 - (diamond ? 0 : 2) + (index - (title.lines.length - 1) / 2) * title.size * 1.05 + title.size * 0.35;
     add(far, "text", { class: "name", x: width / 2, y, "font-size": title.size }, line);
   });
-  const summary = node.abnormal && add(far, "rect", { class: "summary", x: 2 * INSET, y: height - 8, height: 6, rx: 3, width: 0 });
+  // From far away, one strip stands for the bars: of the abnormal states, or of all where none is marked as such.
+  const parts = diamond || node.kind === "decision" ? [] : (node.abnormal ?? [...node.states.keys()]);
+  const summary = parts.map((index, turn) => [index, add(far, "rect", { class: `summary shade${turn % 3}`, y: height - 10, height: 7, width: 0 })]);
   if (fold) drawFold(element, width, fold);
   return { element, rows, summary, place };
 }
@@ -141,13 +154,15 @@ function drawFold(parent, width, { folded, size }) {
   add(handle, "text", { x: room / 2, y: 16 }, text);
 }
 
-function curve(points) {
-  const at = ({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`;
-  const bends = points.slice(1, -1).map((point, index, inner) => {
-    const next = inner[index + 1];
-    return `Q${at(point)} ${at(next ? { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 } : points.at(-1))}`;
+// Level across each column that it passes, and bending only in the gaps, so that it never runs through a node.
+function curve(route) {
+  const steps = route.slice(1).map((next, index) => {
+    const last = route[index], final = index === route.length - 2;
+    const [from, to] = [last.x + WIDTH / 2, next.x - WIDTH / 2 - (final ? ARROW : 0)];
+    const [middle, y] = [(from + to) / 2, next.y.toFixed(1)];
+    return `C${middle} ${last.y.toFixed(1)} ${middle} ${y} ${to} ${y}H${final ? to + ARROW : next.x + WIDTH / 2}`;
   });
-  return `M${at(points[0])}${bends.join("") || `L${at(points.at(-1))}`}`;
+  return `M${route[0].x + WIDTH / 2} ${route[0].y.toFixed(1)}${steps.join("")}`;
 }
 
 // A file that stands alone: the whole drawing at full size, with its own styles.

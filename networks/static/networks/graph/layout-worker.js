@@ -1,46 +1,123 @@
-// Lays out off the page's thread, since a thousand nodes take seconds. Tries a few shapes and keeps the one that
-// can be shown largest.
+// Lays the network out from left to right, off the page's thread. Left to itself, dagre makes one very long column of
+// a fan and leaves most of the picture empty. So columns are chosen here to suit the window, dagre puts each in the
+// order that crosses least, and they are then packed.
 "use strict";
 
-const SEARCH_MS = 700;
-const LARGE = 250;
+const COLUMN_GAP = 80, WIDEST_GAP = 190, NODE_GAP = 14, TRUNK_GAP = 8;
+const enough = (count) => (count > 30 ? 0.46 : 0.68); // no scale above this is worth longer arcs
+const HOPELESS = 0.22; // if it cannot be read whole anyway, short arcs matter more than its shape
+const SWEEPS = 40;
 
 onmessage = ({ data }) => {
   importScripts(data.library);
-  const started = performance.now();
-  let best;
-  for (const [direction, stagger] of [["LR", 1], ["LR", 3], ["TB", 1], ["TB", 3], ["LR", 2], ["TB", 2], ["LR", 4], ["TB", 5]]) {
-    const layout = layOut(data, direction, stagger);
-    layout.scale = Math.min(1, data.width / layout.width, data.height / layout.height);
-    if (!best || layout.scale > best.scale * 1.08) best = layout;
-    if (best.scale === 1 || performance.now() - started > SEARCH_MS) break;
-  }
-  postMessage(best);
+  const nodes = data.heights.map((height) => ({ height, parents: [], children: [] })); // parents first
+  const arcs = data.arcs.map(([from, to]) => ({ from: nodes[from], to: nodes[to] }));
+  for (const { from, to } of arcs) from.children.push(to), to.parents.push(from);
+  for (const node of nodes.toReversed()) node.below = node.children.reduce((most, child) => Math.max(most, child.below + 1), 0);
+  const columns = arrange(nodes, arcs, bestRoom(nodes, arcs, data.nodeWidth + COLUMN_GAP, data));
+  order(columns);
+  const height = pack(columns);
+  const spare = ((height * data.width) / data.height - columns.length * data.nodeWidth) / columns.length;
+  const gap = Math.min(WIDEST_GAP, Math.max(COLUMN_GAP, spare)), pitch = data.nodeWidth + gap;
+  const place = (item) => ({ x: item.column * pitch + data.nodeWidth / 2, y: item.y });
+  const routes = arcs.map(({ path }) => path.map(place));
+  postMessage({ width: columns.length * pitch - gap, height, places: nodes.map(place), routes });
 };
 
-// `stagger` spreads the many ends of a fan over that many ranks, so that it does not make one very long row.
-function layOut({ sizes, arcs }, direction, stagger) {
-  const large = sizes.length > LARGE;
-  const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: direction, nodesep: 14, edgesep: 5, ranksep: 46, ranker: large ? "tight-tree" : "network-simplex" });
-  sizes.forEach(([width, height], index) => graph.setNode(`n${index}`, { width, height }));
-  const lengths = staggered(sizes.length, arcs, stagger);
-  arcs.forEach(([from, to], index) => graph.setEdge(`n${from}`, `n${to}`, { minlen: lengths[index] }));
-  dagre.layout(graph);
-  return {
-    width: graph.graph().width,
-    height: graph.graph().height,
-    direction,
-    places: sizes.map((_, index) => graph.node(`n${index}`)).map(({ x, y }) => ({ x, y })),
-    routes: arcs.map(([from, to]) => graph.edge(`n${from}`, `n${to}`).points),
-  };
+// The height to allow the nodes of one column, so that the whole can be shown largest.
+function bestRoom(nodes, arcs, pitch, { width, height }) {
+  const scaleOf = (columns) => Math.min(enough(nodes.length), width / (columns.length * pitch), height / tallest(columns));
+  const natural = arrange(nodes, arcs, Infinity);
+  let best = { room: Infinity, scale: scaleOf(natural) };
+  for (let room = Math.min(tallest(natural), height / HOPELESS); room > height && nodes.length < 400; room *= 0.93) {
+    const scale = scaleOf(arrange(nodes, arcs, room));
+    if (scale > HOPELESS && scale > best.scale * 1.04) best = { room, scale };
+  }
+  return best.room;
 }
 
-function staggered(count, arcs, stagger) {
-  const into = Array(count).fill(0), outOf = Array(count).fill(0), turn = Array(count).fill(0), length = [];
-  for (const [from, to] of arcs) outOf[from]++, into[to]++;
-  return arcs.map(([from, to]) => {
-    const [end, hub] = !outOf[to] && outOf[from] > 3 ? [to, from] : !into[from] && into[to] > 3 ? [from, to] : [];
-    return end === undefined ? 1 : (length[end] ??= 1 + (turn[hub]++ % stagger));
-  });
+// Columns of nodes, and of the trunks in which long arcs cross them. Arcs with an end in common share a trunk.
+function arrange(nodes, arcs, room) {
+  const columns = assignColumns(nodes, room).map(() => []);
+  for (const node of nodes) columns[node.column].push(Object.assign(node, { before: new Set(), after: new Set(), out: [], in: [] }));
+  for (const arc of arcs) {
+    const { from, to } = arc, trunks = from.children.length >= to.parents.length ? from.out : to.in;
+    arc.path = [from];
+    for (let column = from.column + 1; column < to.column; column++) {
+      if (!trunks[column]) columns[column].push((trunks[column] = { column, height: 0, before: new Set(), after: new Set() }));
+      arc.path.push(trunks[column]);
+    }
+    arc.path.push(to);
+    arc.path.slice(1).forEach((item, index) => (item.before.add(arc.path[index]), arc.path[index].after.add(item)));
+  }
+  return columns;
+}
+
+// Fill each column with the nodes that have most still to come after them, then draw early ones up to their children.
+function assignColumns(nodes, room) {
+  const used = [], since = (node) => Math.max(...node.parents.map((parent) => parent.column), 0);
+  for (const node of nodes) node.column = Infinity;
+  for (let waiting = nodes; waiting.length; waiting = waiting.filter((node) => node.column === Infinity)) {
+    const column = used.push(0) - 1;
+    const ready = waiting.filter((node) => node.parents.every((parent) => parent.column < column));
+    for (const node of ready.sort((a, b) => b.below - a.below || since(a) - since(b))) {
+      if (used[column] && used[column] + node.height + NODE_GAP > room) continue;
+      used[(node.column = column)] += node.height + NODE_GAP;
+    }
+  }
+  for (const node of nodes.toReversed()) {
+    if (node.children.length <= node.parents.length) continue;
+    let column = node.children.reduce((least, child) => Math.min(least, child.column - 1), Infinity);
+    while (column > node.column && used[column] + node.height + NODE_GAP > room) column--;
+    used[node.column] -= node.height + NODE_GAP;
+    used[(node.column = column)] += node.height + NODE_GAP;
+  }
+  return used;
+}
+
+function order(columns) {
+  const items = columns.flat(), names = new Map(items.map((item, index) => [item, `n${index}`]));
+  const graph = new dagre.graphlib.Graph();
+  // dagre keeps a rank free between ours for the labels of arcs, and puts a root of its own before them all.
+  const ranker = (ranked) => ranked.nodes().forEach((name) => (ranked.node(name).rank = 1 + 2 * (items[name.slice(1)]?.column ?? -0.5)));
+  graph.setGraph({ rankdir: "LR", nodesep: TRUNK_GAP, edgesep: 0, ranker });
+  for (const item of items) graph.setNode(names.get(item), { width: 10, height: item.height + 1 });
+  for (const item of items) for (const next of item.after) graph.setEdge(names.get(item), names.get(next), {});
+  dagre.layout(graph);
+  for (const item of items) item.y = graph.node(names.get(item)).y / graph.graph().height;
+  for (const column of columns) column.sort((a, b) => a.y - b.y);
+}
+
+const spaceOf = (item) => item.height + (item.height ? NODE_GAP : TRUNK_GAP);
+const heightOf = (column) => column.reduce((sum, item) => sum + spaceOf(item), 0);
+const tallest = (columns) => Math.max(...columns.map(heightOf));
+
+// Within the height of the fullest column, move each item towards those that it is joined to.
+function pack(columns) {
+  const height = tallest(columns);
+  for (const item of columns.flat()) item.y *= height;
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (const column of sweep % 2 ? columns.toReversed() : columns) settle(column, height);
+  }
+  return height;
+}
+
+// The places nearest to those wanted that keep the order and the gaps: items that would overlap move as one block.
+function settle(column, height) {
+  const blocks = [];
+  let offset = 0;
+  for (const item of column) {
+    const joined = [...item.before, ...item.after], weight = joined.length || 1;
+    const wanted = joined.length ? joined.reduce((sum, other) => sum + other.y, 0) / weight : item.y;
+    item.offset = offset + spaceOf(item) / 2;
+    offset += spaceOf(item);
+    let block = { count: 1, weight, sum: weight * (wanted - item.offset) };
+    while (blocks.length && blocks.at(-1).sum / blocks.at(-1).weight > block.sum / block.weight) {
+      const last = blocks.pop();
+      block = { count: last.count + block.count, weight: last.weight + block.weight, sum: last.sum + block.sum };
+    }
+    blocks.push(block);
+  }
+  const shifts = blocks.flatMap(({ count, weight, sum }) => Array(count).fill(Math.max(0, Math.min(height - offset, sum / weight))));
+  column.forEach((item, index) => (item.y = item.offset + shifts[index]));
 }

@@ -1,10 +1,10 @@
 // The network page: ties the scope, the drawing and the viewport to the controls and the server.
-import { asFile, Drawing, shapeOf } from "./drawing.js";
+import { asFile, Drawing, shapeOf, WIDTH } from "./drawing.js";
 import { Scope } from "./scope.js";
 import { Viewport } from "./viewport.js";
 
 const MOST_MATCHES = 12;
-const READABLE = 0.4; // the smallest scale at which names can be read
+const READABLE = 0.28; // the smallest scale at which names can be read
 const byId = (id) => document.getElementById(id);
 const page = byId("review"), svg = byId("network"), addresses = page.dataset;
 const given = JSON.parse(byId("network-data").textContent);
@@ -38,14 +38,15 @@ function redraw(keepInView) {
     frame(keepInView);
     page.removeAttribute("aria-busy");
   };
-  const sizes = nodes.map(shapeOf).map(({ width, height }) => [width, height]);
-  worker.postMessage({ library: addresses.dagre, sizes, arcs, width: viewport.box.width, height: viewport.box.height });
+  const { width, height } = viewport.box, heights = nodes.map((node) => shapeOf(node).height);
+  worker.postMessage({ library: addresses.dagre, heights, arcs, nodeWidth: WIDTH, width, height });
 }
 
 function frame(node) {
-  const place = drawing.nodes.get(node)?.place;
-  if (place && viewport.scaleToFit(layout) < READABLE) viewport.centre(place, Math.max(viewport.scale, 0.5));
-  else viewport.fit(layout);
+  if (viewport.scaleToFit(layout) >= READABLE) return viewport.fit(layout);
+  const { y } = drawing.nodes.get(node)?.place ?? { y: layout.height / 2 };
+  const x = layout.width * 0.45 < viewport.box.width ? layout.width / 2 : (drawing.nodes.get(node)?.place.x ?? layout.width / 2);
+  viewport.centre({ x, y }, 0.45);
 }
 
 function foldOf(node) {
@@ -191,6 +192,10 @@ page.addEventListener("click", (event) => {
 svg.addEventListener("dblclick", ({ target }) => {
   const node = scope.nodes.get(target.closest(".node")?.dataset.node);
   if (node && !target.closest(".state, .fold")) actions[node.under.length ? "branch" : "focus"](node);
+});
+
+svg.addEventListener("pointerover", ({ target }) => {
+  if (!viewport.pointers.size) drawing.highlight(selected, scope.nodes.get(target.closest(".node")?.dataset.node));
 });
 
 page.addEventListener("change", ({ target }) => {
