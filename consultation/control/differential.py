@@ -128,7 +128,9 @@ class DifferentialGuide:
             decision = Decision(True, witnessed, confidence=bound if bound >= LEAST_CONFIDENCE else None)
         if decision.stop:
             return Step(None, ranking, decision, claim)
-        return Step(ranking[0][0] if ranking else _any_that_matters(decision, remaining), ranking, decision)
+        if settling := decision.settling:  # only a proof is missing: ask what the witnesses depend on
+            return Step(max(settling, key=lambda name: settling[name] / self._questions.costs[name]), ranking, decision)
+        return Step(ranking[0][0] if ranking else remaining[0], ranking, decision)
 
     def _advice(self, now: Appraisal, step: Step) -> DifferentialAdvice:
         reporter, decision, question = self._reporter, step.decision, step.question
@@ -175,8 +177,3 @@ class DifferentialGuide:
         needs_a_cause = root is not None and now.answers[root] == YES and not now.aside.any()
         none_likely = standing(now.beliefs.max(), self._settings.threshold) == "ruled_out"
         return "ruled_out" if none_likely and not needs_a_cause and not (root and now.findings) else "inconclusive"
-
-
-def _any_that_matters(decision: Decision, remaining: Sequence[str]) -> str:
-    """No question moves the belief alone, yet the rule is not met."""
-    return max(decision.settling, key=decision.settling.__getitem__) if decision.settling else remaining[0]
