@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.pooling import ANSWER, Opinion, Pool, counted, pool, shape_of
-from acquisition.knowledge.slots import Slot
+from acquisition.knowledge.slots import Slot, ends_of
 from acquisition.knowledge.stakes import stakes_of
 
 # How much of a number's stake is still open, when a guess leaves all of it.
@@ -35,8 +35,8 @@ class NumberQueue:
         seen = (slot for slot in slots if person is None or any(own.values for own in self._own(slot, person)))
         return [slot for slot in seen if (pooled := self._pool(slot)) and pooled.disputed]
 
-    def about(self, id_: str) -> list[Slot]:
-        return [slot for slot in self.order if id_ in (slot.subject, slot.target)]
+    def about(self, id_: str, *, of_action: bool) -> list[Slot]:
+        return [slot for slot in self.order if id_ in ends_of(slot, action=of_action).values()]
 
     def _own(self, slot: Slot, person: int) -> list[Opinion]:
         return [opinion for opinion in self._opinions[slot] if opinion.person == person and opinion.source == ANSWER]

@@ -10,7 +10,7 @@ from acquisition.knowledge.wording import quoted_list
 Scale = Literal["chance", "rare", "amount"]  # the words for chances stop at 15%, far above what is rare
 
 _UNIT = "Use one unit for all costs, such as minutes. A quick question counts as 1."
-_ORDINARY = "Think of all the times that it is in use, not only those when something is wrong."
+_ORDINARY = "Think of all the times that the equipment is used, not only those when something is wrong."
 
 
 class Sentence(NamedTuple):

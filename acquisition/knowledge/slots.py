@@ -26,3 +26,10 @@ class Slot(NamedTuple):
 
 def strength_slot(link: Link) -> Slot:
     return Slot("strength", *link.ends)
+
+
+def ends_of(slot: Slot, *, action: bool) -> dict[str, str]:
+    """The slot's fields that name an action, or else those that do not: actions have ids of their own."""
+    by_action = slot.quantity in ("action_cost", "success")
+    fields = {"subject": by_action == action, "target": not action}
+    return {field: id_ for field, wanted in fields.items() if wanted and (id_ := getattr(slot, field))}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from acquisition.knowledge.limits import MAX_TEXT_LENGTH
-from acquisition.knowledge.slots import Slot
+from acquisition.knowledge.slots import Slot, ends_of
 from acquisition.models import Action, Assessment, Cause, Comment, Fix, Link, Named, Observation
 from acquisition.models.queries import among, fetch, hierarchy_of, live
 from acquisition.services.causes import make_room
@@ -15,7 +15,6 @@ from workspace.changes import Batch, changing
 from workspace.errors import InputError
 from workspace.models import Project, Role, User
 
-OF_ACTIONS = ("action_cost", "success")
 PROSE = ("remarks", "help", "safety")  # both are kept; of the other texts, the kept entry's own
 TEXTS = (*PROSE, "question", "photo", "group")
 
@@ -85,11 +84,12 @@ def _take_numbers(batch: Batch, going: Named, staying: Named) -> None:
     copies = []
     for assessment in assessments.filter(slot__contains=f":{going.key}").order_by("pk"):
         slot = Slot.parse(assessment.slot)
-        is_subject = slot.subject == going.key and (slot.quantity in OF_ACTIONS) == isinstance(going, Action)
-        is_target = slot.target == going.key and not isinstance(going, Action)
-        if (is_subject or is_target) and not (regraded and slot.quantity != "cost"):
-            assessment.pk = None
-            assessment.slot = str(slot._replace(**{"subject" if is_subject else "target": staying.key}))
+        ends = ends_of(slot, action=isinstance(going, Action))
+        if going.key in ends.values() and not (regraded and slot.quantity != "cost"):
+            subject, target = (
+                staying.key if ends.get(end) == going.key else getattr(slot, end) for end in slot._fields[1:]
+            )
+            assessment.pk, assessment.slot = None, str(Slot(slot.quantity, subject, target))
             copies.append(assessment)
     assessed = set(among(assessments.values_list("slot", flat=True), "slot", (copy.slot for copy in copies)))
     batch.create_all(copy for copy in copies if copy.slot not in assessed)

@@ -44,18 +44,23 @@ def cards_for(person: User, project: Project, slots: Sequence[Slot], *, revealed
 
 @knowledge_page
 def queue(request: ExpertRequest, project: Project, part: str = "waiting") -> HttpResponse:
-    ordered, person = NumberQueue(*draft_of(project)), request.user.pk
+    analysis, opinions = draft_of(project)
+    ordered, person = NumberQueue(analysis, opinions), request.user.pk
     parts = {
         "waiting": ordered.waiting_for(person),
         "answered": ordered.answered_by(person),
         "disputed": ordered.disputed(None if project.for_engineer else person),
     }
-    about = request.GET.get("about", "")
-    slots = ordered.about(about) if about else parts[part]
+    key = request.GET.get("about", "")
+    about = (
+        analysis.actions[key].name if key in analysis.actions and "action" in request.GET else analysis.names.get(key)
+    )
+    slots = ordered.about(key, of_action="action" in request.GET) if about else parts[part]
     page = Paginator(slots, AT_A_TIME).get_page(request.GET.get("page"))
     cards = cards_for(request.user, project, list(page), revealed=part == "disputed" and not about)
     counts = {name: len(slots) for name, slots in parts.items()}
-    return show(request, project, "numbers", part="" if about else part, page=page, cards=cards, counts=counts)
+    part = "" if about else part
+    return show(request, project, "numbers", part=part, about=about, page=page, cards=cards, counts=counts)
 
 
 @expert_view

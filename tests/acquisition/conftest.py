@@ -46,3 +46,8 @@ def car():
 def project(cast, bare_project, car):
     load_knowledge(cast.owner, bare_project, car, "Loaded the car")
     return bare_project
+
+
+@pytest.fixture
+def visit(open_page, project):
+    return lambda user, path, **options: open_page(user, project.get_absolute_url() + path, **options)

@@ -148,6 +148,7 @@ rows.addEventListener("click", ({ target }) => {
   const cell = cellOf(target);
   if (target.matches(".chip button")) remove(target.parentElement);
   else if (target.matches(".comments")) openComments(cell.parentElement, cell.dataset.column);
+  else if (target.matches("th") && !editing) return; // beside the name: on a phone, this opens the row's empty cells
   else if (cell && !target.closest("a, button, .editor")) open(cell);
 });
 
