@@ -128,7 +128,7 @@ class Stopping:
                 if edge < 1:
                     extreme = climber.climb(truth, budget)
                     settling += climber.settling(extreme)
-                    if verdict is None and (witness := climber.witness(extreme, limits)):
+                    if verdict is None and (witness := climber.witness(extreme, limits, budget)):
                         verdict = Verdict("open", 0.0, 1.0, witness)
         return verdict, {case.remaining[index]: float(settling[index]) for index in np.flatnonzero(settling > NO_PULL)}
 

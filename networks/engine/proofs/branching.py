@@ -103,7 +103,7 @@ class Listing:
         return np.broadcast_to(values, [sizes[v] for v in axes]).reshape(-1, self._variables.entries(hidden))
 
     def _order(self, rows: Sequence[Floats]) -> list[int]:
-        """The strongest questions first, with a bonus for those that bear directly on the claim: twins cancel after them."""
+        """Strongest first, with a bonus for bearing directly on the claim: once those are answered, twins cancel."""
         strength: dict[int, float] = {}
         for scope, each, direct in zip(self._scopes, rows, self._direct, strict=True):
             if scope:

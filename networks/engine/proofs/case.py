@@ -58,6 +58,12 @@ class Case:
             self.claim, self.answers, self.remaining, completions, likelihoods=self.likelihoods
         )
 
+    def witness_like(self, fixed: Mapping[str, str], soft: Mapping[str, Floats], band: Band) -> dict[str, str] | None:
+        """Draw a completion under these further answers and soft evidence; it is a witness if it leaves the band."""
+        rng = np.random.default_rng(SEED)
+        drawn = self.engine.sample({**self.answers, **fixed}, 1, rng, self.remaining, likelihoods=soft).states
+        return self.named(drawn[0]) if outside(self.beliefs_after(drawn), band)[0] else None
+
     def named(self, completion: Completions) -> dict[str, str]:
         pairs = zip(self.remaining, completion.tolist(), strict=True)
         return {name: self.network.variables[name].states[state] for name, state in pairs}

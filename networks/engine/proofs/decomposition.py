@@ -9,7 +9,7 @@ import numpy as np
 from networks.engine.proofs.branching import Found, Listing
 from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.contraction import Contraction, Picks, Term, Variables, connected, relevant
-from networks.engine.proofs.limits import BRANCHING_DEPTH, TABLE_ENTRIES
+from networks.engine.proofs.limits import BRANCHING_COMPLETIONS, BRANCHING_DEPTH, TABLE_ENTRIES
 
 NOTHING = Found(-math.inf, -math.inf, None)
 
@@ -87,7 +87,11 @@ class Group:
 
     def _branch(self, side: int, bar: float, enough: float, budget: Budget) -> Found:
         """The last resort is the paper's enumeration: try each answer to one question, and contract the rest again."""
-        if not self._chosen or self._effort.fixed >= self._effort.most_fixed:
+        if (
+            not self._chosen
+            or self.completions > BRANCHING_COMPLETIONS
+            or self._effort.fixed >= self._effort.most_fixed
+        ):
             raise GaveUp
         variable = max(self._chosen, key=self._variables.sizes.__getitem__)
         best = NOTHING

@@ -9,4 +9,6 @@ CONFIGURATIONS = 1 << 13
 PAIRS = 1 << 17
 BOUND_ENTRIES = 1 << 22  # pairs times questions; also answer combinations times configurations
 
-BRANCHING_DEPTH = 60  # of the last resort, which fixes answers until the rest can be contracted
+# The last resort fixes answers until the rest can be contracted. Past these it would never end, so it frees the worker.
+BRANCHING_COMPLETIONS = 1 << 48
+BRANCHING_DEPTH = 48

@@ -10,7 +10,7 @@ import numpy as np
 from networks.engine.graph import d_connected, parents_of
 from networks.engine.network import Network
 from networks.engine.proofs.budget import Budget, GaveUp
-from networks.engine.proofs.case import SEED, Band, Case, outside
+from networks.engine.proofs.case import Band, Case
 from networks.engine.proofs.decomposition import Effort, Problem
 from networks.engine.proofs.relaxation import Neighbourhoods
 from networks.engine.proofs.terms import Terms
@@ -85,7 +85,7 @@ class Prover:
                 with np.errstate(under="raise"):  # a false zero could hide a witness
                     partial = _tighten(outcome, edges, Odds(case, network, questions, share), share)
                 if whole and partial is not None:
-                    outcome.witness = _confirmed_witness(case, partial, band)
+                    outcome.witness = case.witness_like(partial, case.likelihoods, band)
             if not edges or budget.spent:
                 break
         outcome.proven = not edges
@@ -114,10 +114,3 @@ def _tighten(outcome: Outcome, edges: dict[bool, float], odds: Odds, budget: Bud
             elif passing is None:
                 passing = answers
     return passing
-
-
-def _confirmed_witness(case: Case, partial: dict[str, str], band: Band) -> dict[str, str] | None:
-    """Draw the answers that do not matter, and have the engine confirm the result."""
-    rng = np.random.default_rng(SEED)
-    drawn = case.engine.sample({**case.answers, **partial}, 1, rng, case.remaining, likelihoods=case.likelihoods)
-    return case.named(drawn.states[0]) if outside(case.beliefs_after(drawn.states), band)[0] else None

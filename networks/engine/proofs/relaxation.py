@@ -14,7 +14,7 @@ from networks.engine.gates import states_of
 from networks.engine.graph import ancestors, children_of, parents_of
 from networks.engine.network import Gate, Network, Table, Variable
 
-SIZES = (1, 8, 16, 32, 64)  # hidden variables kept
+SIZES = (1, 8, 16, 24, 32, 48, 64)  # hidden variables kept
 UNANSWERED_DISTANCE = 8  # rivals for a finding that may never be reported matter less
 
 

@@ -4,14 +4,19 @@ Answers are *held* by soft evidence that is all but certain. One propagation the
 what changing its answer alone would do to the odds.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
+from typing import SupportsIndex
 
 import numpy as np
 
 from networks.engine.network import Floats, Gate
 from networks.engine.proofs.budget import Budget
-from networks.engine.proofs.case import SEED, Band, Case, outside
+from networks.engine.proofs.case import Band, Case
+from workspace.errors import ImpossibleEvidence
 
 FAINT = 1e-24  # the likelihood of an answer that is not the held one
 ROUNDS = 4
@@ -19,6 +24,8 @@ NO_PULL = 1e-9  # what rounding leaves of none
 STRONGEST_PULL = 20.0  # in log-odds; stands for an answer that decides the claim
 WIDE_GATE = 6  # parents; holding many such gates couples too many causes
 HELD_PER_ROUND = 3  # where there are wide gates
+FURTHER_ROUNDS = 10
+LIKE_GAIN = 0.02  # of the hardest pull; weaker ones wait, as their direction may yet turn
 
 
 @dataclass(frozen=True)
@@ -56,14 +63,37 @@ class Climber:
             best = Extreme(truth, held, lanes.chances[int(truth)], self._pulls(lanes.beliefs, truth))
         return best
 
-    def witness(self, extreme: Extreme, band: Band) -> dict[str, str] | None:
+    def witness(self, extreme: Extreme, band: Band, budget: Budget) -> dict[str, str] | None:
         """A possible completion near the held answers, if the engine confirms that it leaves the band."""
-        case = self._case
-        if not outside(np.array(extreme.chance if extreme.truth else 1 - extreme.chance), band):
+        case, fixed = self._case, {}
+        if self._wide and not _leaves(extreme.chance, extreme.truth, band):
+            fixed = self._press_on(extreme, band, budget)
+        if not (fixed or _leaves(extreme.chance, extreme.truth, band)):
             return None
-        soft = self._soft(extreme.held, case.assuming(extreme.truth))
-        drawn = case.engine.sample(case.answers, 1, np.random.default_rng(SEED), case.remaining, likelihoods=soft)
-        return case.named(drawn.states[0]) if outside(case.beliefs_after(drawn.states), band)[0] else None
+        budget.check()
+        soft = self._soft({} if fixed else extreme.held, case.assuming(extreme.truth))
+        return case.witness_like(fixed, soft, band)
+
+    def _press_on(self, extreme: Extreme, band: Band, budget: Budget) -> dict[str, str]:
+        """Go on greedily with plain answers. A gate's lowest state couples nothing, so many can be taken at once."""
+        case, pulls = self._case, extreme.pulls
+        fixed = {name: self._state(name, vector.argmax()) for name, vector in extreme.held.items()}
+        with suppress(ImpossibleEvidence):
+            for _ in range(FURTHER_ROUNDS):
+                budget.check()
+                pulling = [(name, state, gain) for name, state, gain in self._pulling(pulls) if name not in fixed]
+                if not pulling:
+                    break
+                for place, (name, state, gain) in enumerate(pulling):
+                    if place < HELD_PER_ROUND or (gain > LIKE_GAIN * pulling[0][2] and self._is_lowest(name, state)):
+                        fixed[name] = self._state(name, state)
+                lanes = self._query({**case.answers, **fixed}, case.likelihoods)
+                if not lanes.exact:
+                    break
+                if _leaves(lanes.chances[int(extreme.truth)], extreme.truth, band):
+                    return fixed
+                pulls = self._pulls(lanes.beliefs, extreme.truth)
+        return {}
 
     def settling(self, extreme: Extreme) -> Floats:
         """For each question, the log-odds that the extreme completion is expected to lose when it is answered."""
@@ -79,17 +109,36 @@ class Climber:
         pulls = np.clip(logs[int(truth)] - logs[int(not truth)], -STRONGEST_PULL, STRONGEST_PULL)
         return np.where(beliefs[0] > FAINT**1.5, pulls, -STRONGEST_PULL)  # fainter still: it breaks a second answer
 
+    def _pulling(self, pulls: Floats) -> Iterator[tuple[str, int, float]]:
+        """Each question that can still pull, with its hardest-pulling answer and that pull; hardest first."""
+        gains = np.maximum.reduceat(pulls, self.starts)
+        at_gain = np.flatnonzero(pulls == np.repeat(gains, self.widths))
+        states = at_gain[np.searchsorted(at_gain, self.starts)] - self.starts
+        for index in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > NO_PULL)].tolist():
+            yield self._case.remaining[index], states[index], gains[index]
+
     def _changes(self, extreme: Extreme) -> dict[str, Floats]:
-        gains = np.maximum.reduceat(extreme.pulls, self.starts)
-        changes = {}
-        for index in np.argsort(-gains)[: min(np.count_nonzero(gains > NO_PULL), self._per_round)].tolist():
-            start, width = self.starts[index], self.widths[index]
-            changes[self._case.remaining[index]] = vector = np.full(width, FAINT)
-            vector[extreme.pulls[start : start + width].argmax()] = 1
-        return changes
+        pulling = islice(self._pulling(extreme.pulls), HELD_PER_ROUND if self._wide else None)
+        return {name: _holding(len(self._case.network.variables[name].states), state) for name, state, _ in pulling}
+
+    def _state(self, name: str, state: SupportsIndex) -> str:
+        return self._case.network.variables[name].states[state]
+
+    def _is_lowest(self, name: str, state: int) -> bool:
+        gate = self._case.network.variables[name].distribution
+        return isinstance(gate, Gate) and state == (len(gate.leak) - 1 if gate.descending else 0)
 
     @cached_property
-    def _per_round(self) -> int:
-        questions = [self._case.network.variables[name] for name in self._case.remaining]
-        wide = any(isinstance(each.distribution, Gate) and len(each.parents) > WIDE_GATE for each in questions)
-        return HELD_PER_ROUND if wide else len(questions)
+    def _wide(self) -> bool:
+        questions = map(self._case.network.variables.__getitem__, self._case.remaining)
+        return any(isinstance(each.distribution, Gate) and len(each.parents) > WIDE_GATE for each in questions)
+
+
+def _holding(size: int, state: int) -> Floats:
+    vector = np.full(size, FAINT)
+    vector[state] = 1
+    return vector
+
+
+def _leaves(chance: float, truth: bool, band: Band) -> bool:
+    return not band[0] <= (chance if truth else 1 - chance) <= band[1]
