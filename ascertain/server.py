@@ -15,6 +15,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import OperationalError, close_old_connections, connection
 
 from ascertain.celery import embedded_workers
+from ascertain.first_start import load_examples
 from ascertain.safety import refuse_unsafe_settings
 from workspace import jobs
 from workspace.errors import InputError
@@ -71,6 +72,7 @@ def _prepare_database() -> str | None:
             if connection.vendor == "postgresql":  # web processes that start together take turns
                 cursor.execute("SELECT pg_advisory_lock(%s)", [START_UP_LOCK])
         call_command("migrate", verbosity=0)
+        load_examples()
         return invite_first_administrator()
     except OperationalError as error:
         raise InputError(f"The database cannot be used. Check DATABASE_URL and the data folder.\n{error}") from None

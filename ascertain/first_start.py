@@ -1,0 +1,32 @@
+"""The examples that a new server offers."""
+
+from importlib.resources import files
+from typing import Any
+
+from django.db import transaction
+
+from consultation.publishing.services import publish
+from networks.model_files import read_model
+from networks.services.transfer import create_project_from
+from workspace.invitations import system_user
+from workspace.models import Project
+
+EXAMPLES: dict[str, dict[str, Any]] = {
+    "car.json": {},
+    "agv.json": {},
+    "cardiac.bif": {
+        "purpose": "The fictitious four-variable example of van der Gaag and Wessels (1993). It is not medical advice.",
+        "settings": {"hypothesis": ["M", "true"], "threshold": 0.8, "utility": "linear"},
+    },
+}
+
+
+@transaction.atomic
+def load_examples() -> None:
+    """Only into a database with no project, so that an example that was archived stays away."""
+    if Project.objects.exists():
+        return
+    author = system_user()
+    for filename, options in EXAMPLES.items():
+        model = read_model(files("ascertain").joinpath("examples", filename).read_bytes(), filename)
+        publish(author, create_project_from(author, model, filename=filename, **options))
