@@ -48,6 +48,8 @@ class Appraiser:
         self._query = self.model.engine.query(dict.fromkeys(names))
         self.column = dict(zip(self.suspects.states, self.columns(self.suspects.states.values()).tolist(), strict=True))
         self._watched = self.columns(suspect.watched for suspect in self.suspects.all)
+        # A large group is likely for its size alone, and yet as a whole it matters more than one cause does.
+        self.bulk = np.sqrt([len(suspect.causes) for suspect in self.suspects.all])
         self._children = children_of(parents_of(self.model.network))
         self._accounted_for = lru_cache(256)(self._around)
         pairs = {id_: each.opposite for id_, each in analysis.observations.items() if each.opposite} if analysis else {}

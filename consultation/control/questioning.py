@@ -97,7 +97,7 @@ class Questioner:
         weights = signatures.weights(now.beliefs, normal, self._flags(now.findings))
         values, exposed = signatures.weigh(weights, open_, self._utility)
         exposed.sort()
-        leader, rivals = weights.max(), exposed[-NEXT_FEW:].sum()
+        leader, rivals = (weights / self._appraiser.bulk).max(), exposed[-NEXT_FEW:].sum()
         within_reach = now.beliefs.max() > self._threshold * (1 - rivals) and rivals > LEAST_MOVE_ALONE
         in_vain = max(0, normal.sum() - PATIENCE * (1 + now.aside.any())) if now.findings else 0
         return values, bool(values.any() and (within_reach or rivals >= LEAST_EXPOSED * leader + FATIGUE * in_vain))

@@ -14,7 +14,7 @@ from consultation.control.results import Recommendation
 
 MOST_CANDIDATES = 12
 MOST_RUNNERS_UP = 4  # causes on a short list beside the best candidate's own
-RUNNER_UP_SHARE = 0.1  # of the best candidate's belief, cause for cause
+RUNNER_UP_SHARE = 0.1  # of the best candidate's belief, each for its size
 DANGER_FACTOR = 3  # times the usual harm
 DANGER_BELIEF = 0.01  # below this, a dangerous cause is taken as ruled out
 
@@ -25,7 +25,6 @@ class Reporter:
         analysis = appraiser.source.analysis
         self._diagnoses = np.array(self._suspects.diagnoses, object)
         self._diagnosis_columns = np.array([self._column[id_] for id_ in self._suspects.diagnoses], int)
-        self._sizes = np.array([len(suspect.causes) for suspect in self._suspects.all])
         self._labels = [self._suspects.label_of(suspect.causes) for suspect in self._suspects.all]
         self._headings: list[str] = []
         self._dangerous: list[str] = []
@@ -73,8 +72,8 @@ class Reporter:
         )  # what is not listed cannot be checked
 
     def shortlist(self, now: Appraisal) -> list[str]:
-        """The candidate whose causes are likeliest, one for one, and the few that come close."""
-        each = now.beliefs / self._sizes
+        """The candidate that is likeliest for its size, and the few that come close."""
+        each = now.beliefs / self._appraiser.bulk
         best, *others = (-each).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
         close = (index for index in others if each[index] > RUNNER_UP_SHARE * each[best])
         runners_up = {cause for index in close for cause in self._suspects.all[index].causes}
