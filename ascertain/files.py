@@ -13,7 +13,7 @@ from workspace.errors import InputError, TooLarge
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """Read a network file, a knowledge file or a table, by its suffix. What was assumed is in the model's `warnings`."""
+    """Read a network file, a knowledge file or a table, by its suffix. What was assumed is in its `warnings`."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)

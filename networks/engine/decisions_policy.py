@@ -26,7 +26,7 @@ _TOO_LARGE = "The best policy is too large to work out. Evaluate the decisions o
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """What to choose. `given` names only what the choice depends on, with its states; those are the axes of `choices`."""
+    """What to choose. `given` holds the states of what the choice depends on: the axes of `choices`."""
 
     options: tuple[str, ...]
     given: Mapping[str, tuple[str, ...]]
@@ -104,7 +104,7 @@ def _stages(network: Network, settled: set[str]) -> dict[str, int]:
                 f"The decisions {first} and {second} know different things and have no order. Say which is made first"
             )
     levels = {turn: 2 * level + 1 for level, turn in enumerate(sorted(set(turns.values()), reverse=True))}
-    stages = {}
+    stages: dict[str, int] = {}
     for name in reversed(ordered):
         stages |= {name: levels[turns[name]]} | dict.fromkeys(recalled[name], levels[turns[name]] + 1)
     return stages | dict.fromkeys(settled & network.decisions.keys(), 2 * len(levels))
@@ -142,7 +142,7 @@ class _Pool:
 
 
 class _Solver:
-    """Chances multiply and utilities add. Utilities stay apart until a decision joins them, which keeps tables small."""
+    """Chances multiply and utilities add. Utilities stay apart until a decision joins them, to keep tables small."""
 
     def __init__(self, sizes: list[int], chances: list[Piece], utilities: list[Piece], answers: dict[str, str]) -> None:
         self._sizes, self._answers, self._work = sizes, answers, 0

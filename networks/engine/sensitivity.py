@@ -199,7 +199,7 @@ def _moved(numbers: Floats, usage: Floats, belief: float, factor: float) -> tupl
 
 
 def _listed(variable: Variable, numbers: Floats) -> NDArray[np.bool_]:
-    """A row has one number more than it has freedom, so a gate's normal state and a pair's likelier one are left out."""
+    """A gate's normal state, and the likelier of two states, are only what the rest of the row leaves over."""
     listed = (numbers > 0) & (numbers < 1)
     if isinstance(variable.distribution, Gate):
         listed[..., -1 if variable.distribution.descending else 0] = False

@@ -51,7 +51,7 @@ def second_opinion(
     givens = [{n: s for n, s in case.items() if s is not None and n in network.variables} for case in cases]
     wanted = sum(name not in given for given in givens for name in engine.network.variables)
     import_module("pgmpy.inference")  # takes seconds, which are not to be counted
-    start, differences = time.monotonic(), []
+    start, differences = time.monotonic(), list[tuple[float, str]]()
     for done, (name, given, ours) in enumerate(_beliefs(engine, givens)):
         fraction = max(done / wanted, (time.monotonic() - start) / seconds if differences else 0)
         if fraction >= 1 or (monitor and monitor(fraction)):

@@ -19,7 +19,8 @@ _SIGNS = {"zero": 0.0, "plus": 1.0, "minus": -1.0}
 def as_tables(network: Network, keep: Callable[[Gate], bool] = lambda gate: False) -> tuple[Network, list[str]]:
     """The same beliefs and utilities with no product, and no gate but those to `keep`; and what was split."""
     taken = {*network.variables, *network.decisions, *network.utilities}
-    variables, utilities, split = {}, {}, []
+    variables: dict[str, Variable] = {}
+    utilities, split = {}, []
     for variable in network.variables.values():
         gate, chain = variable.distribution, [variable]
         if isinstance(gate, Gate) and not keep(gate):

@@ -58,7 +58,7 @@ def _reversed(network: Network, ids: Collection[str]) -> Network:
     """The same network, with the states of some gates in reverse order."""
 
     def flip(values: Floats, axes: tuple[str, ...]) -> Floats:
-        return np.flip(values, [axis for axis, id_ in enumerate(axes) if id_ in ids])
+        return np.flip(values, tuple(axis for axis, id_ in enumerate(axes) if id_ in ids))
 
     def turned(v: Variable) -> Variable:
         if not isinstance(gate := v.distribution, Gate):

@@ -67,7 +67,7 @@ def test_following_the_rules_earns_the_expected_utility(network):
 
 
 def inspect_then_repair(seed):
-    """Two decisions that both matter. On freely drawn diagrams pyAgrum at times settles for a worse policy than enumeration."""
+    """A fixed shape, since on freely drawn diagrams pyAgrum at times finds a worse policy than enumeration."""
     rng, states = np.random.default_rng(seed), ("a", "b", "c")
     chance = {"fault": (), "sign": ("fault",), "result": ("fault", "inspect"), "after": ("fault", "repair")}
     choices = {"inspect": ("sign",), "repair": ("inspect", "result")}

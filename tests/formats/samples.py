@@ -133,7 +133,8 @@ GATE_BIF = BIF.replace("{ no, yes };", "{ no, yes }; property observable = true;
 
 DIAGNOSTIC_XDSL = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <smile version="1.0" id="pump"><nodes>
-<cpt id="Seal" diagtype="target"><state id="ok" label="F1"/><state id="worn" fault="true"/><state id="torn" fault="true"/>
+<cpt id="Seal" diagtype="target"><state id="ok" label="F1"/>
+  <state id="worn" fault="true"/><state id="torn" fault="true"/>
   <probabilities>0.7 0.2 0.1</probabilities></cpt>
 <noisymax id="Leak" diagtype="observation"><state id="heavy" label="Pouring"/><state id="light"/><state id="none"/>
   <parents>Seal</parents><strengths>2 1 0</strengths>
@@ -177,7 +178,7 @@ potential (Loss | Stop Count) { model_nodes = (); model_data = (if(Stop == "yes"
 DECISION_DNE = """bnet pump {
 node Heat { kind = NATURE; discrete = FALSE; levels = (-INFINITY, 50, INFINITY); probs = (0.8, 0.2); evidence = #0; };
 node Gear { kind = NATURE; discrete = TRUE; numstates = 2; statetitles = ("Low gear", "High gear"); };
-node Alarm { kind = NATURE; discrete = TRUE; chance = DETERMIN; states = (off, on); parents = (Heat); functable = (off, #1); };
+node Alarm { kind = NATURE; discrete = TRUE; states = (off, on); parents = (Heat); functable = (off, #1); };
 node Sum { kind = NATURE; discrete = FALSE; levels = (0, 5, 10); parents = (Heat); functable = (10, 4.9); };
 node Noise { kind = NATURE; discrete = TRUE; levels = (1, 3); parents = (Heat); probs = (0.9, 0.1, *, @undef); };
 node Stop { kind = DECISION; discrete = TRUE; states = (no, yes); parents = (Alarm); functable = (no, yes); };

@@ -12,6 +12,7 @@ from networks.formats.limits import MAX_FILE_BYTES
 from tests.formats import samples
 from workspace.errors import InputError, TooLarge
 
+# ruff: noqa: E501 (one fault a line)
 FAULTS = [
     ("pump.bif", "0.6, 0.4;\n  (new", "0.6, 0.3;\n  (new", "line 8: Wear has probabilities that sum to 0.9, not 1, where Age = old, Load = mid"),
     ("pump.bif", "(old, mid)", "(old, medium)", "line 12: Wear has the row (old, medium), which does not name one state"),

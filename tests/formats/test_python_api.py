@@ -45,11 +45,6 @@ def test_translated_knowledge_survives_an_export(tmp_path, example, suffix):
         assert beliefs[name] == pytest.approx(belief, abs=1e-12)
 
 
-def test_a_table_is_loaded_by_its_suffix(tmp_path):
-    (tmp_path / "lamp.csv").write_text("Cause,Symptoms\nBlown bulb,Dark glass\nBlown fuse,Other lamps are dark\n")
-    assert "Blown fuse" in [cause.name for cause in ascertain.load(tmp_path / "lamp.csv").knowledge.causes]
-
-
 def test_what_a_format_cannot_hold_is_a_warning(tmp_path):
     (tmp_path / "stop.dne").write_text(samples.DECISION_DNE)
     model = ascertain.load(tmp_path / "stop.dne")

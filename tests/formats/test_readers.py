@@ -88,7 +88,8 @@ def test_xmlbif_holds_decisions_and_utilities():
     extra = """<VARIABLE TYPE="decision"><NAME>Fix</NAME><OUTCOME>no</OUTCOME><OUTCOME>yes</OUTCOME></VARIABLE>
         <VARIABLE TYPE="utility"><NAME>Cost</NAME><OUTCOME>0</OUTCOME></VARIABLE>
         <DEFINITION><FOR>Fix</FOR><GIVEN>Age</GIVEN></DEFINITION>
-        <DEFINITION><FOR>Cost</FOR><GIVEN>Fix</GIVEN><GIVEN>Wear</GIVEN><TABLE>0 -9 -2 -2</TABLE></DEFINITION></NETWORK>"""
+        <DEFINITION><FOR>Cost</FOR><GIVEN>Fix</GIVEN><GIVEN>Wear</GIVEN>
+        <TABLE>0 -9 -2 -2</TABLE></DEFINITION></NETWORK>"""
     network, _ = read("x.xml", samples.XMLBIF.replace("</NETWORK>", extra))
     assert network.decisions["Fix"].parents == ("Age",)
     assert_allclose(network.utilities["Cost"].values, [[0, -9], [-2, -2]])

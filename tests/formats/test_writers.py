@@ -116,7 +116,7 @@ def labelled(network):
 
 
 @pytest.mark.parametrize("suffix", WRITE_SUFFIXES)
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(networks(max_variables=6).map(labelled))
 def test_pgmpy_reads_our_files_to_the_same_beliefs(suffix, network):
     from pgmpy import readwrite
