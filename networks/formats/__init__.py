@@ -39,6 +39,7 @@ _BINARY = {
     ".neta": "This is Netica's binary format. Save the network in Netica as .dne",
     ".hkb": "This is HUGIN's binary format. Save the network in HUGIN as .net",
 }
+_NO_NAME = ("", "unknown", "unnamed", "anonymousbn")  # what tools write for a network without one
 _WRITERS = {".net": write_hugin, ".xdsl": write_xdsl, ".bif": write_bif}
 
 READ_SUFFIXES = (*_TEXT_READERS, *_XML_SUFFIXES)
@@ -55,7 +56,8 @@ def read_network(data: bytes, filename: str) -> tuple[Network, list[str]]:
     try:
         with np.errstate(all="ignore"):  # an overflow is refused where the numbers are checked
             draft, warnings = _read(_unzipped(data, filename), network_suffix(filename))
-        draft.name = draft.name or PurePath(filename).name.partition(".")[0]
+        if draft.name.lower() in _NO_NAME:
+            draft.name = PurePath(filename).name.partition(".")[0]
         return draft.network(), warnings + draft.warnings
     except InputError as error:
         error.file = filename

@@ -56,6 +56,11 @@ def test_a_bif_default_fills_the_rows_that_are_not_given():
     assert_allclose(table(network, "Wear"), WEAR)
 
 
+def test_a_network_without_a_name_takes_the_files():
+    assert read("mill.bif", samples.BIF)[0].name == "pump"
+    assert read("mill.bif", samples.BIF.replace("network pump", "network unknown"))[0].name == "mill"
+
+
 def test_any_text_may_stand_between_bif_blocks():
     network, _ = read("x.bif", samples.BIF.replace("\nvariable", "\nNext comes a variable; layout { 1 2 }\nvariable"))
     assert_allclose(table(network, "Wear"), WEAR)
