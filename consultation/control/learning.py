@@ -197,7 +197,7 @@ class _Strengths:
         for _ in range(ROUNDS):
             totals = {cause: prior.copy() for cause, prior in priors.items()}
             for causes, seen in counts.items():
-                shares = _shares(np.array([leak, *(draws[cause] for cause in causes)]), seen)
+                shares = draw_counts(np.array([leak, *(draws[cause] for cause in causes)]), seen)
                 for cause, share in zip(causes, shares[1:], strict=True):
                     totals[cause] += share
             draws = {cause: total / total.sum() for cause, total in totals.items()}
@@ -211,7 +211,7 @@ def _fair_counts(seen: Mapping[tuple[bool, int | None], int], size: int) -> Floa
     return asked + volunteered * (asked.sum() / others if others else 1.0)
 
 
-def _shares(draws: Floats, seen: Floats) -> Floats:
+def draw_counts(draws: Floats, seen: Floats) -> Floats:
     """Expected counts of each draw's state, given the counts of the highest one. Axes of `draws`: draw, state."""
     at_most = draws.cumsum(1)
     others = np.array([np.delete(at_most, index, 0).prod(0) for index in range(len(draws))])
