@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from networks.engine.conflicts import refusal
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, Likelihoods, integers
 from networks.engine.estimation import Estimator
-from networks.engine.events import Event, EventLike
+from networks.engine.events import Event, EventLike, as_event
 from networks.engine.limits import MAX_SAMPLE_CELLS
 from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
 from networks.engine.planner import Given, Planner
@@ -21,6 +21,8 @@ from networks.engine.validation import validate_network
 from workspace.errors import InputError, TooLarge
 
 __all__ = ["Beliefs", "Cost", "Engine", "Event", "Query", "Samples", "warm_up"]
+
+PREPARED_QUERIES = 32
 
 
 class Engine:
@@ -35,14 +37,15 @@ class Engine:
         self.network = network
         self._encoding = Encoding(network)
         self._planner, self._estimator = Planner(self._encoding), Estimator(self._encoding)
+        self._prepared = lru_cache(PREPARED_QUERIES)(partial(Query, self._planner, self._estimator))
 
     def query(self, variables: Iterable[str], events: Iterable[EventLike] = ()) -> Query:
-        return Query(self._planner, self._estimator, variables, events)
+        return self._prepared(tuple(variables), tuple(map(as_event, events)))
 
     def beliefs(
         self, answers: Answers, variables: Iterable[str] | None = None, *, likelihoods: Likelihoods | None = None
     ) -> Beliefs:
-        query = self._everything if variables is None else self.query(variables)
+        query = self.query(self.network.variables if variables is None else variables)
         return Beliefs(query.columns, query(answers, likelihoods))
 
     def sample(
@@ -55,7 +58,7 @@ class Engine:
         likelihoods: Likelihoods | None = None,
     ) -> Samples:
         """Cases drawn from the posterior; with no answers, from the prior."""
-        query, encoding = self._everything if variables is None else self.query(variables), self._encoding
+        query, encoding = self.query(self.network.variables if variables is None else variables), self._encoding
         if not 0 <= count * max(len(query.variables), 1) <= MAX_SAMPLE_CELLS:
             raise TooLarge(f"The number of cases times the number of variables must be from 0 to {MAX_SAMPLE_CELLS:,}")
         given, targets = query.given(answers, likelihoods), integers(map(encoding.number, query.variables))
@@ -101,10 +104,6 @@ class Engine:
                 return Cost(unfit.work, math.log2(unfit.widest), ENTRY_BYTES * unfit.work, exact=False)
             entries, widest, most_bytes = entries + plan.work, max(widest, plan.widest), max(most_bytes, plan.nbytes)
         return Cost(entries, math.log2(widest), most_bytes, exact=True)
-
-    @cached_property
-    def _everything(self) -> Query:
-        return self.query(self.network.variables)
 
 
 def warm_up() -> None:

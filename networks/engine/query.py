@@ -9,7 +9,7 @@ import numpy as np
 from networks.engine.conflicts import refusal
 from networks.engine.encoding import NO_LIKELIHOODS, Lane, Likelihoods, integers
 from networks.engine.estimation import Estimator
-from networks.engine.events import Event, EventLike, as_event
+from networks.engine.events import Event
 from networks.engine.kernels.arrays import Request
 from networks.engine.network import Answers, Floats
 from networks.engine.planner import Given, Planner
@@ -25,10 +25,10 @@ class Query:
     """Prepare it once and call it often; it is thread-safe. Variable i has the columns `starts[i]:starts[i + 1]`."""
 
     def __init__(
-        self, planner: Planner, estimator: Estimator, variables: Iterable[str], events: Iterable[EventLike] = ()
+        self, planner: Planner, estimator: Estimator, variables: tuple[str, ...], events: tuple[Event, ...]
     ) -> None:
         self._planner, self._estimator, self._encoding = planner, estimator, planner.encoding
-        self.variables, self.events = tuple(variables), tuple(map(as_event, events))
+        self.variables, self.events = variables, events
         # The kernels take events that rule states out. "Any of several" is not one, but its opposite is.
         self._unions = [k for k, event in enumerate(self.events) if not event.negated and len(event.members) != 1]
         self._lanes = [self._lane(event) for event in self.events]
