@@ -91,7 +91,7 @@ class Questioner:
 
     def _weigh_signatures(self, signatures: Signatures, now: Appraisal) -> tuple[Floats, bool]:
         normal = self._flags([name for name, state in now.answers.items() if state == self._normal.get(name)])
-        open_ = 1.0 - self._flags(now.answers)
+        open_ = np.where(self._flags(now.answers), 0.0, 1.0)
         if now.aside.any():
             open_ *= signatures.unmasked(now.aside)
         weights = signatures.weights(now.beliefs, normal, self._flags(now.findings))

@@ -166,11 +166,10 @@ class Fixes:
             listed, worth = untried & (gains > 0), gains
         order = (indices := np.flatnonzero(listed))[(-worth[indices]).argsort(kind="stable")]
         ids = self._paired([self._ids[index] for index in order[: 4 * MOST_ACTIONS].tolist()])
-        return [
-            Recommendation(id_, *map(float, (chances[at], self._costs[at], gains[at])), self.actions[id_].workaround)
-            for id_ in (self._best_first(ids, corrected) if known and corrected else ids)[:MOST_ACTIONS]
-            for at in [self._index[id_]]
-        ]
+        ids = (self._best_first(ids, corrected) if known and corrected else ids)[:MOST_ACTIONS]
+        places = [self._index[id_] for id_ in ids]
+        figures = zip(ids, chances[places].tolist(), self._costs[places].tolist(), gains[places].tolist(), strict=True)
+        return [Recommendation(*each, self.actions[each[0]].workaround) for each in figures]
 
     def _corrected_gains(self, answers: Answers, likelihoods: Mapping[str, Floats]) -> dict[str, float]:
         if not self._corrected:
@@ -187,7 +186,7 @@ class Fixes:
         """Each workaround next to the best permanent repair of the same cause, at the place of the better one."""
         if not self._has_workarounds:
             return ids
-        ordered = []
+        ordered: list[str] = []
         while ids and len(ordered) < 2 * MOST_ACTIONS:
             ordered.append(first := ids.pop(0))
             reach, workaround = self._reach[first], self.actions[first].workaround
@@ -224,9 +223,9 @@ def _corrected_actions(model: Model) -> dict[str, str]:
     if not model.corrections:
         return {}
     network = model.network
-    rewritten = (
-        each for id_, each in network.utilities.items() if model.origins.of_numbers(id_).source == "correction"
-    )
-    touched = {parent for node in (*rewritten, *network.variables.values()) for parent in node.parents}
+    touched = {parent for variable in network.variables.values() for parent in variable.parents}
+    for id_, utility in network.utilities.items():
+        if model.origins.of_numbers(id_).source == "correction":
+            touched.update(utility.parents)
     touched |= {model.options[id_] for id_ in model.options if Slot("action_cost", id_) not in model.numbers}
     return {action: decision for action, decision in model.options.items() if decision in touched}

@@ -31,7 +31,7 @@ def test_each_answer_says_what_it_would_move(explainer, belief):
 
 def test_weights_are_the_factors_of_the_odds_given_the_other_answers(explainer, belief):
     weights = explainer.weigh(ANSWERS, ["bearing"])
-    assert (weights[0].variable, weights[0].strength) == ("heat", "strong")
+    assert (weights[0].variable, weights[0].strength) == ("heat", "decisive")
     assert {each.variable: each.supports for each in weights} == {"heat": True, "noise": False, "smell": True}
     for each in weights:
         now, without = belief("bearing", ANSWERS), belief("bearing", ANSWERS | {each.variable: None})
