@@ -112,6 +112,8 @@ class Explainer:
         event, threshold, soft = self._event(about), self._guide.settings.threshold, self._likelihoods(tried)
         given, engine = self._complete(answers), self._model.engine
         names = [name for name in witness or self._guide.questions.names if name not in given]
+        if not names:
+            return None
         query, alone = engine.query(names, [event]), engine.query((), [event])
         options = [(name, state) for name in names for state in self._model.network.variables[name].states]
         allowed = np.array([not witness or witness[name] == state for name, state in options], bool)

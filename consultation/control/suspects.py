@@ -132,7 +132,7 @@ def default_diagnoses(model: Model, questions: Collection[str]) -> list[Hypothes
     """
     variables, priors = model.network.variables, model.engine.beliefs({})
     marked = [name for name, variable in variables.items() if variable.kind == "diagnosis"]
-    hidden = variables.keys() - set(questions)
+    hidden = {name for name in variables if len(priors[name]) > 1} - set(questions)
     faultlike = {name for name in hidden if priors[name].max() >= USUAL or len(priors[name]) > FEW_STATES}
     return [
         (name, state)

@@ -59,6 +59,7 @@ def test_what_overturns_comes_from_the_witness_and_nothing_does_once_it_is_prove
     assert found.answers == {"F": "true"}
     assert found.answers.items() <= witness.items()
     assert Explainer(guide).overturn({"P": "true", "F": "false"}) is None
+    assert Explainer(guide).overturn({"P": "true", "F": "false", "S": "true"}) is None
     assert Explainer(guide).weigh({"P": "true"})[0].supports
 
 
