@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 
+from consultation.consulting import storage
 from consultation.consulting.models import Consultation
 from consultation.publishing.guides import publications
 from workspace.access import projects_of
 from workspace.errors import NotFound
-from workspace.models import Membership, Role, User
+from workspace.models import Role, User
 from workspace.rates import throttle
 
 
@@ -30,15 +31,10 @@ class Closed(NotFound):
 
 
 def consultation_for(visitor: Visitor, token: UUID) -> Consultation:
-    """With its guide, its project and the visitor's `role`, which is None for a non-member."""
-    member = Membership.objects.filter(
-        project=OuterRef("project"), user=visitor.user.pk if visitor.user else 0, archived=False
-    )
-    rows = Consultation.objects.select_related("guide", "project").annotate(role=Subquery(member.values("role")))
-    consultation = next(iter(rows.filter(token=token)), None)
-    if consultation is not None:
+    """With the visitor's `role`, which is None for a non-member."""
+    if consultation := storage.read(token, visitor.user and visitor.user.pk):
         needed = Role.EXPERT if consultation.trial else Role.END_USER
-        if not consultation.project.archived and (consultation.role or 0) >= needed:
+        if not consultation.project_archived and (consultation.role or 0) >= needed:
             return consultation
         if consultation.link:
             if publications().filter(project=consultation.project_id, token=consultation.link).exists():

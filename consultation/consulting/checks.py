@@ -10,7 +10,7 @@ from consultation.consulting.models import Consultation
 from consultation.consulting.services import columns_for, release_check
 from consultation.consulting.state import ADVICE, State, advise, trimmed, with_result
 from consultation.consulting.steps import Evidence
-from consultation.consulting.wording import wording_of
+from consultation.consulting.wording import wording_for
 from consultation.control.results import Monitor
 from consultation.publishing.guides import control_of
 from consultation.publishing.models import StoredGuide
@@ -66,7 +66,7 @@ def _submit(visitor: Visitor, consultation: Consultation, state: State) -> Job |
 
 def _save(consultation: Consultation, state: State, job: Job | None = None) -> bool:
     """Only over the very state that was read, so a result can never land on newer answers."""
-    columns = columns_for(wording_of(control_of(consultation.guide)), state)
+    columns = columns_for(wording_for(consultation), state)
     unchanged = Consultation.objects.filter(
         pk=consultation.pk, step=consultation.step, state_data=consultation.state_data
     )

@@ -11,13 +11,14 @@ from consultation.consulting.wording import Finding, Wording
 from consultation.control.diagnosis import DifferentialAdvice
 from frontend.figures import percent
 
-VERY_LIKELY = 0.99
+LIKELY, VERY_LIKELY = 0.9, 0.99
 UNFINISHED_SHORTLIST = 3  # candidates to list when the questions were cut short
 
-Certainty = Literal["settled", "likely", "undecidable", "open"]
+Certainty = Literal["settled", "very_likely", "likely", "undecidable", "open"]
 BADGES: dict[Certainty, str] = {
     "settled": "Settled",
-    "likely": "Very unlikely to change",
+    "very_likely": "Very unlikely to change",
+    "likely": "Unlikely to change",
     "undecidable": "Not decidable",
     "open": "Could still change",
 }
@@ -122,7 +123,9 @@ def _certainty(stage: Stage, advice: DifferentialAdvice) -> tuple[Certainty, str
         figure += ", by a sampled estimate"
     elif advice.sampling_confidence:
         figure += f" (by sampling, with {_at_least(advice.sampling_confidence)} confidence)"
-    return "likely" if advice.confidence >= VERY_LIKELY else "open", f"{figure}."
+    if advice.confidence >= VERY_LIKELY:
+        return "very_likely", f"{figure}."
+    return "likely" if advice.confidence >= LIKELY else "open", f"{figure}."
 
 
 def _at_least(chance: float) -> str:

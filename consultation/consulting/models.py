@@ -55,7 +55,12 @@ class Consultation(models.Model):
     fixed = models.BooleanField()
     state_data = models.TextField()  # a State, with the pending question
 
-    role: Role | None  # of the person who fetched it through `access`; None for a visitor
+    # Read along with the row by `access.consultation_for`.
+    role: Role | None  # of the person who fetched it; None for a non-member
+    guide_digest: str
+    guide_settings: str
+    project_name: str
+    project_archived: bool
 
     class Meta:
         # Insights read only this index, never the wide rows.

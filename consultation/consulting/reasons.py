@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from consultation.consulting.endings import shortlist_of
 from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.state import State, past_threshold
-from consultation.consulting.wording import Finding, Wording, wording_of
+from consultation.consulting.wording import Finding, Wording, wording_for
 from consultation.control.explanations import Explainer, Move, Weight
-from consultation.publishing.guides import control_of
 
 MOST_ARGUMENTS = 5
 
@@ -51,14 +50,19 @@ def why_question(consultation: Consultation) -> list[Prospect]:
     wording, state, explainer = _open(consultation)
     if state.stage != Stage.ASKING or not (state.advice and (name := state.advice.question)):
         return []
-    paired = len(wording.questions[name].variables) > 1
+    question = wording.questions[name]
+    prospects = {
+        (variable, each.state): each
+        for variable in question.variables
+        for each in explainer.why_question(state.facts.answers, variable, state.facts.tried)
+    }
+    # Of a reading with two directions, each option stands for its abnormal one, and "neither" for none.
     return [
-        Prospect(
-            str(wording.finding(name, each.state)) if paired else wording.state(name, each.state),
-            each.chance,
-            each.moves,
-        )
-        for each in explainer.why_question(state.facts.answers, name, state.facts.tried)
+        Prospect(option.label, each.chance, each.moves)
+        for option in question.options
+        for variable, given in option.answers.items()
+        if (len(option.answers) == 1 or given != wording.variables[variable].states[0])
+        and (each := prospects.get((variable, given or "")))
     ]
 
 
@@ -76,7 +80,9 @@ def why_result(consultation: Consultation) -> Reasons | None:
     leader = next(confirmed, advice.candidates[0])
     weights = explainer.weigh(answers, leader.causes if wording.guide.differential else None, tried)
     pro, contra = _arguments(wording, weights, True), _arguments(wording, weights, False)
-    if not (rival := next((each for each in advice.candidates if set(each.causes).isdisjoint(leader.causes)), None)):
+    # A candidate that is past the threshold too is a second fault rather than a rival.
+    others = (each for each in advice.candidates if set(each.causes).isdisjoint(leader.causes))
+    if not (rival := next((each for each in others if each.belief <= wording.guide.settings.threshold), None)):
         return Reasons(leader.label, pro, contra)
     decisive = _arguments(wording, explainer.why_not(answers, leader.causes, rival.causes, tried), True)
     return Reasons(leader.label, pro, contra, rival.label, rival.belief, tuple(decisive[:3]))
@@ -93,8 +99,8 @@ def overturn(consultation: Consultation) -> Threat | None:
 
 
 def _open(consultation: Consultation) -> tuple[Wording, State, Explainer]:
-    guide = control_of(consultation.guide)
-    return wording_of(guide), State.from_text(consultation.state_data), Explainer(guide)
+    wording = wording_for(consultation)
+    return wording, State.from_text(consultation.state_data), Explainer(wording.guide)
 
 
 def _arguments(wording: Wording, weights: list[Weight], supporting: bool) -> list[Argument]:

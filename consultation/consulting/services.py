@@ -7,14 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from consultation.consulting import outcomes
+from consultation.consulting import outcomes, storage
 from consultation.consulting.access import Visitor, consultation_for, limit_outsider
 from consultation.consulting.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
-from consultation.consulting.models import UNDER_WAY, Consultation, Event, Stage
+from consultation.consulting.models import UNDER_WAY, Consultation, Stage
 from consultation.consulting.rules import checked
 from consultation.consulting.state import State, first_state, next_state
 from consultation.consulting.steps import LASTING, Facts, Step, after, replay
-from consultation.consulting.wording import Wording, wording_of
+from consultation.consulting.wording import Wording, wording_for, wording_of
 from consultation.publishing.guides import control_of, live_guide, public_publication
 from consultation.publishing.models import StoredGuide
 from consultation.publishing.services import trial_guide
@@ -30,18 +30,18 @@ def start(actor: User, project: Project) -> Consultation:
     project = project_for(actor, project.pk, Role.END_USER)
     if (guide := live_guide(project)) is None:
         raise InputError("This project has no published guide yet.")
-    return _begin(guide, actor, project.role)
+    return _begin(guide, Visitor(actor))
 
 
 def start_trial(actor: User, project: Project) -> Consultation:
     """On the draft as it is now."""
-    return _begin(trial_guide(actor, project), actor, Role.EXPERT, trial=True)
+    return _begin(trial_guide(actor, project), Visitor(actor), trial=True)
 
 
 def start_public(visitor: Visitor, link: str) -> Consultation:
     publication = public_publication(link)
     throttle("new consultations", visitor.key, MAX_STARTS_AN_HOUR, 3600)
-    return _begin(publication.live, visitor.user, None, link=link)
+    return _begin(publication.live, visitor, link=link)
 
 
 def take_step(visitor: Visitor, token: UUID, seen: int, step: Step) -> Consultation:
@@ -85,42 +85,34 @@ def release_check(job_id: UUID) -> None:
             jobs.cancel(job)
 
 
-def _begin(
-    stored: StoredGuide, starter: User | None, role: Role | None, *, trial: bool = False, link: str = ""
-) -> Consultation:
+def _begin(stored: StoredGuide, visitor: Visitor, *, trial: bool = False, link: str = "") -> Consultation:
     guide = control_of(stored)
     columns = columns_for(wording_of(guide), first_state(guide, Facts()))
-    consultation = Consultation.objects.create(
-        project_id=stored.project_id, guide=stored, trial=trial, link=link, starter=starter, **columns
+    made = Consultation.objects.create(
+        project_id=stored.project_id, guide=stored, trial=trial, link=link, starter=visitor.user, **columns
     )
-    consultation.role = role
-    return consultation
+    return consultation_for(visitor, made.token)
 
 
 def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
     """False if someone else took a step first."""
     if consultation.step >= MAX_EVENTS:
         raise TooLarge(f"A consultation can take at most {MAX_EVENTS:,} steps. Start a new one.")
-    guide, state = control_of(consultation.guide), State.from_text(consultation.state_data)
-    wording = wording_of(guide)
+    wording, state = wording_for(consultation), State.from_text(consultation.state_data)
     step = checked(wording, state, step)
     facts = replay([*log_of(consultation), step]) if step.kind == "back" else after(state.facts, step)
-    new = next_state(guide, state, facts, step.answers)
+    new = next_state(wording.guide, state, facts, step.answers)
     if step.kind == "outcome":
         outcomes.allow(visitor, consultation, step)
-    old_check = consultation.stopping_check_id
-    columns = columns_for(wording, new) | {"step": consultation.step + 1, "updated": timezone.now()}
+    old_check, actor_id = consultation.stopping_check_id, visitor.user.pk if visitor.user else None
+    columns = columns_for(wording, new) | {"updated": timezone.now()}
     if step.kind not in LASTING:
         columns["stopping_check_id"] = None
-    if visitor.user and visitor.user.pk not in (consultation.starter_id, consultation.taker_id):
-        columns["taker_id"] = visitor.user.pk
+    if actor_id not in (None, consultation.starter_id, consultation.taker_id):
+        columns["taker_id"] = actor_id
     with transaction.atomic():
-        if not Consultation.objects.filter(pk=consultation.pk, step=consultation.step).update(**columns):
+        if not storage.append(consultation, step.to_text(), actor_id, columns):
             return False
-        vars(consultation).update(columns)
-        Event.objects.create(
-            consultation=consultation, number=consultation.step, step_data=step.to_text(), actor=visitor.user
-        )
         if step.kind == "outcome":
             outcomes.store(consultation, wording, new, step)
     if old_check and not consultation.stopping_check_id:

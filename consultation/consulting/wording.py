@@ -8,8 +8,10 @@ from functools import cached_property, lru_cache
 from django.utils.text import capfirst
 
 from acquisition.knowledge.schema import NO, YES, Observation
+from consultation.consulting.models import Consultation
 from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
+from consultation.publishing.guides import guide_for
 from consultation.publishing.limits import MAX_CACHED_GUIDES
 from workspace.errors import InputError
 
@@ -62,6 +64,7 @@ class Wording:
         self.variables = guide.model.network.variables
         self.repairs = Repairs(guide.model)
         self._observations: Mapping[str, Observation] = self.analysis.observations if self.analysis else {}
+        self._findings: dict[tuple[str, str | None], Finding] = {}
         self.questions = {name: question for question in self._make_questions() for name in question.variables}
 
     def question(self, name: str) -> Question:
@@ -79,8 +82,11 @@ class Wording:
         return capfirst(known.state_labels[known.states.index(state)] if known.state_labels else state)
 
     def finding(self, variable: str, state: str | None) -> Finding:
-        question = self.questions.get(variable)
-        return Finding(question.id if question else "", self.name(variable), self.state(variable, state))
+        if (finding := self._findings.get((variable, state))) is None:
+            question = self.questions.get(variable)
+            finding = Finding(question.id if question else "", self.name(variable), self.state(variable, state))
+            self._findings[variable, state] = finding
+        return finding
 
     def findings(self, answers: Mapping[str, str | None]) -> list[Finding]:
         """Of a reading that was too low, it goes without saying that it was not too high."""
@@ -138,9 +144,9 @@ class Wording:
         return Counter(cause.name for cause in self.analysis.causes.values()) if self.analysis else Counter()
 
     def _implied(self, name: str, answers: Mapping[str, str | None]) -> bool:
-        others = [other for other in self.questions[name].variables if other != name]
-        normal = answers[name] == self.variables[name].states[0]
-        return normal and any(answers.get(other) not in (None, self.variables[other].states[0]) for other in others)
+        if len(pair := self.questions[name].variables) == 1 or answers[name] != self.variables[name].states[0]:
+            return False
+        return any(answers.get(each) not in (None, self.variables[each].states[0]) for each in pair)
 
     def _make_questions(self) -> Iterable[Question]:
         left = dict.fromkeys(self.guide.questions.names)
@@ -186,6 +192,10 @@ class Wording:
             for state in self.variables[name].states[1:]
         ]
         return [*options, Option("Neither", normal, abnormal=False)]
+
+
+def wording_for(consultation: Consultation) -> Wording:
+    return wording_of(guide_for(consultation.guide_digest, consultation.guide_settings))
 
 
 @lru_cache(MAX_CACHED_GUIDES)

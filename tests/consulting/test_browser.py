@@ -32,7 +32,7 @@ def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(begin, open_page, cast
     tap(page, "Continue")
     ending = answer_as_normal(page)
     expect(ending).to_contain_text("Worn seal")
-    expect(ending).to_contain_text(re.compile("Settled|at least 99"))
+    expect(ending).to_contain_text(re.compile(r"nlikely to change.*at least 9\d", re.DOTALL))
     expect(page.locator(".reasons")).to_contain_text("Why not")
     look(page, "confirmed")
     tap(page, "That fixed it", within=page.get_by_role("group", name="Replace the seal"))

@@ -81,11 +81,12 @@ def test_the_result_is_explained(session):
 @pytest.mark.parametrize(
     ("changes", "certainty", "words"),
     [
-        ({"guaranteed": False, "confidence": 0.99689}, "likely", "at least 99.6%"),
-        ({"guaranteed": False, "confidence": 1.0}, "likely", "at least 99.9%"),
-        ({"guaranteed": False, "confidence": 0.939}, "open", "at least 93%"),
-        ({"guaranteed": False, "confidence": 0.99, "sampling_confidence": 0.95}, "likely", "95% confidence"),
-        ({"guaranteed": True, "exact": False, "confidence": 0.995}, "likely", "sampled estimate"),
+        ({"guaranteed": False, "confidence": 0.99689}, "very_likely", "at least 99.6%"),
+        ({"guaranteed": False, "confidence": 1.0}, "very_likely", "at least 99.9%"),
+        ({"guaranteed": False, "confidence": 0.939}, "likely", "at least 93%"),
+        ({"guaranteed": False, "confidence": 0.5}, "open", "at least 50%"),
+        ({"guaranteed": False, "confidence": 0.99, "sampling_confidence": 0.95}, "very_likely", "95% confidence"),
+        ({"guaranteed": True, "exact": False, "confidence": 0.995}, "very_likely", "sampled estimate"),
     ],
 )
 def test_an_ending_claims_no_more_than_is_known(session, changes, certainty, words):

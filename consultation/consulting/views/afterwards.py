@@ -17,8 +17,7 @@ from consultation.consulting.limits import GIVEN_UP_AFTER, MAX_EXPLANATIONS_A_MI
 from consultation.consulting.present import present_of
 from consultation.consulting.steps import Step
 from consultation.consulting.views.visits import remember, visitor_view
-from consultation.consulting.wording import wording_of
-from consultation.publishing.guides import control_of
+from consultation.consulting.wording import wording_for
 from workspace.access import SignedInRequest, project_view
 from workspace.models import Project, Role
 from workspace.pages import errors_on, posted, public_url
@@ -65,7 +64,7 @@ def take_over(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespon
 def outcome(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
     consultation = consultation_for(visitor, token)
     now = present_of(consultation)
-    form = OutcomeForm(posted(request), wording_of(control_of(consultation.guide)), now)
+    form = OutcomeForm(posted(request), wording_for(consultation), now)
     if form.is_valid():
         with errors_on(form):
             services.take_step(visitor, token, consultation.step, form.step())

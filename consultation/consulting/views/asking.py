@@ -1,12 +1,15 @@
 """The consultation's own page, and the steps taken on it."""
 
 import json
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import TypeAdapter, ValidationError
 
@@ -18,8 +21,7 @@ from consultation.consulting.present import Present, present_of
 from consultation.consulting.search import find_symptoms
 from consultation.consulting.steps import Step
 from consultation.consulting.views.visits import visitor_view
-from consultation.consulting.wording import Question, Wording, wording_of
-from consultation.publishing.guides import control_of
+from consultation.consulting.wording import Finding, Question, Wording, wording_for
 from workspace.errors import Conflict, InputError
 from workspace.pages import is_fragment
 
@@ -40,7 +42,7 @@ def show(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
 @visitor_view
 def symptoms(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
     consultation = consultation_for(visitor, token)
-    context = _symptoms(_wording(consultation), present_of(consultation), request.GET.get("notice", ""))
+    context = _symptoms(wording_for(consultation), present_of(consultation), request.GET.get("notice", ""))
     return render(request, "consultation/step/symptoms.html", context)
 
 
@@ -67,7 +69,7 @@ def follow_check(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRes
 def photo(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponseBase:
     """By question, so that no picture of the draft can be reached."""
     consultation = consultation_for(visitor, token)
-    return photo_response(consultation.project_id, _wording(consultation).question(request.GET.get("of", "")).photo)
+    return photo_response(consultation.project_id, wording_for(consultation).question(request.GET.get("of", "")).photo)
 
 
 def seen_step(data: QueryDict) -> int:
@@ -115,12 +117,13 @@ def _page(
     search: str | None = None,
     warning: str = "",
 ) -> HttpResponse:
-    now, wording = present_of(consultation), _wording(consultation)
+    now, wording = present_of(consultation), wording_for(consultation)
     context: dict[str, Any] = {
         "consultation": consultation,
         "address": consultation.address,
         "now": now,
         "warning": warning,
+        "answer_rows": SafeString("".join(map(_answer_row, now.findings))),
         "step": str(now.step),
         "detour": picked is not None or search is not None,
     }
@@ -134,6 +137,12 @@ def _page(
         context["panel"] = "ending" if now.ending else "conflict"
     context["panel"] = f"consultation/step/{context['panel']}.html"
     return render(request, "consultation/step/form.html" if is_fragment(request) else "consultation/show.html", context)
+
+
+@lru_cache(4096)
+def _answer_row(finding: Finding) -> str:
+    """Kept, so that the fiftieth answer is as quick as the first."""
+    return render_to_string("consultation/parts/finding.html", {"finding": finding})
 
 
 def _question(consultation: Consultation, question: Question, now: Present) -> dict[str, Any]:
@@ -156,7 +165,3 @@ def _symptoms(wording: Wording, now: Present, search: str) -> dict[str, Any]:
         if now.answers.get(question.id) is None
     ]
     return {"search": search, "symptoms": rows, "matched": bool(matches)}
-
-
-def _wording(consultation: Consultation) -> Wording:
-    return wording_of(control_of(consultation.guide))
