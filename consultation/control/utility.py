@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 from numba import njit
@@ -12,6 +13,7 @@ from networks.engine.network import Floats
 from networks.engine.results import Lanes
 
 NEGLIGIBLE = 1e-13  # what rounding leaves of a utility of zero
+_VALUE = itemgetter(1)
 
 
 def utilities(name: UtilityName, lanes: Lanes, starts: NDArray[np.int64], lane: int = 0) -> Floats:
@@ -21,10 +23,8 @@ def utilities(name: UtilityName, lanes: Lanes, starts: NDArray[np.int64], lane: 
 
 def ranked(names: Sequence[str], values: Floats, costs: Floats | None = None) -> list[tuple[str, float]]:
     """Utility per unit of cost, best first, without the zeros."""
-    if costs is not None:
-        values = values / costs
-    plain = values.tolist()
-    return [(names[index], plain[index]) for index in (-values).argsort(kind="stable").tolist() if plain[index]]
+    pairs = zip(names, (values if costs is None else values / costs).tolist(), strict=True)
+    return sorted(filter(_VALUE, pairs), key=_VALUE, reverse=True)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -1,0 +1,86 @@
+"""The time to prove a verdict, beside the 1993 paper's enumeration of every completion.
+
+Each case is the moment at which a `guaranteed` consultation stopped. Enumeration runs on our own engine. It is timed
+on a sample of completions and scaled to their number, impossible ones included.
+"""
+
+import math
+import statistics
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from benchmarks.harness import duration, print_table, seconds
+from benchmarks.hypotheses import Answers, Scenario, plant_scenarios, public_scenarios
+from consultation.control.warm_up import warm_up
+
+CASES = 8
+SECONDS = 0.25  # for each step of a consultation
+TIMED_COMPLETIONS = 20
+YEAR = 365.25 * 86_400
+PUBLIC = (
+    ("alarm", ("HYPOVOLEMIA", "TRUE")),
+    ("win95pts", ("PrtDriver", "No")),
+    ("hailfinder", ("Scenario", "A")),
+    ("hepar2", ("PBC", "present")),
+    ("hepar2", ("Cirrhosis", "absent")),
+    ("hepar2", ("THepatitis", "present")),
+)
+
+
+def enumeration(scenario: Scenario, answers: Answers) -> tuple[float, float]:
+    """The number of completions as a power of two, and the seconds that it would take to visit them."""
+    model, remaining = scenario.model, [name for name in scenario.truth if name not in answers]
+    bits = sum(math.log2(len(model.network.variables[name].states)) for name in remaining)
+    rows = np.unique(
+        model.engine.sample(answers, TIMED_COMPLETIONS, np.random.default_rng(0), remaining).states, axis=0
+    )
+    each = seconds(model.engine.chances_after, scenario.hypothesis, answers, remaining, rows) / len(rows)
+    return bits, each * 2**bits
+
+
+def measured(scenario: Scenario) -> tuple[float, float, float, int]:
+    guide, statuses = scenario.guide(), []
+
+    def next_question(answers: Answers) -> str | None:
+        statuses.append((advice := guide.advise(answers, SECONDS)).status)
+        return advice.question
+
+    answers = scenario.consult(next_question)
+    return *enumeration(scenario, answers), seconds(guide.check, answers), statuses.count("unknown")
+
+
+def row(label: str, scenarios: Iterable[Scenario]) -> list[str]:
+    bits, enumerating, proving, undecided = zip(*map(measured, scenarios), strict=True)
+    slow = statistics.median_low(enumerating)
+    return [
+        label,
+        f"2^{statistics.median_low(bits):.0f}",
+        duration(statistics.median_low(proving)),
+        duration(max(proving)),
+        duration(slow) if slow < 1000 else f"{slow / 3600:.3g} hours" if slow < YEAR else f"{slow / YEAR:.2g} years",
+        f"{statistics.mean(undecided):.1f}",
+    ]
+
+
+def rows() -> Iterator[list[str]]:
+    for name, hypothesis in PUBLIC:
+        yield row(f"{name}: {' = '.join(hypothesis)}", public_scenarios(name, hypothesis, CASES))
+    for faults in (50, 500):
+        yield row(f"plant of {faults} faults", plant_scenarios(faults, CASES // 2))
+
+
+def main() -> None:
+    warm_up()
+    header = [
+        "Hypothesis",
+        "Completions left (median)",
+        "Proof (median)",
+        "Proof (worst)",
+        "Enumeration (median, scaled)",
+    ]
+    print_table([*header, f"Steps undecided in {duration(SECONDS)}, per consultation"], rows())
+
+
+if __name__ == "__main__":
+    main()
