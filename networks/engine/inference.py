@@ -108,12 +108,10 @@ class Engine:
 
 def warm_up() -> None:
     """Compile every kernel, or load it from Numba's cache, so that no consultation has to wait for that."""
-    coin = Table(np.array([0.5, 0.5]))
-    either = Gate(np.array([0.9, 0.1]), (np.eye(2), np.eye(2)))
-    shapes = [("a", (), coin), ("b", (), coin), ("c", ("a", "b"), either)]
-    network = Network("", {name: Variable(name, ("no", "yes"), above, rule) for name, above, rule in shapes})
-    engine, rng = Engine(network), np.random.default_rng(0)
-    engine.beliefs({"c": "yes"})
-    engine.sample({"c": "yes"}, 1, rng)
-    encoding = Encoding(network)
-    Estimator(encoding).cases(integers([0]), encoding.codes({"c": "yes"}), NO_LIKELIHOODS, 1, rng)
+    states, coin = ("no", "yes"), Table(np.array([0.5, 0.5]))
+    either = Variable("c", states, ("a", "b"), Gate(np.array([0.9, 0.1]), (np.eye(2), np.eye(2))))
+    engine = Engine(Network("", {name: Variable(name, states, (), coin) for name in "ab"} | {"c": either}))
+    encoding, answers, rng = Encoding(engine.network), {"c": "yes"}, np.random.default_rng(0)
+    engine.beliefs(answers)
+    engine.sample(answers, 1, rng)
+    Estimator(encoding).cases(integers([0]), encoding.codes(answers), NO_LIKELIHOODS, 1, rng)

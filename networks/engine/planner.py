@@ -1,5 +1,6 @@
 """Which plan serves a pattern of evidence. Plans are shared between all the consultations of a process."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -113,13 +114,13 @@ class Planner:
         def price(some: Ints) -> float:
             return _price(self.choose(given, some)[1])
 
-        pending, room = [targets], MAX_PLAN_PIECES - 1
+        pending, shortest = [targets], math.ceil(len(targets) / MAX_PLAN_PIECES)
         while pending:
             run = pending.pop()
             halves, cost = [run[len(run) // 2 :], run[: len(run) // 2]], price(run)
-            divisible = room > 0 and len(run) > 1 and cost > WORTH_HALVING and cost > HALVING_GAIN * price(run[:0])
+            divisible = len(run) > shortest and cost > WORTH_HALVING and cost > HALVING_GAIN * price(run[:0])
             if divisible and sum(map(price, halves)) <= HALVING_RISK * cost:
-                pending, room = pending + halves, room - 1
+                pending += halves
             elif cost == np.inf:
                 yield run, None
             elif plan := self.plan(given, run):

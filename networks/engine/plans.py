@@ -96,8 +96,8 @@ class ReadyPlan:
         plan, logs = self.plan, soft.copy() if len(soft) else np.zeros(len(self.factors.owners))
         conditionals = np.empty_like(plan.values)
         log_evidence = weigh(self.factors, plan.homes, integers(codes), logs) + absorb(plan, logs, conditionals)
-        ones = {"prior": np.ones_like(plan.prior), "scales": np.ones_like(plan.scales)}
-        return plan._replace(values=conditionals, **ones), log_evidence
+        prior, scales = np.ones_like(plan.prior), np.ones_like(plan.scales)
+        return plan._replace(values=conditionals, prior=prior, scales=scales), log_evidence
 
 
 def building_bytes(layout: Layout) -> int:

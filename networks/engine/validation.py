@@ -101,6 +101,7 @@ def _row_fault(variables: list[Variable]) -> str:
 
 def _check_utility(utility: Utility, network: Network) -> None:
     shape = tuple(len(states_of(parent, network)) for parent in utility.parents)
+    shapes: list[tuple[int, ...]]
     if isinstance(utility.values, Product):
         arrays, shapes = utility.values.factors, [(size,) for size in shape]
         if len(arrays) != len(shape):

@@ -7,11 +7,15 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Infinities and the order of sums are left alone: logarithms of zero and reproducible results depend on them.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": {"nnan", "nsz", "contract"}}
+
+# Wraps a constant argument, or Numba would compile the subroutine once more for that very number.
+integer = cast(Callable[[int], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
@@ -29,7 +33,7 @@ def undispatched(compiled: Function) -> Function:
 
     Every call must pass exactly the types of the first, with each array contiguous.
     """
-    entry_points = []
+    entry_points: list[Callable[..., Any]] = []
 
     def call(*arguments: Any) -> Any:
         if not entry_points:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels import integer, kernel, subroutine
 from networks.engine.kernels.arrays import NONE, TABLE, Factors, Ints, States
 from networks.engine.network import Floats
 
@@ -79,7 +79,7 @@ def list_arcs(factors: Factors, arcs: Arcs) -> None:
                     arcs.terms[used] = state * stride
                     if lowest != TABLE:
                         row = factors.offsets[first + 1 + number] + state * size
-                        arcs.terms[used] = _log_term(factors.values, row, np.int64(1), size, level)
+                        arcs.terms[used] = _log_term(factors.values, row, integer(1), size, level)
                     used += 1
             arc, stride = arc + 1, stride * (starts[parent + 1] - starts[parent])
 
@@ -245,7 +245,7 @@ def sweep(
                     step = int(1 + _luck(walker.seed) * (size - 1)) if _luck(walker.seed) < RESTLESS else 0
                     walker.proposed[variable] = (states[variable] + step) % size
                     walker.heap[0] = variable
-                    _move(factors, arcs, evidence, walker, np.int64(1), heat)
+                    _move(factors, arcs, evidence, walker, integer(1), heat)
                     continue
                 first, count = arcs.first[variable], arcs.first[variable + 1] - arcs.first[variable]
                 for attempt in range(EXCHANGES * count):
@@ -255,7 +255,7 @@ def sweep(
                     if states[one] != states[other] and alike and answered[one] == answered[other] == NONE:
                         walker.proposed[one], walker.proposed[other] = states[other], states[one]
                         walker.heap[0], walker.heap[1] = min(one, other), max(one, other)
-                        _move(factors, arcs, evidence, walker, np.int64(2), heat)
+                        _move(factors, arcs, evidence, walker, integer(2), heat)
         scores[case, 0] = scores[case, 1] = 0.0
         for variable in evidence.relevant:
             cases[case, variable] = states[variable]

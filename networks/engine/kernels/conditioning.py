@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels import integer, kernel, subroutine
 from networks.engine.kernels.arrays import NONE, Factors, Ints, Plan, States
 from networks.engine.network import Floats
 
@@ -84,5 +84,5 @@ def draw(factors: Factors, plan: Plan, answered: Ints, targets: Ints, rng: np.ra
             for factor in range(closing + 1, factors.first_factor[target + 1]):
                 first = factors.offsets[factor] + size * states[factors.slots[factors.first_slot[factor]]]
                 if factors.values[first] < 1:
-                    highest = max(highest, _pick(factors.values, first, np.int64(1), size, rng.random()))
+                    highest = max(highest, _pick(factors.values, first, integer(1), size, rng.random()))
             cases[case, column] = lowest + step * highest

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels import integer, kernel, subroutine
 from networks.engine.kernels.arrays import AXIS, FREE, HOT, LEFT_OUT, NONE, OPERAND, TABLE, Factors, Ints, Records, Tree
 
 MOST_AXES = 64
@@ -130,11 +130,11 @@ def _enqueue(operands: Records, queue: Ints, front: int, back: int, operand: int
 @subroutine
 def _multiply_all(tree: Tree, made: int, queue: Ints, back: int, summed: int, uses: Ints) -> tuple[int, int]:
     """Small operands pair up while that saves work; the rest join the largest one by one. Returns (product, made)."""
-    whole, front, aside, more, fewer = 1.0, 0, 0, np.int64(1), np.int64(-1)
+    whole, front, aside, more, fewer = 1.0, 0, 0, integer(1), integer(-1)
     if back > 2:
         for place in range(back):
             whole *= _count_uses(tree, queue[place], uses, more)
-            _enqueue(tree.operands, queue, np.int64(0), place, queue[place])
+            _enqueue(tree.operands, queue, integer(0), place, queue[place])
         while front < back:
             smallest, partner, best = queue[front], NONE, -0.5  # a tie pairs up too, for balance
             front += 1
@@ -146,7 +146,7 @@ def _multiply_all(tree: Tree, made: int, queue: Ints, back: int, summed: int, us
                 queue[aside] = smallest
                 aside += 1
                 continue
-            _multiply(tree, made, smallest, queue[partner], np.int64(NONE))
+            _multiply(tree, made, smallest, queue[partner], integer(NONE))
             _count_uses(tree, smallest, uses, fewer)
             _count_uses(tree, queue[partner], uses, fewer)
             _count_uses(tree, made, uses, more)
@@ -162,7 +162,7 @@ def _multiply_all(tree: Tree, made: int, queue: Ints, back: int, summed: int, us
         _multiply(tree, made, product, queue[place], summed if place == 0 else NONE)
         product, made = made, made + 1
     if back == 1 and summed != NONE:
-        _multiply(tree, made, product, np.int64(0), summed)
+        _multiply(tree, made, product, integer(0), summed)
         product, made = made, made + 1
     return product, made
 
@@ -214,7 +214,7 @@ def contract(starts: Ints, order: Ints, first_axis: Ints, slots: Ints, strides: 
                 _multiply(tree, made, product, closings[bucket], bucket)
                 product, made = made, made + 1
             _file(tree, product, heads, following)
-    _multiply(tree, made, heads[2 * total], np.int64(0), np.int64(NONE))
+    _multiply(tree, made, heads[2 * total], integer(0), integer(NONE))
     return made + 1
 
 

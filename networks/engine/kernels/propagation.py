@@ -7,7 +7,7 @@ and its downward ones in the next. A lane after the first holds upward messages 
 import numpy as np
 from numpy.typing import NDArray
 
-from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels import integer, kernel, subroutine
 from networks.engine.kernels.arrays import Factors, Ints, Plan, Request
 from networks.engine.network import Floats
 
@@ -107,7 +107,7 @@ def calibrate(plan: Plan, weights: Floats, work: Floats) -> int:
     for number in range(len(planes)):
         planes[number] = UP
     work[UP, 0] = 1.0
-    delicate, shift = _collect(plan, weights, planes, np.int64(UP), work, plan.scales)
+    delicate, shift = _collect(plan, weights, planes, integer(UP), work, plan.scales)
     for row in range(len(plan.prior)):
         plan.prior[row] = work[UP, row]
     return DELICATE if delicate else IMPOSSIBLE if shift == -np.inf else DONE
@@ -245,7 +245,7 @@ def _predict_gate(
                     if effect != 0:
                         row = factors.offsets[effect] + state * size
                         draws[2 * state], draws[2 * state + 1] = _split_draw(
-                            factors.values, row, np.int64(1), size, level
+                            factors.values, row, integer(1), size, level
                         )
                 left, right = max(planes[lane, node.left], UP), max(planes[lane, node.right], UP)
                 if visits[node.left] == visit:
@@ -285,7 +285,7 @@ def _exponentiate(factors: Factors, plan: Plan, weights: Floats, planes: Flags) 
                 status = DELICATE if weights[code] < TINY else status
         if informative:
             common += largest
-            _mark_path(plan, planes, plan.homes[variable], np.int64(UP))
+            _mark_path(plan, planes, plan.homes[variable], integer(UP))
     weights[len(weights) - 1] = 1.0
     return status, common
 
@@ -323,7 +323,7 @@ def propagate(
         work[UP, row] = plan.prior[row]
     for number in range(nodes):
         scales[0, number] = plan.scales[number]
-    delicate, shift = _collect(plan, weights[0], flags[0], np.int64(UP), work, scales[0])
+    delicate, shift = _collect(plan, weights[0], flags[0], integer(UP), work, scales[0])
     if delicate or shift == -np.inf:
         return DELICATE if delicate else IMPOSSIBLE, 0.0
 
@@ -332,11 +332,11 @@ def propagate(
     predicted = False
     for target in request.targets:
         if answered[target] == 0 and plan.homes[target] != 0:
-            _mark_path(plan, wanted, plan.homes[target], np.int64(1))
+            _mark_path(plan, wanted, plan.homes[target], integer(1))
         elif answered[target] == 0:
             predicted = True
             for factor in range(factors.first_factor[target] + 1, factors.first_factor[target + 1]):
-                _mark_path(plan, wanted, plan.homes[factors.slots[factors.first_slot[factor]]], np.int64(1))
+                _mark_path(plan, wanted, plan.homes[factors.slots[factors.first_slot[factor]]], integer(1))
 
     for lane in range(lanes):
         plane, chances[lane] = UP + 2 * lane, 1.0
@@ -348,7 +348,7 @@ def propagate(
             for place in range(request.first_excluded[lane], request.first_excluded[lane + 1]):
                 weights[lane, request.excluded[place]] = 0.0
                 _mark_path(plan, flags[lane], plan.homes[factors.owners[request.excluded[place]]], plane)
-            _mark_path(plan, flags[lane], np.int64(1), plane)
+            _mark_path(plan, flags[lane], integer(1), plane)
             delicate, change = _collect(plan, weights[lane], flags[lane], plane, work, scales[lane])
             if delicate and not absorbed:
                 return DELICATE, 0.0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels import integer, kernel, subroutine
 from networks.engine.kernels.arrays import Ints, Records
 from networks.engine.network import Floats
 
@@ -141,7 +141,7 @@ def triangulate(
         width, leaving = _neighbours(graph, chosen, clique), vertices[chosen]
         if leaving.clique_bits > WIDEST_BITS:
             return TOO_WIDE
-        if leaving.fill > 0 and not _join_all(graph, clique, np.int64(0), width):
+        if leaving.fill > 0 and not _join_all(graph, clique, integer(0), width):
             return OUT_OF_EDGES
         for place in range(width):
             vertex = vertices[clique[place]]

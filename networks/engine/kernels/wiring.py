@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from networks.engine.kernels import kernel, subroutine
+from networks.engine.kernels import integer, kernel, subroutine
 from networks.engine.kernels.arrays import NONE, Factors, Indices, Ints, Plan, Tree
 
 INNER = 256  # a product's cells are an outer list times an inner list of about this length
@@ -30,7 +30,7 @@ def _list_cells(tree: Tree, operand: int, bases: Ints, inner: Ints, outer: Ints)
     left, right = tree.operands[product.left], tree.operands[product.right]
     inner[0] = inner[1] = inner[2] = 0
     outer[0], outer[1], outer[2] = bases[operand], bases[product.left], bases[product.right]
-    i, j, inners, outers = left.last - 1, right.last - 1, np.int64(1), np.int64(1)
+    i, j, inners, outers = left.last - 1, right.last - 1, integer(1), integer(1)
     for place in range(product.last - 1, product.first - 1, -1):
         slot = axes[place].slot
         in_left, in_right = i >= left.first and axes[i].slot == slot, j >= right.first and axes[j].slot == slot
