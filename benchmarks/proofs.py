@@ -1,7 +1,8 @@
 """The time to prove a verdict, beside the 1993 paper's enumeration of every completion.
 
-Each case is the moment at which a `guaranteed` consultation stopped. Enumeration runs on our own engine. It is timed
-on a sample of completions and scaled to their number, impossible ones included.
+Each case is the moment at which a `guaranteed` consultation stopped. One whose checks keep running out of time is
+abandoned, and counts as not proven. Enumeration runs on our own engine. It is timed on a sample of completions and
+scaled to their number, impossible ones included.
 """
 
 import math
@@ -12,10 +13,11 @@ import numpy as np
 
 from benchmarks.harness import duration, print_table, seconds
 from benchmarks.hypotheses import Answers, Scenario, plant_scenarios, public_scenarios
-from consultation.control.warm_up import warm_up
+from consultation.control.warming import warm_up
 
 CASES = 8
-SECONDS = 0.25  # for each step of a consultation
+SECONDS = 0.5  # for each step of a consultation
+MOST_UNDECIDED = 12  # steps
 TIMED_COMPLETIONS = 20
 YEAR = 365.25 * 86_400
 PUBLIC = (
@@ -39,27 +41,32 @@ def enumeration(scenario: Scenario, answers: Answers) -> tuple[float, float]:
     return bits, each * 2**bits
 
 
-def measured(scenario: Scenario) -> tuple[float, float, float, int]:
-    guide, statuses = scenario.guide(), []
+def measured(scenario: Scenario) -> tuple[float, float, float] | None:
+    guide, undecided = scenario.guide(), 0
 
     def next_question(answers: Answers) -> str | None:
-        statuses.append((advice := guide.advise(answers, SECONDS)).status)
-        return advice.question
+        nonlocal undecided
+        advice = guide.advise(answers, SECONDS)
+        undecided += advice.status == "unknown"
+        return advice.question if undecided < MOST_UNDECIDED else None
 
     answers = scenario.consult(next_question)
-    return *enumeration(scenario, answers), seconds(guide.check, answers), statuses.count("unknown")
+    return (*enumeration(scenario, answers), seconds(guide.check, answers)) if undecided < MOST_UNDECIDED else None
 
 
 def row(label: str, scenarios: Iterable[Scenario]) -> list[str]:
-    bits, enumerating, proving, undecided = zip(*map(measured, scenarios), strict=True)
+    cases = list(map(measured, scenarios))
+    if not (proven := list(filter(None, cases))):
+        return [label, f"0/{len(cases)}", "", "", "", ""]
+    bits, enumerating, proving = zip(*proven, strict=True)
     slow = statistics.median_low(enumerating)
     return [
         label,
+        f"{len(proven)}/{len(cases)}",
         f"2^{statistics.median_low(bits):.0f}",
         duration(statistics.median_low(proving)),
         duration(max(proving)),
-        duration(slow) if slow < 1000 else f"{slow / 3600:.3g} hours" if slow < YEAR else f"{slow / YEAR:.2g} years",
-        f"{statistics.mean(undecided):.1f}",
+        duration(slow) if slow < 1000 else f"{slow / 3600:.3g} hours" if slow < YEAR else f"{slow / YEAR:.3g} years",
     ]
 
 
@@ -67,19 +74,13 @@ def rows() -> Iterator[list[str]]:
     for name, hypothesis in PUBLIC:
         yield row(f"{name}: {' = '.join(hypothesis)}", public_scenarios(name, hypothesis, CASES))
     for faults in (50, 500):
-        yield row(f"plant of {faults} faults", plant_scenarios(faults, CASES // 2))
+        yield row(f"plant of {faults} faults", plant_scenarios(faults, CASES))
 
 
 def main() -> None:
     warm_up()
-    header = [
-        "Hypothesis",
-        "Completions left (median)",
-        "Proof (median)",
-        "Proof (worst)",
-        "Enumeration (median, scaled)",
-    ]
-    print_table([*header, f"Steps undecided in {duration(SECONDS)}, per consultation"], rows())
+    header = ["Hypothesis", "Proven", "Completions left (median)", "Proof (median)", "Proof (worst)"]
+    print_table([*header, "Enumeration (median, scaled)"], rows())
 
 
 if __name__ == "__main__":

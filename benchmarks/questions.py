@@ -9,9 +9,9 @@ from functools import partial
 from benchmarks.harness import print_table
 from benchmarks.hypotheses import THRESHOLD, Answers, Scenario, public_scenarios
 from consultation.control.results import standing
-from consultation.control.warm_up import warm_up
+from consultation.control.warming import warm_up
 
-CASES = 40
+CASES = 30
 PUBLIC = (
     ("alarm", ("HYPOVOLEMIA", "TRUE")),
     ("win95pts", ("PrtDriver", "No")),

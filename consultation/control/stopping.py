@@ -98,6 +98,8 @@ class Stopping:
         return self._prover.bearing(self._case(claim, answers, remaining, math.nan, likelihoods))
 
     def _decide_by_sampling(self, case: Case, budget: Budget) -> Decision:
+        if not self._prover.can_start(budget):
+            return Decision(False, UNKNOWN)
         survival = Survival(case, self._band(case), ALLOWED_RISK)
         try:
             holds = survival.holds(budget.share(SAMPLING_SHARE))
@@ -119,7 +121,7 @@ class Stopping:
 
     def _climb(self, case: Case, budget: Budget) -> tuple[Verdict | None, dict[str, float]]:
         """An open verdict if a quick search finds a witness, and what each question would do to settle it."""
-        if not case.remaining or budget.spent:
+        if not case.remaining or not self._prover.can_start(budget):
             return None, {}
         low, high = limits = self._band(case)
         climber, verdict, settling = Climber(case), None, np.zeros(len(case.remaining))

@@ -19,7 +19,7 @@ from workspace.errors import TooLarge
 MARGIN = 1e-10  # in log-odds: far more than rounding can add up to, so a proof must clear the band's edge by it
 FEW_QUESTIONS = 20  # so few are solved at once, however large the network
 SMALL_NETWORK = 100  # variables
-SECONDS_PER_ARC = 1e-5
+PASS_SECONDS_PER_ARC, TERM_SECONDS_PER_ARC = 2e-6, 1e-5  # rough costs of the steps that cannot be interrupted
 RELAXATION_SHARE = 0.25  # of the time left, for each relaxation
 
 
@@ -37,8 +37,7 @@ class Odds:
     """The claim's odds in one network, as a problem in which an adversary picks the answers to `questions`."""
 
     def __init__(self, case: Case, network: Network, questions: Sequence[str], budget: Budget) -> None:
-        # Writing out the terms cannot be interrupted, so it does not start unless it can end in time.
-        budget.check(ahead=SECONDS_PER_ARC * sum(len(variable.parents) for variable in network.variables.values()))
+        budget.check(ahead=TERM_SECONDS_PER_ARC * sum(len(variable.parents) for variable in network.variables.values()))
         terms = Terms(case, network, questions)
         self._network, self._names, self._true = network, terms.names, terms.true_state
         self._variables = terms.variables
@@ -61,7 +60,12 @@ class Prover:
 
     def __init__(self, network: Network) -> None:
         self._parents = parents_of(network)
+        self._arcs = sum(map(len, self._parents.values()))
         self._neighbourhoods = Neighbourhoods(network)
+
+    def can_start(self, budget: Budget) -> bool:
+        """Whether there is time for one pass over the network."""
+        return budget.left > PASS_SECONDS_PER_ARC * self._arcs
 
     def is_small(self, case: Case) -> bool:
         return len(case.remaining) <= FEW_QUESTIONS and len(self._parents) <= SMALL_NETWORK
@@ -74,7 +78,9 @@ class Prover:
         return [name for name in case.remaining if name in connected]
 
     def prove(self, case: Case, band: Band, budget: Budget) -> Outcome:
-        if not case.remaining or (not budget.spent and (case.is_certain() or not self.bearing(case))):
+        if case.remaining and not self.can_start(budget):
+            return Outcome()
+        if not case.remaining or case.is_certain() or not self.bearing(case):
             return Outcome(case.belief, case.belief, proven=True)
         outcome = Outcome()
         edges = {truth: edge for truth, edge in ((True, band[1]), (False, 1 - band[0])) if edge < 1}

@@ -14,13 +14,13 @@ from networks.engine.gates import states_of
 from networks.engine.graph import ancestors, children_of, parents_of
 from networks.engine.network import Gate, Network, Table, Variable
 
-SIZES = (1, 8, 16, 24, 32, 48, 64)  # hidden variables kept
+SIZES = (1, 8, 14, 20, 26, 34, 44, 60)  # hidden variables kept
 UNANSWERED_DISTANCE = 8  # rivals for a finding that may never be reported matter less
 
 
 def worthwhile(kept: int, hidden: int) -> bool:
     """Whether a relaxation is enough smaller than the whole to be tried first."""
-    return 2 * kept + 16 <= hidden
+    return kept + 8 <= 0.75 * hidden
 
 
 class Neighbourhoods:

@@ -6,10 +6,11 @@ import numpy as np
 
 from networks.engine.network import Floats
 from networks.engine.proofs.budget import Budget, GaveUp
-from networks.engine.proofs.case import SEED, Band, Case, outside
+from networks.engine.proofs.case import SEED, Band, Case, Completions, outside
 
 CONFIDENCE = 0.95  # that a sampled "survives" is right
 FIRST_BATCH, LARGEST_BATCH, MOST_DRAWS = 4, 128, 2000
+VARIABLES_BETWEEN_CHECKS = 1000  # propagated between two looks at the clock
 STAKES = np.array([0.2, 0.5, 0.8, 0.98])  # shares of the most that can be bet without ruin
 
 
@@ -49,7 +50,7 @@ class Survival:
             )
             if not samples.exact:
                 raise GaveUp
-            beliefs = case.beliefs_after(samples.states)
+            beliefs = self._beliefs_after(samples.states, budget)
             left = outside(beliefs, self.band)
             if self.witness is None and left.any():
                 self.witness = case.named(samples.states[left.argmax()])
@@ -62,6 +63,13 @@ class Survival:
             if lost > limit * drawn + np.sqrt(limit * drawn):  # going on is always safe, so this needs no confidence
                 break
         return False
+
+    def _beliefs_after(self, completions: Completions, budget: Budget) -> Floats:
+        step, parts = max(1, VARIABLES_BETWEEN_CHECKS // len(self.case.network.variables)), []
+        for first in range(0, len(completions), step):
+            budget.check()
+            parts.append(self.case.beliefs_after(completions[first : first + step]))
+        return np.concatenate(parts)
 
     def _weights(self, beliefs: Floats) -> Floats:
         low, high = self.band
