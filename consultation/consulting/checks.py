@@ -8,7 +8,7 @@ from consultation.consulting.access import Visitor, consultation_for
 from consultation.consulting.limits import WORKER_CHECK_SECONDS
 from consultation.consulting.models import Consultation
 from consultation.consulting.services import columns_for, release_check
-from consultation.consulting.state import ADVICE, State, advise, trimmed, with_result
+from consultation.consulting.state import ADVICE, State, advise, state_of, trimmed, with_result
 from consultation.consulting.steps import Evidence
 from consultation.consulting.wording import wording_for
 from consultation.control.results import Monitor
@@ -31,7 +31,7 @@ def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
 def resume(visitor: Visitor, token: UUID) -> Consultation:
     """The consultation as it stands now. A check that it needs is handed to a worker, and a finished one taken in."""
     consultation = consultation_for(visitor, token)
-    state = State.from_text(consultation.state_data)
+    state = state_of(consultation)
     if not state.checking:
         return consultation
     job = consultation.stopping_check
@@ -50,7 +50,7 @@ def resume(visitor: Visitor, token: UUID) -> Consultation:
 
 def cancel_check(visitor: Visitor, token: UUID) -> Consultation:
     consultation = consultation_for(visitor, token)
-    state, job_id = State.from_text(consultation.state_data), consultation.stopping_check_id
+    state, job_id = state_of(consultation), consultation.stopping_check_id
     if state.checking and _save(consultation, replace(state, check="cancelled")) and job_id:
         release_check(job_id)
     return consultation
@@ -73,5 +73,5 @@ def _save(consultation: Consultation, state: State, job: Job | None = None) -> b
     if not unchanged.update(stopping_check=job, **columns):
         return False
     vars(consultation).update(columns)
-    consultation.stopping_check = job
+    consultation.stopping_check, consultation.parsed_state = job, state
     return True

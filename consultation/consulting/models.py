@@ -3,6 +3,7 @@
 import uuid
 from enum import StrEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
@@ -10,6 +11,9 @@ from django.utils import timezone
 
 from consultation.publishing.models import StoredGuide
 from workspace.models import Job, Project, Role, User
+
+if TYPE_CHECKING:
+    from consultation.consulting.state import State
 
 
 class Stage(StrEnum):
@@ -61,6 +65,7 @@ class Consultation(models.Model):
     guide_settings: str
     project_name: str
     project_archived: bool
+    parsed_state: "State | None" = None  # kept by `state.state_of`
 
     class Meta:
         # Insights read only this index, never the wide rows.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from consultation.consulting.endings import Ending, Suspect, ending_of
 from consultation.consulting.models import UNDER_WAY, Consultation, Stage
-from consultation.consulting.state import SHOWN_CANDIDATES, State, key_of, past_threshold
+from consultation.consulting.state import SHOWN_CANDIDATES, State, key_of, past_threshold, state_of
 from consultation.consulting.wording import Finding, Question, Wording, wording_for
 from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.results import Recommendation
@@ -86,7 +86,7 @@ class Present:
 
 
 def present_of(consultation: Consultation) -> Present:
-    wording, state = wording_for(consultation), State.from_text(consultation.state_data)
+    wording, state = wording_for(consultation), state_of(consultation)
     facts, advice, stage = state.facts, state.advice, state.stage
     present = Present(
         step=consultation.step,

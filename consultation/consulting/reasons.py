@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from consultation.consulting.endings import shortlist_of
 from consultation.consulting.models import Consultation, Stage
-from consultation.consulting.state import State, past_threshold
+from consultation.consulting.state import State, past_threshold, state_of
 from consultation.consulting.wording import Finding, Wording, wording_for
 from consultation.control.explanations import Explainer, Move, Weight
 
@@ -100,7 +100,7 @@ def overturn(consultation: Consultation) -> Threat | None:
 
 def _open(consultation: Consultation) -> tuple[Wording, State, Explainer]:
     wording = wording_for(consultation)
-    return wording, State.from_text(consultation.state_data), Explainer(wording.guide)
+    return wording, state_of(consultation), Explainer(wording.guide)
 
 
 def _arguments(wording: Wording, weights: list[Weight], supporting: bool) -> list[Argument]:

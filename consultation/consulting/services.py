@@ -12,7 +12,7 @@ from consultation.consulting.access import Visitor, consultation_for, limit_outs
 from consultation.consulting.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
 from consultation.consulting.models import UNDER_WAY, Consultation, Stage
 from consultation.consulting.rules import checked
-from consultation.consulting.state import State, first_state, next_state
+from consultation.consulting.state import State, first_state, next_state, state_of
 from consultation.consulting.steps import LASTING, Facts, Step, after, replay
 from consultation.consulting.wording import Wording, wording_for, wording_of
 from consultation.publishing.guides import control_of, live_guide, public_publication
@@ -98,7 +98,7 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
     """False if someone else took a step first."""
     if consultation.step >= MAX_EVENTS:
         raise TooLarge(f"A consultation can take at most {MAX_EVENTS:,} steps. Start a new one.")
-    wording, state = wording_for(consultation), State.from_text(consultation.state_data)
+    wording, state = wording_for(consultation), state_of(consultation)
     step = checked(wording, state, step)
     facts = replay([*log_of(consultation), step]) if step.kind == "back" else after(state.facts, step)
     new = next_state(wording.guide, state, facts, step.answers)
@@ -106,13 +106,14 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
         outcomes.allow(visitor, consultation, step)
     old_check, actor_id = consultation.stopping_check_id, visitor.user.pk if visitor.user else None
     columns = columns_for(wording, new) | {"updated": timezone.now()}
-    if step.kind not in LASTING:
+    if old_check and step.kind not in LASTING:
         columns["stopping_check_id"] = None
     if actor_id not in (None, consultation.starter_id, consultation.taker_id):
         columns["taker_id"] = actor_id
     with transaction.atomic():
         if not storage.append(consultation, step.to_text(), actor_id, columns):
             return False
+        consultation.parsed_state = new
         if step.kind == "outcome":
             outcomes.store(consultation, wording, new, step)
     if old_check and not consultation.stopping_check_id:

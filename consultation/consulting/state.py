@@ -6,13 +6,13 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from consultation.consulting.limits import PAGE_CHECK_SECONDS
-from consultation.consulting.models import Stage
+from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.steps import Evidence, Facts
 from consultation.consulting.wording import wording_of
 from consultation.control.diagnosis import Candidate, DifferentialAdvice
 from consultation.control.explanations import Explainer
 from consultation.control.guide import Guide
-from consultation.control.results import Advice, Monitor, standing
+from consultation.control.results import Advice, Monitor, Recommendation, standing
 from workspace.errors import ImpossibleEvidence
 
 SHOWN_CANDIDATES = 6
@@ -60,13 +60,15 @@ class State:
     def to_text(self) -> str:
         return _STATE.dump_json(self).decode()
 
-    @staticmethod
-    def from_text(text: str) -> "State":
-        return _STATE.validate_json(text)
-
 
 _STATE = TypeAdapter(State)
 ADVICE = TypeAdapter(DifferentialAdvice)
+
+
+def state_of(consultation: Consultation) -> State:
+    if consultation.parsed_state is None:
+        consultation.parsed_state = _STATE.validate_json(consultation.state_data)
+    return consultation.parsed_state
 
 
 def key_of(candidate: Candidate) -> str:
@@ -93,6 +95,7 @@ def trimmed(guide: Guide, advice: DifferentialAdvice) -> DifferentialAdvice:
     return replace(
         advice,
         verdict=verdict,
+        actions=[] if advice.question else advice.actions,
         ranking=advice.ranking[:KEPT_QUESTIONS],
         diagnoses=[entry for entry in advice.diagnoses if entry[0] in wanted],
         headings={
@@ -109,13 +112,24 @@ def first_state(guide: Guide, facts: Facts) -> State:
 
 
 def next_state(guide: Guide, state: State, facts: Facts, newest: dict[str, str | None]) -> State:
-    """Costs one short `advise`, and none if the evidence is as it was. `newest` holds the answers just given."""
+    """Costs one short `advise` at most. `newest` holds the answers just given."""
+    state = _advised(guide, state, facts, newest)
+    if state.advice and state.stage == Stage.STOPPED and not state.advice.actions:
+        return replace(state, advice=replace(state.advice, actions=_actions(guide, facts)))
+    return state
+
+
+def _actions(guide: Guide, facts: Facts) -> list[Recommendation]:
+    """For someone who finishes early. A guide with one hypothesis would give them only at its own ending."""
+    if guide.differential:
+        return advise(guide, facts.evidence, 0).actions
+    return wording_of(guide).repairs.recommend(facts.answers, facts.tried)
+
+
+def _advised(guide: Guide, state: State, facts: Facts, newest: dict[str, str | None]) -> State:
     evidence, earlier = facts.evidence, state.facts.evidence
     if evidence == earlier:
-        advice = state.advice
-        if facts.finished and advice and not advice.actions:
-            advice = replace(advice, actions=wording_of(guide).repairs.recommend(facts.answers, facts.tried))
-        return replace(state, facts=facts, advice=advice)
+        return replace(state, facts=facts)
     left = (earlier, state.advice) if state.advice and state.advice.question is None else state.left_ending
     try:
         if state.left_ending and state.left_ending[0] == evidence:

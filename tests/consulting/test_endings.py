@@ -4,7 +4,7 @@ import pytest
 
 from consultation.consulting import reasons
 from consultation.consulting.endings import ending_of
-from consultation.consulting.state import State
+from consultation.consulting.state import state_of
 from consultation.consulting.wording import wording_of
 from consultation.publishing.guides import control_of
 from tests.consulting.driving import Session
@@ -91,7 +91,7 @@ def test_the_result_is_explained(session):
 )
 def test_an_ending_claims_no_more_than_is_known(session, changes, certainty, words):
     session.run(puddle="yes")
-    state = State.from_text(session.consultation.state_data)
+    state = state_of(session.consultation)
     state = replace(state, advice=replace(state.advice, **{"sampling_confidence": None} | changes))
     ending = ending_of(wording_of(control_of(session.consultation.guide)), state)
     assert ending.certainty == certainty and words in ending.assurance

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from acquisition.services.loading import load_knowledge
 from consultation.consulting import services
-from consultation.consulting.state import State
+from consultation.consulting.state import state_of
 from consultation.consulting.steps import Step, replay
 from consultation.control.guide import Guide
 from consultation.publishing.guides import control_of, guide_for
@@ -103,7 +103,7 @@ def test_an_answer_costs_one_advise_and_that_outside_any_transaction(transaction
     calls, advise = [], Guide.advise
     monkeypatch.setattr(Guide, "advise", lambda *args: calls.append(connection.in_atomic_block) or advise(*args))
     session.answer(puddle="no")
-    session.do("finish")
+    session.do("take_over")
     assert calls == [False]
 
 
@@ -171,7 +171,7 @@ def test_whatever_is_done_the_stored_state_is_the_replay_of_the_log(cast, pump):
             except InputError:
                 continue
         session.resume()
-        state = State.from_text(session.consultation.state_data)
+        state = state_of(session.consultation)
         assert state.facts == replay(services.log_of(session.consultation))
         facts, guide = state.facts, control_of(session.consultation.guide)
         fresh = guide.advise(facts.answers, 60, facts.tried, found=facts.set_aside)
