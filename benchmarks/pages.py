@@ -1,0 +1,137 @@
+"""From an answer to the next question, over HTTP, beside a signed-in page with nothing on it.
+
+A real server runs in another process. The client does what the page does: it posts an answer, and follows any
+check that is left to a worker while the question is being read. Each answer is followed by a timed trivial page.
+"""
+
+import html
+import json
+import multiprocessing
+import re
+import statistics
+import time
+from collections.abc import Iterator
+from http.client import HTTPConnection
+from importlib.resources import files
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+
+from ascertain.cli.service import start_django
+from benchmarks.harness import duration, print_table, public_network
+from benchmarks.plants import plant
+from benchmarks.site import installation, make_user, publish_model
+from networks.diagnostic_model import Model
+from networks.model_files import read_model
+
+READING_SECONDS = 0.5  # then the next answer is given, whether or not a worker is still checking
+ANSWERS = 150
+WARM_UP = 30
+CSRF = "x" * 32
+
+
+def serve(announce: Any) -> None:
+    start_django()
+    from django.shortcuts import render
+    from django.urls import path
+
+    from ascertain import server, urls
+
+    urls.urlpatterns.insert(0, path("trivial/", lambda request: render(request, "frontend/base.html")))
+    server.run("127.0.0.1", 0, 4, announce.put)
+
+
+class Browser:
+    def __init__(self, port: int, user: Any) -> None:
+        from django.test import Client
+
+        (client := Client()).force_login(user)
+        self._cookies = f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF}"
+        self._connection = HTTPConnection("127.0.0.1", port)
+
+    def fetch(self, path: str, form: dict[str, str] | None = None) -> tuple[str, float]:
+        """The page, or where it redirects to, and the seconds taken."""
+        headers = {"Cookie": self._cookies, "X-CSRFToken": CSRF, "HX-Request": "true"}
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        start = time.perf_counter()
+        self._connection.request("GET" if form is None else "POST", path, form and urlencode(form), headers)
+        response = self._connection.getresponse()
+        body, taken = response.read().decode(), time.perf_counter() - start
+        assert response.status < 400, body
+        return response.getheader("Location") or body, taken
+
+
+def follow_check(browser: Browser, address: str, step: int) -> str:
+    deadline = time.monotonic() + READING_SECONDS
+    while "<progress" in (piece := browser.fetch(f"{address}check/?step={step}")[0]) and time.monotonic() < deadline:
+        time.sleep(0.03)
+    return piece
+
+
+def timed_answers(browser: Browser, project: Any, model: Model) -> Iterator[tuple[float, float, bool]]:
+    """For cases drawn from the model, for ever: an answer's time, a trivial page's, and whether a worker checks."""
+    rng = np.random.default_rng(0)
+    problem = {model.analysis.hierarchy.root: "yes"} if model.analysis else {}
+    while True:
+        truth = model.engine.sample(problem, 1, rng).case(0)
+        address = browser.fetch(f"/projects/{project.pk}/consult/", {})[0]
+        symptoms = [name for name, each in model.network.variables.items() if each.kind == "symptom"]
+        noticed = [name for name in symptoms if truth[name] != model.network.variables[name].states[0]][:1]
+        first = {"answer": json.dumps({name: truth[name] for name in noticed})} if noticed else {"ask": ""}
+        page, step = browser.fetch(address, {"step": "0", **first})[0], 1
+        while options := [html.unescape(each) for each in re.findall(r'name="answer" value="([^"]*)"', page)]:
+            true = next((each for each in options if json.loads(each).items() <= truth.items()), options[-1])
+            (page, taken), step = browser.fetch(address, {"step": str(step), "answer": true}), step + 1
+            checking = 'name="cancel_check"' in page
+            yield taken, browser.fetch("/trivial/")[1], checking
+            if checking and "<form" in (later := follow_check(browser, address, step)):
+                page = later
+
+
+def row(name: str, target: int, browser: Browser, project: Any, model: Model) -> list[object]:
+    timings = timed_answers(browser, project, model)
+    answers, trivial, checks = zip(*[next(timings) for _ in range(WARM_UP + ANSWERS)][WARM_UP:], strict=True)
+    median, bare = statistics.median(answers), statistics.median(trivial)
+    slow = statistics.quantiles(answers, n=10)[-1]
+    return [
+        name,
+        duration(bare),
+        duration(median),
+        f"{median / bare:.1f}x",
+        f"{target}x",
+        duration(slow),
+        f"{np.mean(checks):.0%}",
+    ]
+
+
+def main() -> None:
+    car = read_model((files("ascertain") / "examples" / "car.json").read_bytes(), "car.json")
+    hepar2 = Model.from_network(public_network("hepar2"))
+    guides = [
+        ("car", 3, car, {}),
+        ("hepar2, PBC", 3, hepar2, {"hypothesis": ["PBC", "present"]}),
+        ("hepar2, cirrhosis", 3, hepar2, {"hypothesis": ["Cirrhosis", "absent"]}),
+        ("plant of 500 faults", 20, Model.from_knowledge(plant(500)), {}),
+    ]
+    with installation():
+        owner, spawn = make_user("owner"), multiprocessing.get_context("spawn")
+        projects = [publish_model(owner, model, **settings) for _, _, model, settings in guides]
+        server = spawn.Process(target=serve, args=(announce := spawn.Queue(),))
+        server.start()
+        try:
+            browser = Browser(int(announce.get(timeout=600).rsplit(":", 1)[1].strip("/")), owner)
+            print_table(
+                ["Guide", "Trivial page", "Answer, median", "Ratio", "Target", "90th percentile", "Left to a worker"],
+                (
+                    row(name, target, browser, project, model)
+                    for (name, target, model, _), project in zip(guides, projects, strict=True)
+                ),
+            )
+        finally:
+            server.kill()
+            server.join()
+
+
+if __name__ == "__main__":
+    main()
