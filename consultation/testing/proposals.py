@@ -3,15 +3,17 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 
 from acquisition.knowledge.pooling import LEARNT
 from acquisition.knowledge.slots import Slot
 from acquisition.services.numbers import assess
 from acquisition.services.reading import knowledge_of
+from consultation.consulting.models import Outcome
 from consultation.consulting.outcomes import recorded_outcomes
 from consultation.control.learning import Case, propose
 from consultation.control.results import Monitor
+from consultation.publishing.guides import published_guides
 from consultation.publishing.models import ReviewedProposal
 from consultation.testing.limits import MAX_LEARNT_OUTCOMES
 from networks.diagnostic_model import Model
@@ -30,7 +32,7 @@ def start_learning(actor: User, project: Project) -> Job:
     draft = required_draft(project)
     if draft.filename:
         raise InputError("Rates and strengths are learnt for the experts' table, which an imported network lacks.")
-    seen = recorded_outcomes(project).aggregate(count=Count("pk"), last=Max("at"))
+    seen = telling_outcomes(project).aggregate(count=Count("pk"), last=Max("at"))
     arguments = {"project_id": project.pk, "state": [draft.source.key, seen["count"], str(seen["last"])]}
     return jobs.submit(project, TASK, arguments, requester=str(actor.pk))
 
@@ -42,8 +44,8 @@ def learn(monitor: Monitor, project_id: int, state: list[Any]) -> dict[str, Any]
     project = Project.objects.get(pk=project_id)
     corrections = required_draft(project).source.corrections
     model = Model.from_knowledge(knowledge_of(project, learnt=False).model_copy(update={"corrections": corrections}))
-    rows = recorded_outcomes(project).values_list("answers", "causes", "volunteered")[:MAX_LEARNT_OUTCOMES]
-    cases = [Case(answers, causes, volunteered) for answers, causes, volunteered in rows if _names_causes(causes)]
+    rows = telling_outcomes(project).values_list("answers", "causes", "volunteered")[:MAX_LEARNT_OUTCOMES]
+    cases = [Case(*row) for row in rows]
     found = propose(model, cases, monitor=monitor)
     return {
         "outcomes": len(cases),
@@ -53,8 +55,10 @@ def learn(monitor: Monitor, project_id: int, state: list[Any]) -> dict[str, Any]
     }
 
 
-def _names_causes(causes: list[str]) -> bool:
-    return not any("=" in cause for cause in causes)
+def telling_outcomes(project: Project) -> QuerySet[Outcome]:
+    """Those that name every fault. The outcome of a guide with a hypothesis only says whether that one held."""
+    differential = [guide.pk for guide in published_guides(project) if guide.settings.hypothesis is None]
+    return recorded_outcomes(project).filter(consultation__guide__in=differential)
 
 
 def open_proposals(project: Project, job: Job) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
-from consultation.control.results import Monitor, Standing, standing
+from consultation.control.results import Monitor, Recommendation, Standing, standing
 from consultation.publishing.candidates import Candidate
 from consultation.publishing.guides import control_of, guide_for
 from consultation.publishing.models import SavedCase, StoredGuide
@@ -22,6 +22,7 @@ from workspace.errors import ImpossibleEvidence
 from workspace.models import Job, Project, Role, User
 
 TASK = "consultation.testing.regression.run_cases"
+LONG_SHOT = 0.05  # an action with less chance than this is no part of a verdict
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,7 @@ def _single(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> R
     belief, faults = model.beliefs(answers, [name])[name][state], model.network.variables[name].fault_states
     holds = f"{name}={state}" in expected or (name in expected and state in (faults or (state,)))
     label, threshold = finding_label(model.network, name, state), guide.settings.threshold
-    repairs = Repairs(model)
-    action = next((repairs.label(each.action) for each in repairs.recommend(answers, ())), "")
+    action = _first_action(repairs := Repairs(model), repairs.recommend(answers, ()))
     return Result(holds == (belief > 0.5), label, [name], belief, standing(belief, threshold), action)
 
 
@@ -105,8 +105,12 @@ def _differential(guide: Guide, answers: dict[str, str], expected: Sequence[str]
     named |= {"=".join(suspects.states[cause]) for cause in causes}
     found = all(id_ in named or _reported_by_heading(guide, id_, causes) for id_ in expected)
     passed = found and now != "ruled_out" if expected else leader.unlisted or now == "ruled_out"
-    action = differential.appraiser.repairs.label(advice.actions[0].action) if advice.actions else ""
+    action = _first_action(differential.appraiser.repairs, advice.actions)
     return Result(passed, leader.label, leader.causes, leader.belief, now, action)
+
+
+def _first_action(repairs: Repairs, actions: Sequence[Recommendation]) -> str:
+    return repairs.label(actions[0].action) if actions and actions[0].chance >= LONG_SHOT else ""
 
 
 def _reported_by_heading(guide: Guide, cause: str, named: Sequence[str]) -> bool:

@@ -135,7 +135,7 @@ def learning(request: SignedInRequest, project: Project, draft: Draft) -> HttpRe
     if request.method == "POST":
         return redirect(f"{request.path}?job={proposals.start_learning(request.user, project).pk}")
     job = _job_shown(request, project, proposals.TASK)
-    context = {"project": project, "draft": draft, "job": job, "outcomes": recorded_outcomes(project).count()}
+    context = {"project": project, "draft": draft, "job": job, "outcomes": proposals.telling_outcomes(project).count()}
     if job and job.state == Job.State.DONE and not draft.filename:
         sources = Sources(project, draft)
         page = Paginator(proposals.open_proposals(project, job), ROWS_A_PAGE).get_page(request.GET.get("page"))

@@ -61,8 +61,8 @@ def own_numbers(model: Model, node: Node) -> Numbers | None:
     """Those that no expert's slot accounts for: an imported or corrected table or gate."""
     if isinstance(node, Decision):
         return None
-    touched = model.analysis is None or any(node.id in (*each.rewritten, *each.touched) for each in model.corrections)
-    if not touched:
+    corrected = {id_ for each in model.corrections for id_ in (*each.rewritten, *(to for _, to in each.added_arcs))}
+    if model.analysis and node.id not in corrected:
         return None
     if isinstance(node, Variable) and isinstance(node.distribution, Gate):
         return _gate_numbers(model.network, node, node.distribution)

@@ -29,17 +29,19 @@ def kind_of(node: Node) -> str:
 
 
 def described_nodes(model: Model) -> list[dict[str, Any]]:
-    """Parents come before their children."""
+    """Parents come before their children. A cause has its heading, and its place in the outline, counted from 1."""
     nodes = nodes_of(model.network)
     order = topological_order({id_: node.parents for id_, node in nodes.items()})
-    return [_described(nodes[id_], model) for id_ in order]
+    described = {id_: _described(nodes[id_], model) for id_ in order}
+    if tree := model.analysis and model.analysis.hierarchy:
+        for place, cause in enumerate(tree.order, 1):
+            described[cause] |= {"outline": place, "heading": tree.parent[cause]}
+    return list(described.values())
 
 
 def _described(node: Node, model: Model) -> dict[str, Any]:
     states = [] if isinstance(node, Utility) else list(state_labels(node).items())
     entry = {"id": node.id, "label": label_of(node), "kind": kind_of(node), "parents": node.parents, "states": states}
-    if model.analysis and (cause := model.analysis.causes.get(node.id)):
-        entry |= {"cause": True, "heading": cause.parent}
     if isinstance(node, Variable) and (abnormal := node.fault_states or (model.analysis and node.states[1:])):
         entry["abnormal"] = [node.states.index(state) for state in abnormal]
     return entry

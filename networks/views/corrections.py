@@ -52,8 +52,9 @@ def new(request: SignedInRequest, project: Project, draft: Draft, kind: str) -> 
 @draft_view("Corrections")
 def edit(request: SignedInRequest, project: Project, draft: Draft, correction_id: int) -> HttpResponse:
     position = corrections.position_of(draft, correction_id)
-    stored, problem = draft.corrections[position], draft.model.corrections[position].problem
-    return _form_page(request, project, corrections.model_before(draft, position), stored.content, stored, problem)
+    outcome, model = draft.model.corrections[position], corrections.model_before(draft, position)
+    initial = outcome.correction.model_dump(mode="json") | outcome.correction.model_dump(include={"rows"})
+    return _form_page(request, project, model, initial, draft.corrections[position], outcome.problem)
 
 
 @require_POST

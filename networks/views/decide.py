@@ -1,8 +1,9 @@
 """The expected utility of each option under the evidence, and the best policy."""
 
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
+import numpy as np
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -11,8 +12,7 @@ from django.views.decorators.http import require_safe
 from acquisition.knowledge.schema import CONTINUE
 from networks.diagnostic_model import Model
 from networks.engine.decisions import option_utilities
-from networks.engine.decisions_policy import Rule, best_policy
-from networks.evidence import state_labels
+from networks.engine.decisions_policy import Policy, best_policy
 from networks.limits import MAX_SHOWN_DECISIONS, MAX_SHOWN_RULES
 from networks.review.details import labelled_states
 from networks.review.graph import amount, ranked_options
@@ -47,8 +47,7 @@ def policy(request: SignedInRequest, project: Project, draft: Draft) -> HttpResp
     context = {"project": project} | evidence_context(model.network, evidence)
     try:
         best = best_policy(model.network, evidence)
-        rules = [_rule(model, id_, rule) for id_, rule in best.rules.items()]
-        context |= {"expected": amount(best.expected_utility), "rules": rules}
+        context |= {"expected": amount(best.expected_utility), "rules": _rules(model, best)}
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "networks/policy.html", context)
@@ -73,20 +72,26 @@ def _decisions(model: Model, evidence: dict[str, str]) -> list[dict[str, Any]]:
     return sorted(shown, key=lambda decision: -decision["gain"])
 
 
-def _rule(model: Model, id_: str, rule: Rule) -> dict[str, Any]:
-    network = model.network
-    options = state_labels(network.decisions[id_])
-    names = {
-        name: dict(zip(states, labelled_states(network, name), strict=True)) for name, states in rule.given.items()
-    }
-    rows = [
-        ([names[name][state] for name, state in given.items()], options[option])
-        for given, option in islice(rule.rows(), MAX_SHOWN_RULES)
-    ]
-    conditions = [model.labels[name] for name in rule.given]
-    return {
-        "label": model.labels[id_],
-        "conditions": conditions,
-        "rows": rows,
-        "left_out": rule.choices.size - len(rows),
-    }
+def _rules(model: Model, policy: Policy) -> list[dict[str, Any]]:
+    """An earlier decision that is always made the same way is no condition of a later one."""
+    always: dict[str, int] = {}
+    shown = []
+    for id_, rule in policy.rules.items():
+        choices = np.asarray(rule.choices[tuple(always.get(name, slice(None)) for name in rule.given)])
+        conditions = [name for name in rule.given if name not in always]
+        if choices.min() == choices.max():
+            always[id_], conditions = int(choices.min()), []
+        states, options = (
+            (labelled_states(model.network, name) for name in conditions),
+            labelled_states(model.network, id_),
+        )
+        rows = zip(islice(product(*states), MAX_SHOWN_RULES), (options[at] for at in choices.flat), strict=False)
+        shown.append(
+            {
+                "label": model.labels[id_],
+                "conditions": [model.labels[name] for name in conditions],
+                "rows": list(rows),
+                "left_out": max(0, choices.size - MAX_SHOWN_RULES),
+            }
+        )
+    return shown

@@ -67,13 +67,18 @@ def _tornado(bars: list[Sensitivity], model: Model, sources: Sources) -> list[di
             "number": sources.number(slot) if (slot := _slot(bar)) in model.numbers else None,
             "words": _in_words(bar, model),
             "values": [f"{100 * value:.3g}%" for value in (bar.value, bar.low_value, bar.high_value)],
-            "ends": f"{percent(bar.at_low)} to {percent(bar.at_high)}",
+            "ends": f"{_finely(bar.at_low)} to {_finely(bar.at_high)}",
             "lower": span(bar.belief, bar.at_low),
             "higher": span(bar.belief, bar.at_high),
             "middle": span(bar.belief, bar.belief)[0],
         }
         for bar in bars
     ]
+
+
+def _finely(belief: float) -> str:
+    """With a decimal, since many swings are below one percent."""
+    return f"{belief:.1%}" if 0.001 <= belief <= 0.999 else percent(belief)
 
 
 def _slot(bar: Sensitivity) -> Slot:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from networks.forms.transfer import FileForm, NewProjectForm
 from networks.model_files import KNOWLEDGE_SUFFIX
-from networks.services.drafts import draft_of
+from networks.services.drafts import draft_of, required_draft
 from networks.services.transfer import create_project_from, export_file, import_model
 from workspace.access import SignedInRequest, project_view
 from workspace.errors import InputError, NotFound
@@ -22,7 +22,7 @@ _FORMATS = {
     ".net": ("HUGIN", "The network, for HUGIN and the tools that read its files."),
     ".bif": ("BIF", "The chance variables, for pgmpy, bnlearn and pyAgrum."),
 }
-_MOST_WARNINGS = 10
+_MOST_WARNINGS, _MOST_DIFFERENCES = 10, 5
 
 
 @require_http_methods(["GET", "POST"])
@@ -51,6 +51,8 @@ def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
             if result.change is None:
                 messages.info(request, f"Nothing changed: the project already has all that is in {form.filename}.")
                 return redirect("networks:transfer", project.pk)
+            if draft:
+                _summarise(request, required_draft(project).model.difference_from(draft.model))
             return redirect(f"{request.path}?imported={result.change.revision}")
     revision = request.GET.get("imported", "")
     changes = project.changes.filter(role__lte=project.role)
@@ -82,8 +84,13 @@ def export(request: SignedInRequest, project: Project, extension: str) -> HttpRe
     return download(data, project.name + suffix)
 
 
+def _summarise(request: SignedInRequest, differences: Sequence[str]) -> None:
+    more = [f"And {len(rest):,} more."] if (rest := differences[_MOST_DIFFERENCES:]) else []
+    messages.info(request, " ".join([*differences[:_MOST_DIFFERENCES], *more]))
+
+
 def _warn(request: SignedInRequest, warnings: Sequence[str]) -> None:
     for warning in warnings[:_MOST_WARNINGS]:
         messages.warning(request, warning)
     if len(warnings) > _MOST_WARNINGS:
-        messages.warning(request, f"{len(warnings) - _MOST_WARNINGS} more warnings stand beside the drawn network.")
+        messages.warning(request, f"And {len(warnings) - _MOST_WARNINGS} more warnings.")

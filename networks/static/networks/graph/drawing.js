@@ -63,14 +63,15 @@ export class Drawing {
 
   draw(nodes, arcs, layout, foldOf) {
     const fresh = document.createDocumentFragment();
-    this.arcs = arcs.map(([from, to], index) => this.drawArc(fresh, nodes[from], nodes[to], layout.routes[index]));
+    this.arcs = arcs.map(([from, to], index) => this.drawArc(fresh, nodes[from], nodes[to], layout.routes[index], layout.faint[index]));
+    for (const element of fresh.querySelectorAll(".faint")) fresh.prepend(element);
     this.nodes = new Map(nodes.map((node, index) => [node, drawNode(fresh, node, layout.places[index], foldOf(node))]));
     this.layer.replaceChildren(fresh);
   }
 
-  drawArc(parent, from, to, points) {
+  drawArc(parent, from, to, route, faint) {
     const kind = to.kind === "decision" ? "known" : to.kind === "utility" ? "valued" : from.heading === to ? "hierarchy" : "";
-    const element = add(parent, "path", { class: `arc ${kind}`, d: curve(points), "data-parent": from.id, "data-node": to.id });
+    const element = add(parent, "path", { class: `arc ${kind}${faint ? " faint" : ""}`, d: curve(route), "data-parent": from.id, "data-node": to.id });
     add(element, "title", {}, `${from.label} → ${to.label}`);
     return { from, to, element };
   }
@@ -96,9 +97,10 @@ export class Drawing {
   }
 
   // The arcs of one node stand out, and so do the nodes at their ends.
-  highlight(selected, lit = selected) {
+  highlight(selected, hovered) {
+    const lit = hovered ?? selected;
     const joined = new Set(lit ? [lit, ...lit.parents, ...lit.children] : []);
-    this.layer.classList.toggle("tracing", this.nodes.has(lit));
+    this.layer.classList.toggle("tracing", Boolean(hovered));
     for (const [node, { element }] of this.nodes) {
       element.classList.toggle("selected", node === selected);
       element.classList.toggle("joined", joined.has(node));

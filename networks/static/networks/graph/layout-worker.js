@@ -4,25 +4,30 @@
 "use strict";
 
 const COLUMN_GAP = 80, WIDEST_GAP = 190, NODE_GAP = 14, TRUNK_GAP = 8;
-const enough = (count) => (count > 30 ? 0.46 : 0.68); // no scale above this is worth longer arcs
+const enough = (count) => (count > 16 ? 0.46 : 0.68); // no scale above this is worth longer arcs
 const HOPELESS = 0.22; // if it cannot be read whole anyway, short arcs matter more than its shape
 const SWEEPS = 40;
+const CROWD = 150, HUB = 12; // among that many nodes, one with more arcs than this must not pull the rest together
 
 onmessage = ({ data }) => {
   importScripts(data.library);
-  const nodes = data.heights.map((height) => ({ height, parents: [], children: [] })); // parents first
+  const nodes = data.nodes.map((node) => ({ ...node, parents: [], children: [] })); // parents first
   const arcs = data.arcs.map(([from, to]) => ({ from: nodes[from], to: nodes[to] }));
   for (const { from, to } of arcs) from.children.push(to), to.parents.push(from);
+  for (const arc of nodes.length > CROWD ? arcs : []) arc.hub = [arc.to, arc.from].find(isHub);
   for (const node of nodes.toReversed()) node.below = node.children.reduce((most, child) => Math.max(most, child.below + 1), 0);
   const columns = arrange(nodes, arcs, bestRoom(nodes, arcs, data.nodeWidth + COLUMN_GAP, data));
-  order(columns);
-  const height = pack(columns);
+  (nodes.length > CROWD && nodes.some((node) => node.outline) ? orderByOutline : order)(columns);
+  for (const column of columns) column.sort((a, b) => a.y - b.y);
+  const height = pack(columns, nodes.length > CROWD ? 1.25 : 1);
   const spare = ((height * data.width) / data.height - columns.length * data.nodeWidth) / columns.length;
   const gap = Math.min(WIDEST_GAP, Math.max(COLUMN_GAP, spare)), pitch = data.nodeWidth + gap;
   const place = (item) => ({ x: item.column * pitch + data.nodeWidth / 2, y: item.y });
   const routes = arcs.map(({ path }) => path.map(place));
-  postMessage({ width: columns.length * pitch - gap, height, places: nodes.map(place), routes });
+  postMessage({ width: columns.length * pitch - gap, height, places: nodes.map(place), routes, faint: arcs.map(({ hub }) => Boolean(hub)) });
 };
+
+const isHub = ({ parents, children }) => !(parents.length && children.length) && parents.length + children.length > HUB;
 
 // The height to allow the nodes of one column, so that the whole can be shown largest.
 function bestRoom(nodes, arcs, pitch, { width, height }) {
@@ -41,14 +46,16 @@ function arrange(nodes, arcs, room) {
   const columns = assignColumns(nodes, room).map(() => []);
   for (const node of nodes) columns[node.column].push(Object.assign(node, { before: new Set(), after: new Set(), out: [], in: [] }));
   for (const arc of arcs) {
-    const { from, to } = arc, trunks = from.children.length >= to.parents.length ? from.out : to.in;
+    const { from, to } = arc, shared = arc.hub ?? (from.children.length >= to.parents.length ? from : to);
+    const trunks = shared === from ? from.out : to.in;
     arc.path = [from];
     for (let column = from.column + 1; column < to.column; column++) {
       if (!trunks[column]) columns[column].push((trunks[column] = { column, height: 0, before: new Set(), after: new Set() }));
       arc.path.push(trunks[column]);
     }
     arc.path.push(to);
-    arc.path.slice(1).forEach((item, index) => (item.before.add(arc.path[index]), arc.path[index].after.add(item)));
+    const joined = arc.path.filter((item) => !arc.hub || item === arc.hub || !item.height);
+    joined.slice(1).forEach((item, index) => (item.before.add(joined[index]), joined[index].after.add(item)));
   }
   return columns;
 }
@@ -85,7 +92,18 @@ function order(columns) {
   for (const item of items) for (const next of item.after) graph.setEdge(names.get(item), names.get(next), {});
   dagre.layout(graph);
   for (const item of items) item.y = graph.node(names.get(item)).y / graph.graph().height;
-  for (const column of columns) column.sort((a, b) => a.y - b.y);
+}
+
+// In a crowd dagre scatters each branch. The experts' outline keeps it together, with its observations beside it.
+function orderByOutline(columns) {
+  const items = columns.flat(), last = items.reduce((most, item) => Math.max(most, item.outline ?? 0), 0);
+  for (const item of items) item.y = item.outline ? item.outline / last : 0.5;
+  for (let sweep = 0; sweep < SWEEPS; sweep++) for (const item of items) if (!item.outline) item.y = wantedBy(item);
+}
+
+function wantedBy(item) {
+  const joined = [...item.before, ...item.after];
+  return joined.length ? joined.reduce((sum, other) => sum + other.y, 0) / joined.length : item.y;
 }
 
 const spaceOf = (item) => item.height + (item.height ? NODE_GAP : TRUNK_GAP);
@@ -93,8 +111,8 @@ const heightOf = (column) => column.reduce((sum, item) => sum + spaceOf(item), 0
 const tallest = (columns) => Math.max(...columns.map(heightOf));
 
 // Within the height of the fullest column, move each item towards those that it is joined to.
-function pack(columns) {
-  const height = tallest(columns);
+function pack(columns, slack) {
+  const height = slack * tallest(columns);
   for (const item of columns.flat()) item.y *= height;
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const column of sweep % 2 ? columns.toReversed() : columns) settle(column, height);
@@ -107,11 +125,10 @@ function settle(column, height) {
   const blocks = [];
   let offset = 0;
   for (const item of column) {
-    const joined = [...item.before, ...item.after], weight = joined.length || 1;
-    const wanted = joined.length ? joined.reduce((sum, other) => sum + other.y, 0) / weight : item.y;
+    const weight = item.before.size + item.after.size || 1;
     item.offset = offset + spaceOf(item) / 2;
     offset += spaceOf(item);
-    let block = { count: 1, weight, sum: weight * (wanted - item.offset) };
+    let block = { count: 1, weight, sum: weight * (wantedBy(item) - item.offset) };
     while (blocks.length && blocks.at(-1).sum / blocks.at(-1).weight > block.sum / block.weight) {
       const last = blocks.pop();
       block = { count: last.count + block.count, weight: last.weight + block.weight, sum: last.sum + block.sum };

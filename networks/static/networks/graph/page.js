@@ -1,6 +1,6 @@
 // The network page: ties the scope, the drawing and the viewport to the controls and the server.
 import { asFile, Drawing, shapeOf, WIDTH } from "./drawing.js";
-import { Scope } from "./scope.js";
+import { COMFORTABLE, Scope } from "./scope.js";
 import { Viewport } from "./viewport.js";
 
 const MOST_MATCHES = 12;
@@ -38,8 +38,8 @@ function redraw(keepInView) {
     frame(keepInView);
     page.removeAttribute("aria-busy");
   };
-  const { width, height } = viewport.box, heights = nodes.map((node) => shapeOf(node).height);
-  worker.postMessage({ library: addresses.dagre, heights, arcs, nodeWidth: WIDTH, width, height });
+  const { width, height } = viewport.box, shapes = nodes.map((node) => ({ height: shapeOf(node).height, outline: node.outline }));
+  worker.postMessage({ library: addresses.dagre, nodes: shapes, arcs, nodeWidth: WIDTH, width, height });
 }
 
 function frame(node) {
@@ -62,7 +62,7 @@ function describeScope(count) {
     wider: scope.focus && count < all,
     narrower: scope.focus && scope.reach > 1,
     up: scope.branch && !scope.focus,
-    overview: scope.root && (scope.focus || scope.branch),
+    overview: scope.root && (scope.focus || scope.branch || count > COMFORTABLE),
     everything: scope.focus || scope.branch || scope.folded.size,
   };
   for (const [action, shown] of Object.entries(offered)) page.querySelector(`.scope [data-action=${action}]`).hidden = !shown;
@@ -72,6 +72,7 @@ function describeScope(count) {
 // Selection
 
 function select(node, parent) {
+  if (node !== selected) byId("details").replaceChildren();
   selected = node;
   drawing.highlight(node);
   byId("findings").hidden = Boolean(node);
@@ -81,7 +82,7 @@ function select(node, parent) {
   const query = evidenceQuery(accepted);
   query.set("id", node.id);
   if (parent) query.set("arc", parent);
-  htmx.ajax("GET", `${addresses.details}?${query}`, { source: "#details", target: "#details" });
+  htmx.ajax("GET", `${addresses.details}?${query}`, { source: "#details", target: "#details" }).catch(() => {}); // base.js reports it
 }
 
 function goTo(node) {
@@ -93,7 +94,7 @@ function goTo(node) {
 
 function focusOn(node) {
   Object.assign(scope, { focus: node, reach: 1 });
-  if (["decision", "utility"].includes(node.kind)) scope.choices = true;
+  scope[["decision", "utility"].includes(node.kind) ? "choices" : "observations"] = true;
   redraw(node);
 }
 
@@ -203,6 +204,8 @@ page.addEventListener("change", ({ target }) => {
   scope[target.dataset.layer] = target.checked;
   redraw(selected);
 });
+
+byId("details").addEventListener("htmx:afterSettle", ({ target }) => target.querySelector(".chosen, .notice")?.scrollIntoView({ block: "nearest" }));
 
 byId("search").addEventListener("input", ({ target }) => {
   const found = scope.search(target.value);

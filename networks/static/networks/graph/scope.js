@@ -1,6 +1,6 @@
 // Which nodes are drawn: the whole network, less what is folded, or one branch, or one neighbourhood.
 
-const COMFORTABLE = 90; // nodes that can still be read at once
+export const COMFORTABLE = 60; // nodes that can still be read at once
 const isChoice = (node) => node.kind === "decision" || node.kind === "utility";
 
 export class Scope {
@@ -13,7 +13,7 @@ export class Scope {
       node.heading?.under.push(node);
     }
     this.all = [...this.nodes.values()]; // parents first
-    this.root = this.all.find((node) => node.cause && !node.heading);
+    this.root = this.all.find((node) => node.outline === 1);
     this.folded = new Set();
     this.branch = this.focus = null;
     this.reach = 1;
@@ -24,23 +24,22 @@ export class Scope {
 
   startReadable() {
     if (this.root) this.choices = this.all.length <= COMFORTABLE;
-    if (this.visible().size <= COMFORTABLE) return;
     if (this.root) return this.foldBelow(this.root);
-    if (this.all.length > 2 * COMFORTABLE) {
-      const modest = this.all.filter((node) => neighboursOf(node).length <= 20);
-      this.focus = modest.reduce((a, b) => (neighboursOf(b).length > neighboursOf(a).length ? b : a), modest[0]) ?? null;
-    }
+    if (this.all.length <= 2 * COMFORTABLE) return;
+    const modest = this.all.filter((node) => neighboursOf(node).length <= 20);
+    this.focus = modest.reduce((a, b) => (neighboursOf(b).length > neighboursOf(a).length ? b : a), modest[0]) ?? null;
   }
 
   // Open as many whole levels under this cause as stay readable, and at least one.
   foldBelow(top) {
     const levels = [[top]];
     while (levels.at(-1).length) levels.push(levels.at(-1).flatMap((node) => node.under));
+    for (const node of levels.flat()) this.folded.delete(node);
+    if (this.visible().size <= COMFORTABLE) return;
     for (const node of levels.slice(1).flat()) if (node.under.length) this.folded.add(node);
-    this.folded.delete(top);
     for (const level of levels.slice(1)) {
       for (const node of level) this.folded.delete(node);
-      if (this.visible().size <= COMFORTABLE / 2) continue;
+      if (this.visible().size <= 0.75 * COMFORTABLE) continue;
       for (const node of level) if (node.under.length) this.folded.add(node);
       break;
     }
@@ -75,7 +74,7 @@ export class Scope {
   }
 
   allows(node) {
-    return isChoice(node) ? this.choices : this.observations || node.cause || !this.root;
+    return isChoice(node) ? this.choices : this.observations || node.outline || !this.root;
   }
 
   neighbourhood() {
@@ -94,8 +93,8 @@ export class Scope {
     const shown = new Set(causes);
     const whole = !this.branch && !this.folded.size;
     for (const node of this.all) {
-      if (node.cause) continue;
-      const rows = neighboursOf(node).filter((next) => next.cause);
+      if (node.outline) continue;
+      const rows = neighboursOf(node).filter((next) => next.outline);
       const unlisted = !rows.length && !this.branch && !isChoice(node);
       if (whole || unlisted || rows.some((cause) => causes.has(cause))) shown.add(node);
     }

@@ -1,0 +1,95 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from networks.model_files import read_model
+from networks.services.corrections import add_correction
+from networks.services.drafts import draft_of, stored_settings
+from networks.services.transfer import export_file, import_model
+from tests.consulting.samples import PUMP, SWITCH, example, pump_model
+from tests.fixtures.people import client_of
+from tests.networks.samples import at, network_of, project_of
+from workspace.changes import undo
+from workspace.errors import Forbidden, InputError
+from workspace.models import Project
+
+DROP = {"kind": "drop_arc", "parent": "seal", "child": "puddle", "reason": "It is a dry seal."}
+NO_TABLE = b'node a { states = ("x" "y"); } node b { states = ("x" "y"); } potential (a) {} potential (b | a) {}'
+
+
+def upload(client, path, name, data):
+    return client.post(path, {"file": SimpleUploadedFile(name, data)}, follow=True)
+
+
+def test_an_uploaded_network_becomes_a_project_with_the_readers_warnings(engineer):
+    page = upload(engineer, "/projects/upload/", "two.net", NO_TABLE)
+    assert list(network_of(Project.objects.get()).variables) == ["a", "b"]
+    assert "equally likely" in page.text
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("a.json", b"{"), ("a.bif", b"variable {"), ("a.exe", b"x"), ("a.bif", b"")]
+)
+def test_a_bad_file_is_refused_on_the_form_and_makes_nothing(engineer, name, data):
+    page = upload(engineer, "/projects/upload/", name, data)
+    assert page.context["form"].errors
+    assert not Project.objects.exists()
+
+
+def test_a_knowledge_file_holds_the_whole_model(cast, agv):
+    data, warnings = export_file(agv, ".json")
+    copy = project_of(cast, read_model(data, "agv.json"))
+    assert not warnings
+    assert draft_of(copy).digest == draft_of(agv).digest
+    assert len(draft_of(copy).corrections) == len(example("agv.json").corrections) > 0
+    assert stored_settings(copy) == example("agv.json").knowledge.guide
+
+
+def test_importing_a_projects_own_export_changes_nothing(cast, agv):
+    assert import_model(cast.engineer, agv, read_model(export_file(agv, ".json")[0], "a.json"), "a.json").change is None
+
+
+def test_a_merge_with_its_corrections_is_undone_in_one_step(cast, pump):
+    before = draft_of(pump).digest
+    more = [*PUMP["causes"], {"id": "frost", "name": "Frozen pipe", "parent": "wet_end"}]
+    change = import_model(cast.engineer, pump, pump_model(causes=more, corrections=[DROP]), "more.json").change
+    assert "frost" in network_of(pump).variables
+    assert network_of(pump).variables["puddle"].parents == ()
+    undo(cast.engineer, pump, change.revision)
+    assert draft_of(pump).digest == before
+
+
+def test_an_expert_is_told_that_a_files_corrections_were_left_out(cast, pump):
+    data = json.dumps(PUMP | {"corrections": [DROP], "guide": {"threshold": 0.5}}).encode()
+    assert "only an engineer" in upload(client_of(cast.expert), at(pump, "transfer/"), "pump.json", data).text
+    assert not draft_of(pump).corrections
+    assert not stored_settings(pump)
+
+
+def test_a_replaced_network_keeps_its_corrections(cast, switchboard):
+    add_correction(cast.engineer, switchboard, DROP | {"parent": "power", "child": "hum"})
+    newer = read_model(SWITCH.replace(b"table 0.5, 0.5", b"table 0.9, 0.1"), "newer.bif")
+    with pytest.raises(Forbidden):
+        import_model(cast.expert, switchboard, newer, "newer.bif")
+    change = import_model(cast.engineer, switchboard, newer, "newer.bif").change
+    assert draft_of(switchboard).model.beliefs({"hum": "heard"})["power"]["on"] == pytest.approx(0.9)
+    undo(cast.engineer, switchboard, change.revision)
+    assert draft_of(switchboard).filename == "model.bif"
+
+
+def test_knowledge_and_networks_do_not_mix(cast, pump, switchboard):
+    for project, model in ((pump, read_model(SWITCH, "a.bif")), (switchboard, pump_model())):
+        with pytest.raises(InputError, match="new project"):
+            import_model(cast.engineer, project, model, "a")
+
+
+@pytest.mark.parametrize("extension", ["json", "xdsl", "net", "bif"])
+def test_each_download_reads_back_to_the_same_beliefs(engineer, pump, extension):
+    data = b"".join(engineer.get(at(pump, f"transfer/export/{extension}/?anyway")).streaming_content)
+    ours, theirs = (m.beliefs({"puddle": "yes"}) for m in (draft_of(pump).model, read_model(data, f"a.{extension}")))
+    assert theirs["seal"] == pytest.approx(ours["seal"])
+
+
+def test_what_a_format_cannot_hold_is_said_before_the_download(engineer, pump):
+    assert "decision" in engineer.get(at(pump, "transfer/export/bif/")).text

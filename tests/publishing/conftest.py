@@ -1,0 +1,3 @@
+from tests.networks.conftest import agv, engineer, pump, switchboard
+
+__all__ = ["agv", "engineer", "pump", "switchboard"]

@@ -1,0 +1,67 @@
+import pytest
+
+from acquisition.knowledge.slots import Slot
+from consultation.publishing.services import publish, set_settings
+from consultation.testing import proposals
+from networks.services.drafts import draft_of
+from tests.fixtures.jobs import run_jobs
+from tests.publishing.outcomes import TRUE_RATE, record_outcomes
+from workspace.changes import undo
+from workspace.errors import Forbidden, InputError
+
+SEAL = "base:seal"
+
+
+@pytest.fixture
+def learn(cast, pump):
+    publish(cast.engineer, pump)
+    record_outcomes(cast.end_user, pump, 100)
+
+    def run():
+        job = proposals.start_learning(cast.engineer, pump)
+        run_jobs()
+        job.refresh_from_db()
+        return job
+
+    return run
+
+
+def seal_rate(project):
+    return draft_of(project).model.numbers[Slot.parse(SEAL)].value
+
+
+def open_slots(project, job):
+    return {proposal["slot"] for proposal in proposals.open_proposals(project, job)}
+
+
+def test_an_accepted_rate_moves_towards_the_truth_and_counts_once(cast, pump, learn):
+    job = learn()
+    assert seal_rate(pump) == 0.02
+    with pytest.raises(Forbidden):
+        proposals.decide(cast.expert, pump, job, [SEAL], accept=True)
+    proposals.decide(cast.engineer, pump, job, [SEAL], accept=True)
+    assert seal_rate(pump) == pytest.approx(TRUE_RATE, rel=0.25)
+    again = learn()
+    assert again != job
+    assert again.result == job.result
+    assert SEAL not in open_slots(pump, again)
+
+
+def test_a_rejection_changes_nothing_and_can_be_undone(cast, pump, learn):
+    proposals.decide(cast.engineer, pump, job := learn(), [SEAL], accept=False)
+    assert seal_rate(pump) == 0.02
+    assert SEAL not in open_slots(pump, job)
+    undo(cast.engineer, pump, pump.revision)
+    assert SEAL in open_slots(pump, job)
+
+
+def test_an_imported_network_has_nothing_to_learn(cast, switchboard):
+    with pytest.raises(InputError, match="imported network"):
+        proposals.start_learning(cast.engineer, switchboard)
+
+
+def test_outcomes_of_a_guide_with_a_hypothesis_are_not_learnt_from(cast, pump):
+    set_settings(cast.engineer, pump, {"hypothesis": ["seal", "yes"]})
+    publish(cast.engineer, pump)
+    record_outcomes(cast.end_user, pump, 2)
+    assert not proposals.telling_outcomes(pump)

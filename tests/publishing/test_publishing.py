@@ -1,0 +1,156 @@
+import pytest
+
+from acquisition.knowledge.slots import Slot
+from acquisition.services import causes, cells, comments, numbers, observations
+from consultation.publishing import services
+from consultation.publishing.candidates import candidate_of, draft_settings
+from consultation.publishing.guides import control_of, live_guide, public_publication
+from networks.services.transfer import import_model
+from tests.consulting.samples import pump_model
+from tests.fixtures.jobs import run_jobs
+from tests.networks.samples import at
+from workspace.errors import Conflict, Forbidden, InputError, NotFound
+
+
+def save_settings(client, project, **fields):
+    page = client.get(at(project, "publish/settings/"))
+    form = page.context["form"]
+    data = {field.name: field.value() for field in form if field.value()} | {"seen": page.context["seen"]}
+    for line in form.lines():
+        data |= {
+            f"{key}:{line['id']}": line[name] for key, name in (("ask", "asked"), ("cost", "cost"), ("place", "place"))
+        }
+    return client.post(at(project, "publish/settings/"), {k: v for k, v in (data | fields).items() if v})
+
+
+def test_what_is_published_is_what_was_reviewed(cast, pump):
+    reviewed = candidate_of(pump).fingerprint
+    causes.edit_cause(cast.expert, pump, "seal", name="Torn seal")
+    with pytest.raises(Conflict):
+        services.publish(cast.engineer, pump, reviewed=reviewed)
+    reviewed = candidate_of(pump).fingerprint
+    services.set_settings(cast.owner, pump, {"threshold": 0.6})
+    with pytest.raises(Conflict):
+        services.publish(cast.engineer, pump, reviewed=reviewed)
+    assert live_guide(pump) is None
+    reviewed = candidate_of(pump).fingerprint
+    comments.add_comment(cast.expert, pump, "seal", "", "A comment changes no model.")
+    assert control_of(services.publish(cast.engineer, pump, reviewed=reviewed)).model.labels["seal"] == "Torn seal"
+
+
+def test_an_edit_during_publication_stays_out_of_it(cast, pump, monkeypatch):
+    def edit_meanwhile(*arguments):
+        causes.edit_cause(cast.expert, pump, "seal", name="Unreviewed")
+        return case_report(*arguments)
+
+    case_report = services.case_report
+    monkeypatch.setattr(services, "case_report", edit_meanwhile)
+    assert control_of(services.publish(cast.engineer, pump)).model.labels["seal"] == "Worn seal"
+
+
+def test_the_same_draft_is_not_published_twice(cast, pump):
+    services.publish(cast.engineer, pump)
+    with pytest.raises(InputError, match="does not differ"):
+        services.publish(cast.engineer, pump)
+
+
+def test_the_difference_is_told_in_words(cast, pump):
+    services.publish(cast.engineer, pump)
+    numbers.answer_number(cast.expert, pump, Slot("base", "seal"), [0.05])
+    services.set_settings(cast.engineer, pump, {"threshold": 0.95, "costs": {"mains": 3}, "observables": ["mains"]})
+    words = " ".join(candidate_of(pump).differences())
+    for expected in ("“Worn seal” changed from 2%", "confirms above 95%", "now costs 3", "no longer asks about"):
+        assert expected in words
+
+
+def test_a_rollback_is_one_step_and_numbers_go_on(cast, pump, django_assert_num_queries):
+    first = services.publish(cast.engineer, pump)
+    causes.delete_cause(cast.expert, pump, "seal")
+    services.publish(cast.engineer, pump)
+    services.make_live(cast.engineer, pump, 1)
+    assert (live := live_guide(pump)) == first
+    guide = control_of(first)
+    with django_assert_num_queries(0):
+        assert control_of(live) is guide
+    assert services.publish(cast.engineer, pump).number == 3
+    with pytest.raises(NotFound):
+        services.make_live(cast.engineer, pump, 9)
+
+
+def test_only_an_owner_opens_the_link_and_a_closed_link_stays_dead(cast, pump):
+    services.publish(cast.engineer, pump)
+    with pytest.raises(NotFound):
+        public_publication("")
+    with pytest.raises(Forbidden):
+        services.set_public(cast.engineer, pump, True)
+    token = services.set_public(cast.owner, pump, True).token
+    assert public_publication(token).project == pump
+    services.set_public(cast.owner, pump, False)
+    assert services.set_public(cast.owner, pump, True).token != token
+    with pytest.raises(NotFound):
+        public_publication(token)
+
+
+def test_a_trial_is_shared_and_never_live(cast, pump):
+    trial = services.trial_guide(cast.expert, pump)
+    assert services.trial_guide(cast.second_expert, pump) == trial
+    assert not trial.published
+    assert live_guide(pump) is None
+    for act in (services.trial_guide, services.publish):
+        with pytest.raises(Forbidden):
+            act(cast.end_user, pump)
+
+
+def test_every_setting_is_saved_from_the_form(engineer, switchboard):
+    fields = {"ask:fan": "", "cost:hum": "2.5", "place:lamp": "2", "place:hum": "1", "use_costs": ""}
+    save_settings(
+        engineer, switchboard, hypothesis="power=on", threshold="99.5", stop="likely", utility="linear", **fields
+    )
+    expected = {
+        "hypothesis": ("power", "on"),
+        "observables": ("lamp", "hum"),
+        "opening": ("hum", "lamp"),
+        "costs": {"hum": 2.5},
+        "threshold": 0.995,
+        "stop": "likely",
+        "utility": "linear",
+        "use_costs": False,
+    }
+    assert {name: getattr(draft_settings(switchboard), name) for name in expected} == expected
+    save_settings(engineer, switchboard, hypothesis="", diagnoses=["power=off"])
+    assert draft_settings(switchboard).diagnoses == (("power", "off"),)
+
+
+def test_saving_the_settings_does_not_shut_out_later_questions(cast, engineer, pump):
+    save_settings(engineer, pump, threshold="80")
+    added = cells.add_by_name(cast.expert, pump, ["valve"], "symptom", "Casing gets hot")
+    assert added in candidate_of(pump).guide.questions.names
+
+
+@pytest.mark.parametrize("fields", [{"threshold": "100"}, {"cost:low": "0"}, {"cost:low": "x"}, {"seen": "old"}])
+def test_bad_settings_are_refused_on_the_form(engineer, pump, fields):
+    assert save_settings(engineer, pump, **fields).context["form"].errors
+
+
+def test_settings_that_name_something_deleted_stop_publishing_but_not_trying(cast, engineer, pump):
+    services.set_settings(cast.engineer, pump, {"opening": ["dark", "low"]})
+    observations.delete_observation(cast.expert, pump, "dark")
+    assert "cannot be published yet" in engineer.get(at(pump, "publish/")).text
+    assert services.trial_guide(cast.expert, pump).settings.opening == ("low",)
+    save_settings(engineer, pump)
+    assert services.publish(cast.engineer, pump).settings.opening == ("low",)
+
+
+def test_a_files_malformed_settings_can_be_mended(cast, engineer, pump):
+    import_model(cast.engineer, pump, pump_model(guide={"threshold": 7, "colour": [], "costs": 3}), "pump.json")
+    assert "cannot be published yet" in engineer.get(at(pump, "publish/")).text
+    save_settings(engineer, pump)
+    assert services.publish(cast.engineer, pump).settings.threshold == 0.9
+
+
+def test_pgmpy_gives_its_opinion_of_the_reviewed_draft_only(cast, engineer, switchboard):
+    path = at(switchboard, f"publish/second-opinion/?digest={candidate_of(switchboard).draft.digest}")
+    engineer.post(path)
+    run_jobs()
+    assert "pgmpy computes the same beliefs" in engineer.get(at(switchboard, "publish/")).text
+    assert "has changed" in engineer.get(f"{path}0", headers={"HX-Request": "true"}).text
