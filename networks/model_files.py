@@ -43,7 +43,8 @@ def _read(data: bytes, filename: str) -> Model:
     if suffix in TABLE_SUFFIXES:
         from acquisition.knowledge.tables import read_table  # the spreadsheet libraries are slow to import
 
-        return Model.from_knowledge(read_table(data, filename))
+        assumed: list[str] = []
+        return Model.from_knowledge(read_table(data, filename, assumed), warnings=assumed)
     formats.check_suffix(formats.network_suffix(filename), READ_SUFFIXES)
     network, warnings = formats.read_network(data, filename)
     return Model.from_network(network, warnings=warnings)

@@ -1,0 +1,79 @@
+"""A table as rows of text, whatever file it came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from acquisition.knowledge.tables import limits
+from acquisition.knowledge.tables.cells import column_letters, tidy
+from workspace.errors import TooLarge
+
+
+class Row(NamedTuple):
+    """`number` is the row or line as the person's own program counts it. `raw` keeps each cell's spaces."""
+
+    number: int
+    cells: Sequence[str]
+    raw: Sequence[str]
+    section: str = ""  # the heading above it, in a document of several tables
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def text(self) -> str:
+        return " | ".join(dict.fromkeys(filter(None, self.cells)))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Empty rows are not kept. `separator` is that of a text file, where an unquoted one can shift a row's cells."""
+
+    name: str
+    rows: Sequence[Row]
+    separator: str = ""
+
+    @cached_property
+    def width(self) -> int:
+        return max((len(row.cells) for row in self.rows), default=0)
+
+
+class Allowance:
+    """Makes a file's rows, and refuses as soon as they pass a limit."""
+
+    def __init__(self) -> None:
+        self._cells = self._characters = 0
+
+    def rows(self, numbered: Iterable[tuple[int, list[str]]], section: str = "") -> list[Row]:
+        rows = []
+        for number, raw in numbered:
+            self.spend(len(raw), sum(map(len, raw)))
+            while raw and not raw[-1].strip():
+                raw.pop()
+            if raw:
+                _check_row(number, raw)
+                rows.append(Row(number, [cell and tidy(cell) for cell in raw], raw, section))
+            if len(rows) > limits.MAX_ROWS:
+                raise TooLarge(f"A table may have {limits.MAX_ROWS:,} rows at most.")
+        return rows
+
+    def spend(self, cells: int, characters: int) -> None:
+        self._cells += max(cells, 1)
+        self._characters += characters
+        if self._cells > limits.MAX_CELLS:
+            raise TooLarge(f"A file may have {limits.MAX_CELLS:,} cells at most.")
+        if self._characters > limits.MAX_CHARACTERS:
+            raise TooLarge(f"The cells may hold {limits.MAX_CHARACTERS:,} characters in all at most.")
+
+
+def cell_place(row: int, column: int) -> str:
+    return f"cell {column_letters(column)}{row}"
+
+
+def _check_row(number: int, raw: Sequence[str]) -> None:
+    if len(raw) > limits.MAX_COLUMNS:
+        raise TooLarge(f"A table may have {limits.MAX_COLUMNS:,} columns at most.", place=f"row {number}")
+    if len(longest := max(raw, key=len)) > limits.MAX_CELL_LENGTH:
+        message = f"A cell may hold {limits.MAX_CELL_LENGTH:,} characters at most."
+        raise TooLarge(message, place=cell_place(number, raw.index(longest)))
