@@ -7,13 +7,14 @@ import numpy as np
 
 from consultation.control.questions import Questions
 from consultation.control.repairs import Repairs
-from consultation.control.results import Advice, Monitor, Verdict, standing
+from consultation.control.results import TIE, Advice, Monitor, Standing, Status, Verdict, band, standing
 from consultation.control.settings import GuideSettings
-from consultation.control.stopping import Stopping
+from consultation.control.stopping import ALLOWED_RISK, Stopping
 from consultation.control.utility import ranked, utilities
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
 from networks.engine.network import Answers
+from networks.engine.proofs.survival import least_risks
 from networks.engine.results import Lanes
 
 Ranking = list[tuple[str, float]]
@@ -68,16 +69,19 @@ class SingleGuide:
                 self._stopping.bearing(self._claim, answers, remaining, likelihoods) or remaining,
                 key=self._questions.costs.__getitem__,
             )
-        going_on = decision.verdict.status if decision.verdict else "unknown"
+        verdict = decision.verdict
+        status: Status = now if decision.stop else verdict.status if verdict else "unknown"
+        if status == "unknown" and self._cannot_stop(lanes, answers, now):  # so no worker need look into it
+            status, verdict = "open", None
         return Advice(
             question,
-            now if decision.stop else going_on,
+            status,
             guaranteed=decision.guaranteed,
             diagnoses=diagnoses,
             shortlist=[] if now == "ruled_out" else [self._subject],
             actions=self._repairs.recommend(answers, tried) if decision.stop else [],
             ranking=ranking,
-            verdict=decision.verdict,
+            verdict=verdict,
             confidence=decision.confidence,
             exact=lanes.exact,
             sampling_confidence=decision.sampling_confidence,
@@ -87,6 +91,12 @@ class SingleGuide:
         values = utilities(self._settings.utility, lanes, self._query.starts)
         ranking = ranked(self._questions.names, values, self._costs)
         return [entry for entry in ranking if entry[0] not in answers] if None in answers.values() else ranking
+
+    def _cannot_stop(self, lanes: Lanes, answers: Answers, now: Standing) -> bool:
+        """Whether a single remaining question already shows that the stop rule is not met."""
+        risks = least_risks(lanes, self._query.starts, band(now, self._settings.threshold))
+        allowed = ALLOWED_RISK if self._settings.stop_rule == "likely" else TIE
+        return any(self._questions.names[index] not in answers for index in np.flatnonzero(risks > allowed).tolist())
 
     def _best(self, ranking: Ranking, settling: Mapping[str, float]) -> str | None:
         """Moving the belief and disarming the extreme completions count equally: either alone asks more questions."""

@@ -132,7 +132,9 @@ class Stopping:
                     settling += climber.settling(extreme)
                     if verdict is None and (witness := climber.witness(extreme, limits, budget)):
                         verdict = Verdict("open", 0.0, 1.0, witness)
-        return verdict, {case.remaining[index]: float(settling[index]) for index in np.flatnonzero(settling > NO_PULL)}
+        return verdict, {
+            case.remaining[index]: float(settling[index]) for index in np.flatnonzero(settling > NO_PULL).tolist()
+        }
 
     def _prove(self, case: Case, budget: Budget) -> Verdict:
         outcome = self._prover.prove(case, self._band(case), budget)

@@ -66,6 +66,7 @@ def test_the_papers_examples(cardiac):
     verdict = guide.check({"P": "true"})
     assert (verdict.status, verdict.witness) == ("open", {"S": "false", "F": "true"})
     assert (verdict.low, verdict.high) == pytest.approx((0.717, 0.974), abs=1e-3)
+    assert guide.advise({}, seconds=0).status == "open"  # P alone shows it
     for f, status in (("false", "confirmed"), ("true", "inconclusive")):
         advice = guide.advise({"P": "true", "F": f})
         assert (advice.question, advice.status, advice.guaranteed) == (None, status, True)
@@ -177,6 +178,18 @@ def test_without_time_or_when_cancelled_it_asks_on_and_a_longer_check_ends_it(li
     assert reported and all(0 <= fraction <= 1 for fraction in reported)
 
 
+@given(st.data(), networks(min_variables=3), st.sampled_from(["guaranteed", "likely"]))
+def test_no_worker_is_wanted_only_where_more_time_would_not_end_it(data, network, stop):
+    answers, joint = data.draw(answers_for(network)), Joint(network)
+    subject, skipped, *questions = data.draw(st.permutations(joint.names))
+    guide = Guide(Model.from_network(network), (subject, "s0"), observables=[skipped, *questions[:4]], stop=stop)
+    if guide.advise(answers := {skipped: None} | answers, seconds=0).status == "open":
+        now = standing(joint.belief(subject, answers)[0], 0.9)
+        completions = joint.completions(answers, guide.questions.remaining(answers))
+        risk = sum(joint.chance(each) for each in completions if standing(joint.belief(subject, each)[0], 0.9) != now)
+        assert risk / joint.chance(answers) > (0.01 if stop == "likely" else 0)
+
+
 def test_threads_that_share_a_guide_get_the_advice_of_one_alone(liver):
     guide = liver[0].guide()
     with ThreadPoolExecutor(4) as pool:
@@ -185,7 +198,7 @@ def test_threads_that_share_a_guide_get_the_advice_of_one_alone(liver):
 
 
 def test_sampled_beliefs_never_give_a_guarantee():
-    model = Model.from_knowledge(knowledge := flat_table(120, 30))
+    model = Model.from_knowledge(knowledge := flat_table(300, 40))
     answers = {observation.id: "yes" for observation in knowledge.observations}
     guide = Guide(model, (knowledge.causes[-1].id, "yes"))
     advice = guide.advise(answers)

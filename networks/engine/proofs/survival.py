@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from networks.engine.network import Floats
 from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.case import SEED, Band, Case, Completions, outside
+from networks.engine.results import Lanes
 
 CONFIDENCE = 0.95  # that a sampled "survives" is right
 FIRST_BATCH, LARGEST_BATCH, MOST_DRAWS = 4, 128, 2000
@@ -20,6 +22,17 @@ def martingale_risk(belief: float, band: Band) -> float:
     if low == 0:
         return belief / high
     return (1 - belief) / (1 - low) if high == 1 else 1.0
+
+
+def least_risks(lanes: Lanes, starts: NDArray[np.int64], band: Band) -> Floats:
+    """The same inequality the other way round: from each question, a lower bound on the chance of leaving the band.
+
+    An answer that takes the belief outside makes a return only so likely.
+    """
+    (low, high), (plain, given) = band, lanes.beliefs[:2]
+    with_claim = lanes.chances[0] * given
+    returning = np.minimum(with_claim / low if low else plain, (plain - with_claim) / (1 - high) if high < 1 else plain)
+    return np.add.reduceat(np.maximum(plain - returning, 0), starts[:-1])
 
 
 @dataclass
