@@ -137,7 +137,7 @@ def learning(request: SignedInRequest, project: Project, draft: Draft) -> HttpRe
     job = _job_shown(request, project, proposals.TASK)
     context = {"project": project, "draft": draft, "job": job, "outcomes": proposals.telling_outcomes(project).count()}
     if job and job.state == Job.State.DONE and not draft.filename:
-        sources = Sources(project, draft)
+        sources = Sources(draft)
         page = Paginator(proposals.open_proposals(project, job), ROWS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"page": page, "rows": [_shown_proposal(proposal, sources) for proposal in page]}
     return render(request, "consultation/testing/learning.html", context)

@@ -1,6 +1,6 @@
 """What the page's script needs to draw a network, and the figures that it shows in the nodes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,8 @@ from networks.engine.network import Decision, Utility, Variable
 from networks.evidence import state_labels
 from networks.translation.nodes import Node, label_of, nodes_of
 from workspace.errors import InputError
+
+Figures = dict[str, list[tuple[float, str]]]
 
 KIND_NAMES = {
     "diagnosis": "Diagnosis",
@@ -72,12 +74,15 @@ def amount(value: float) -> str:
     return text.replace("-", "−", 1) if value < 0 else text
 
 
-def figures_under(model: Model, evidence: Mapping[str, str]) -> tuple[dict[str, list[tuple[float, str]]], bool]:
-    """For each state the share of its bar and its figure, and whether they are exact."""
-    beliefs = model.engine.beliefs(evidence, list(model.network.variables))
-    figures = {id_: [(round(p, 4), percent(p)) for p in beliefs[id_].tolist()] for id_ in model.network.variables}
+def figures_under(model: Model, evidence: Mapping[str, str], ids: Collection[str]) -> tuple[Figures, bool]:
+    """For each state of these nodes the share of its bar and its figure, and whether they are exact."""
+    variables, decisions = (
+        [id_ for id_ in ids if id_ in kind] for kind in (model.network.variables, model.network.decisions)
+    )
+    beliefs = model.engine.beliefs(evidence, variables)
+    figures = {id_: [(round(p, 4), percent(p)) for p in beliefs[id_].tolist()] for id_ in variables}
     try:
-        utilities = option_utilities(model.engine, evidence) if model.network.utilities else {}
+        utilities = option_utilities(model.engine, evidence, decisions) if decisions else {}
     except InputError:  # the page on decisions says why
         utilities = {}
     for id_, found in utilities.items():

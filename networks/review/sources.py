@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from django.urls import reverse
 
 from acquisition.addresses import action_url, cell_url, item_url, number_url
 from acquisition.knowledge.slots import Slot
-from acquisition.services.authorship import Authors, authors_of
 from networks.services.drafts import Draft
 from networks.translation.difference import number_name, number_text
 from networks.translation.origins import Origin
-from workspace.models import Project
 
 _STANDINGS = {"answer": "assessed", "file": "imported", "settled": "settled", "learnt": "learnt"}
 
@@ -37,17 +34,11 @@ class ShownOrigin:
 
 
 class Sources:
-    """Made for one request."""
-
-    def __init__(self, project: Project, draft: Draft) -> None:
-        self._project, self._draft, self._analysis = project, draft, draft.model.analysis
-
-    @cached_property
-    def _authors(self) -> Authors:
-        return authors_of(self._project)
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._analysis = draft, draft.model.analysis
 
     def origin(self, origin: Origin) -> ShownOrigin:
-        pk = self._project.pk
+        pk = self._draft.project_id
         if origin.correction is not None:
             stored = self._draft.corrections[origin.correction]
             address = reverse("networks:correction", args=[pk, stored.pk])
@@ -56,26 +47,26 @@ class Sources:
             return ShownOrigin(f"From the file {self._draft.filename}.")
         if origin.role and origin.subject:
             address, link = cell_url(pk, origin.subject, origin.role), "Open the cell"
-            author = self._authors.cells.get((origin.subject, origin.role, origin.item))
+            author = self._draft.authors.cells.get((origin.subject, origin.role, origin.item))
         elif origin.source == "action":
             address, link, author = (
                 action_url(pk, origin.item),
                 "Open the action",
-                self._authors.actions.get(origin.item),
+                self._draft.authors.actions.get(origin.item),
             )
         else:
             link = "Open the observation" if origin.source == "observation" else "Open the cause"
-            address, author = item_url(pk, origin.subject), self._authors.items.get(origin.subject)
+            address, author = item_url(pk, origin.subject), self._draft.authors.items.get(origin.subject)
         return ShownOrigin(origin.text, address, link, *author or ())
 
     def number(self, slot: Slot) -> ShownNumber:
         assert self._analysis
-        number, assessed = self._analysis.numbers[slot], self._authors.numbers.get(str(slot))
+        number, assessed = self._analysis.numbers[slot], self._draft.authors.numbers.get(str(slot))
         return ShownNumber(
             name=number_name(slot, self._analysis),
             value=number_text(slot, number.values),
             standing="guessed" if number.guessed or not assessed else _STANDINGS.get(assessed.source, "assessed"),
             reason=assessed.reason if assessed else number.reason,
-            address=number_url(self._project.pk, slot),
+            address=number_url(self._draft.project_id, slot),
             by=", ".join(assessed.names) if assessed else "",
         )

@@ -11,6 +11,7 @@ from typing import Any
 from django.db import transaction
 
 from acquisition.knowledge.schema import Knowledge
+from acquisition.services.authorship import Authors, authors_of
 from acquisition.services.reading import knowledge_of
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_from_json
@@ -48,6 +49,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Draft:
+    project_id: int
     revision: int
     source: Source
     corrections: tuple[StoredCorrection, ...]  # in step with `model.corrections`
@@ -59,6 +61,10 @@ class Draft:
     @property
     def digest(self) -> str:
         return self.source.stored[1]
+
+    @cached_property
+    def authors(self) -> Authors:
+        return authors_of(Project(pk=self.project_id))
 
     @property
     def filename(self) -> str:
@@ -101,7 +107,8 @@ def _read(project: Project) -> Draft | None:
         return None
     content = origin.model_dump_json() if isinstance(origin, Knowledge) else origin.data + origin.filename
     key = digest_of(content, *(each.data for each in corrections))
-    return Draft(revision, _shared(Source(key, origin, tuple(each.content for each in corrections))), corrections)
+    source = _shared(Source(key, origin, tuple(each.content for each in corrections)))
+    return Draft(project.pk, revision, source, corrections)
 
 
 @lru_cache(MAX_CACHED_DRAFTS)

@@ -17,7 +17,7 @@ from networks.evidence import evidence_query, state_labels
 from networks.forms.questions import QuestionForm
 from networks.limits import MAX_SHOWN_FINDINGS, ROWS_A_PAGE
 from networks.review import details
-from networks.review.graph import KIND_NAMES, described_nodes, figures_under, kind_of
+from networks.review.graph import KIND_NAMES, Figures, described_nodes, figures_under, kind_of
 from networks.review.sources import Sources
 from networks.services.drafts import Draft
 from networks.translation.nodes import Node, label_of, nodes_of
@@ -70,14 +70,16 @@ def _finding_groups(model: Model) -> list[dict[str, Any]]:
 @require_safe
 @draft_view("Network")
 def beliefs(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
-    figures, exact = figures_under(draft.model, evidence_in(request, draft.model))
+    network = draft.model.network
+    ids = [*network.variables, *(network.decisions if "decisions" in request.GET else ())]
+    figures, exact = figures_under(draft.model, evidence_in(request, draft.model), ids)
     return JsonResponse({"key": draft.source.key, "figures": figures, "exact": exact})
 
 
 @require_safe
 @draft_view("Network")
 def table(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
-    model, sources = draft.model, Sources(project, draft)
+    model, sources = draft.model, Sources(draft)
     evidence = usable_evidence(request, model)
     words, kind = request.GET.get("q", "").casefold().split(), request.GET.get("kind", "")
     matching = [
@@ -86,7 +88,7 @@ def table(request: SignedInRequest, project: Project, draft: Draft) -> HttpRespo
         if kind in ("", kind_of(node)) and all(word in f"{node.label} {node.id}".casefold() for word in words)
     ]
     page = Paginator(matching, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    figures, exact = figures_under(model, evidence)
+    figures, exact = figures_under(model, evidence, [node.id for node in page])
     rows = [
         {
             "id": node.id,
@@ -103,7 +105,7 @@ def table(request: SignedInRequest, project: Project, draft: Draft) -> HttpRespo
     return render(request, "networks/table.html", context | evidence_context(model.network, evidence))
 
 
-def _states(node: Node, figures: dict[str, list[tuple[float, str]]], evidence: dict[str, str]) -> list[dict[str, Any]]:
+def _states(node: Node, figures: Figures, evidence: dict[str, str]) -> list[dict[str, Any]]:
     if isinstance(node, Utility):
         return []
     shown = figures.get(node.id) or [(0, "")] * len(node.states)
@@ -117,7 +119,7 @@ def _states(node: Node, figures: dict[str, list[tuple[float, str]]], evidence: d
 @draft_view("Network")
 def node(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
     """The panel beside the drawing, or a page of its own. Posting sends a question to the experts."""
-    model, sources = draft.model, Sources(project, draft)
+    model, sources = draft.model, Sources(draft)
     shown = details.node_in(model.network, request.GET.get("id", ""))
     places = details.question_places(model, shown)
     form, sent = QuestionForm(places, posted(request)), False
@@ -137,7 +139,7 @@ def node(request: SignedInRequest, project: Project, draft: Draft) -> HttpRespon
         "kind": kind_of(shown),
         "kind_name": KIND_NAMES[kind_of(shown)],
         "has_branch": bool(model.analysis and model.analysis.hierarchy.children.get(shown.id)),
-        "states": _states(shown, figures_under(model, evidence)[0], evidence),
+        "states": _states(shown, figures_under(model, evidence, [shown.id])[0], evidence),
         "origin": sources.origin(origin),
         "numbers": [sources.number(slot) for slot in origin.slots],
         "table": details.own_numbers(model, shown),

@@ -36,7 +36,7 @@ def sensitivity(request: SignedInRequest, project: Project, draft: Draft) -> Htt
         context |= {"of": "=".join(of), "label": finding_label(network, *of), "belief": belief}
         try:
             bars, job = bars_of(project, draft, of, evidence)
-            context |= {"job": job, "slow": bars is None, "bars": _tornado(bars or [], model, Sources(project, draft))}
+            context |= {"job": job, "slow": bars is None, "bars": _tornado(bars or [], model, Sources(draft))}
         except InputError as error:
             context["problem"] = str(error)
     return render(request, "networks/sensitivity.html", context)

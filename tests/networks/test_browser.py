@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from acquisition.services import observations
 from benchmarks.plants import plant
 from networks.diagnostic_model import Model
+from tests.acquisition.samples import cell
 from tests.consulting.samples import SWITCH
 from tests.fixtures.browser import look
 from tests.fixtures.jobs import wait_until
@@ -140,7 +141,7 @@ def test_a_correction_survives_an_experts_later_edit(cast, pump, open_page):
     expect(page.locator(".corrections")).to_contain_text("relief valve")
 
     expert = open_page(cast.expert, at(pump, "table/"))
-    expert.locator("tr[data-key=valve] [data-column=symptom]").click()
+    cell(expert, "valve", "symptom").focus()
     expert.keyboard.type("Casing gets hot")
     expert.keyboard.press("Enter")
     wait_until(lambda: "casing_gets_hot" in network_of(pump).variables, 30)

@@ -13,7 +13,7 @@ const drawing = new Drawing(svg.querySelector(".layer"));
 const viewport = new Viewport(svg, drawing.layer);
 
 let evidence = new Map(given.evidence), accepted = new Map(), figures = {};
-let selected = null, layout = null, worker = null, asking = null;
+let selected = null, layout = null, worker = null, asking = null, withDecisions = null;
 
 // Drawing
 
@@ -22,6 +22,7 @@ function redraw(keepInView) {
   const position = new Map(nodes.map((node, index) => [node, index]));
   const arcs = nodes.flatMap((node, to) => node.parents.filter((each) => position.has(each)).map((each) => [position.get(each), to]));
   describeScope(nodes.length);
+  if (withDecisions !== scope.choices) propagate();
   worker?.terminate();
   worker = new Worker(addresses.worker);
   page.setAttribute("aria-busy", "true");
@@ -110,9 +111,10 @@ function toggleEvidence(id, state) {
 
 async function propagate() {
   asking?.abort();
+  withDecisions = scope.choices;
   const { signal } = (asking = new AbortController());
   try {
-    const response = await fetch(`${addresses.beliefs}?${evidenceQuery(evidence)}`, { signal, headers: { "HX-Request": "true" } });
+    const response = await fetch(`${addresses.beliefs}?${evidenceQuery(evidence)}${withDecisions ? "&decisions" : ""}`, { signal, headers: { "HX-Request": "true" } });
     if (!response.ok) throw new Error(response.status < 500 ? await response.text() : "The server could not do that. Try again.");
     const result = await response.json();
     if (result.key !== given.key) throw new Error("The model has changed since this page was loaded. Reload to see it.");
@@ -227,7 +229,12 @@ byId("search").addEventListener("keydown", (event) => {
   if (event.key === "Escape") byId("matches").hidden = true;
 });
 
+let lastWidth = innerWidth; // a phone changes its height as it scrolls, which is no reason to move the drawing
+addEventListener("resize", () => {
+  if (layout && innerWidth !== lastWidth) frame(selected);
+  lastWidth = innerWidth;
+});
+
 selected = scope.nodes.get(new URLSearchParams(location.search).get("id")) ?? null;
 if (selected && !scope.visible().has(selected)) focusOn(selected);
 else redraw(selected);
-propagate();
