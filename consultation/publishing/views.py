@@ -78,6 +78,7 @@ def _review(project: Project, candidate: Candidate) -> dict[str, Any]:
 @draft_view("Publish")
 def opinion(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
     """Posting asks pgmpy. The answer is a piece of the page, so that a note that is being typed stays."""
+    context: dict[str, Any]
     if request.GET.get("digest") != draft.digest:
         context = {"outdated": True}
     elif request.method == "POST":

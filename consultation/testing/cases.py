@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -35,7 +36,11 @@ def save_case(
     project_for(actor, project.pk, Role.ENGINEER)
     _check(required_draft(project).model.network, answers, causes)
     name = required_text(name, "name", MAX_CASE_NAME_LENGTH)
-    values = {"name": name, "answers_data": json.dumps(dict(answers)), "causes": list(dict.fromkeys(causes))}
+    values: dict[str, Any] = {
+        "name": name,
+        "answers_data": json.dumps(dict(answers)),
+        "causes": list(dict.fromkeys(causes)),
+    }
     with changing(actor, project, Role.ENGINEER, f"Saved the case “{name}”") as batch:
         if case_id is None:
             if cases_of(project).count() >= MAX_SAVED_CASES:

@@ -67,7 +67,7 @@ def open_proposals(project: Project, job: Job) -> list[dict[str, Any]]:
     numbers = required_draft(project).model.numbers
     return [
         proposal
-        for proposal in job.result["proposals"]
+        for proposal in (job.result["proposals"] if job.result else ())
         if decided.get(proposal["slot"]) != proposal["proposed"]
         and (now := numbers.get(Slot.parse(proposal["slot"])))
         and len(now.values) == len(proposal["proposed"])
@@ -78,7 +78,7 @@ def decide(actor: User, project: Project, job: Job, slots: Collection[str], *, a
     """Accept or reject the job's proposals for these slots, as one change. Returns how many there were."""
     project_for(actor, project.pk, Role.ENGINEER)
     chosen = [proposal for proposal in open_proposals(project, job) if proposal["slot"] in slots]
-    if not chosen:
+    if not chosen or not job.result:
         raise InputError("Tick the numbers that you mean first.")
     summary = f"{'Accepted' if accept else 'Rejected'} {len(chosen)} of the numbers learnt from outcomes"
     reason = f"Learnt from {job.result['outcomes']:,} recorded outcomes."

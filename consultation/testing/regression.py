@@ -127,7 +127,8 @@ def _rows(cases: Sequence[SavedCase], new: Guide, live: Guide | None, monitor: M
         if monitor(len(rows) / len(cases)):
             return None
         now = judge(new, case.answers, case.causes)
-        rows.append(Row(case, now, now if live is new else live and judge(live, case.answers, case.causes)))
+        before = None if live is None else now if live is new else judge(live, case.answers, case.causes)
+        rows.append(Row(case, now, before))
     return rows
 
 
@@ -137,12 +138,12 @@ def case_report(project: Project, candidate: Candidate, seconds: float = float("
     if not cases:
         return Report([])
     if job := jobs.find(project, TASK, _arguments(candidate, cases)):
-        if job.state == Job.State.DONE:
+        if job.result is not None:
             pairs = zip(cases, job.result, strict=True)
             return Report([Row(case, Result(**now), before and Result(**before)) for case, (now, before) in pairs])
         if seconds < float("inf"):
             return Report([], complete=False)
-    live = candidate.guide if candidate.is_live else candidate.live and control_of(candidate.live)
+    live = candidate.guide if candidate.is_live else control_of(candidate.live) if candidate.live else None
     deadline = time.monotonic() + seconds
     rows = _rows(cases, candidate.guide, live, lambda _: time.monotonic() > deadline)
     return Report(rows or [], complete=rows is not None)

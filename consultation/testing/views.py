@@ -22,7 +22,7 @@ from networks.review.sources import Sources
 from networks.services.drafts import Draft
 from networks.services.past_jobs import latest_job
 from networks.translation.difference import number_text
-from networks.views.common import draft_view, usable_evidence
+from networks.views.common import draft_view, seen_revision, usable_evidence
 from workspace.access import SignedInRequest, one, project_view
 from workspace.errors import InputError
 from workspace.models import Job, Project, Role
@@ -81,9 +81,10 @@ def edit_case(request: SignedInRequest, project: Project, draft: Draft, case_id:
     form = CaseForm(candidate_of(project, lenient=True).guide, posted(request), answers, initial)
     if form.is_valid():
         with errors_on(form):
-            name, causes, seen = form.cleaned_data["name"], form.cleaned_data["causes"], request.POST.get("seen", "")
-            revision = int(seen) if seen.isdecimal() else 0
-            cases.save_case(request.user, project, name, form.answers, causes, case_id=case_id, seen=revision)
+            name, causes = form.cleaned_data["name"], form.cleaned_data["causes"]
+            cases.save_case(
+                request.user, project, name, form.answers, causes, case_id=case_id, seen=seen_revision(request)
+            )
             return redirect("consultation:testing", project.pk)
     return render(request, "consultation/testing/case.html", {"project": project, "form": form, "case": case})
 
@@ -122,7 +123,7 @@ def simulation(request: SignedInRequest, project: Project, draft: Draft) -> Http
             started = simulating.start_simulation(request.user, project, **form.cleaned_data)
             return redirect(f"{request.path}?job={started.pk}")
     context: dict[str, Any] = {"project": project, "form": form, "job": job}
-    if job and job.state == Job.State.DONE and job.result["rules"]:
+    if job and job.result and job.result["rules"]:
         settings = candidate_of(project, lenient=True).settings_data
         outdated = (job.arguments["digest"], job.arguments["settings"]) != (draft.digest, settings)
         context |= {"result": job.result, "charts": charts_of(job.result["rules"]), "outdated": outdated}

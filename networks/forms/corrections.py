@@ -17,7 +17,7 @@ from networks.forms.fields import any_of, distinct_choices, node_choices, one_of
 from networks.limits import MAX_TYPED_NUMBERS
 from networks.review.details import labelled_states
 from networks.review.graph import KIND_NAMES
-from networks.translation.nodes import nodes_of
+from networks.translation.nodes import Node, nodes_of
 from networks.translation.tables import table_rows
 from workspace.errors import InputError
 
@@ -154,7 +154,7 @@ class TableShapeForm(forms.Form):
         super().__init__(query or None)
         self.network = network
         if of_node:
-            owners = [*network.variables.values(), *network.utilities.values()]
+            owners: list[Node] = [*network.variables.values(), *network.utilities.values()]
             self.fields["node"] = one_of("Variable or utility", node_choices(owners))
         label, hint = ("Also depends on", "Its present parents are always included.") if of_node else ("Depends on", "")
         self.fields["parents"] = any_of(label, node_choices(_parents_in(network)), required=not of_node, help_text=hint)
@@ -304,7 +304,7 @@ class OrderDecisionsForm(CorrectionForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         order, choices = self.initial.get("order", ()), node_choices(self.network.decisions.values())
-        self.initial |= {f"place{number}": id_ for number, id_ in enumerate(order)}
+        self.initial.update({f"place{number}": id_ for number, id_ in enumerate(order)})
         places = max(len(order), min(len(choices), self.MOST_PLACES))
         return {f"place{n}": one_of(f"Decision {n + 1}", choices, required=n < 2) for n in range(places)}
 

@@ -43,7 +43,13 @@ def described_nodes(model: Model) -> list[dict[str, Any]]:
 
 def _described(node: Node, model: Model) -> dict[str, Any]:
     states = [] if isinstance(node, Utility) else list(state_labels(node).items())
-    entry = {"id": node.id, "label": label_of(node), "kind": kind_of(node), "parents": node.parents, "states": states}
+    entry: dict[str, Any] = {
+        "id": node.id,
+        "label": label_of(node),
+        "kind": kind_of(node),
+        "parents": node.parents,
+        "states": states,
+    }
     if isinstance(node, Variable) and (abnormal := node.fault_states or (model.analysis and node.states[1:])):
         entry["abnormal"] = [node.states.index(state) for state in abnormal]
     return entry

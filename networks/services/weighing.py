@@ -24,7 +24,7 @@ def bars_of(
 ) -> tuple[list[Sensitivity] | None, Job | None]:
     """No bars means that it takes a worker. The job is the latest one for this, if any."""
     if job := latest_job(project, TASK, _arguments(draft, of, evidence)):
-        return [Sensitivity(**bar) for bar in job.result] if job.state == Job.State.DONE else None, job
+        return [Sensitivity(**bar) for bar in job.result or ()] if job.state == Job.State.DONE else None, job
     deadline = time.monotonic() + SENSITIVITY_SECONDS_ON_A_PAGE
     bars = sensitivities(draft.model.engine, of, evidence, monitor=lambda _: time.monotonic() > deadline)
     return bars if bars or time.monotonic() <= deadline else None, None

@@ -36,6 +36,14 @@ def draft_view(title: str) -> Callable[[View], View]:
     return decorate
 
 
+def seen_revision(request: HttpRequest) -> int:
+    """Of the record that a form was opened on. Without one, 0 matches none."""
+    try:
+        return int(request.POST.get("seen", ""))
+    except ValueError:
+        return 0
+
+
 def evidence_in(request: HttpRequest, model: Model) -> dict[str, str]:
     """Raises InputError on a finding that the network lacks, or on findings that contradict each other."""
     evidence = dict(parse_finding(model.network, text) for text in request.GET.getlist(PARAMETER) if text)

@@ -13,7 +13,7 @@ from networks.forms.corrections import FORMS, SetTableForm, TableForm, TableShap
 from networks.models import StoredCorrection
 from networks.services import corrections
 from networks.services.drafts import Draft
-from networks.views.common import draft_view
+from networks.views.common import draft_view, seen_revision
 from workspace.access import SignedInRequest, project_view
 from workspace.errors import NotFound
 from workspace.models import Project, Role
@@ -102,8 +102,7 @@ def _shape_form(request: SignedInRequest, model: Model, initial: dict[str, Any],
 
 def _save(request: SignedInRequest, project: Project, given: dict[str, Any], stored: StoredCorrection | None) -> None:
     if stored:
-        seen = request.POST.get("seen", "")
-        corrections.edit_correction(request.user, project, stored.pk, given, seen=int(seen) if seen.isdecimal() else 0)
+        corrections.edit_correction(request.user, project, stored.pk, given, seen=seen_revision(request))
     else:
         corrections.add_correction(request.user, project, given)
     messages.success(request, "The correction is saved. It will be applied again after every edit by the experts.")

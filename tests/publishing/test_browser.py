@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from acquisition.services import causes, cells
 from consultation.publishing.guides import live_guide
 from consultation.publishing.services import publish
-from tests.consulting.driving import answer_as_normal, notice, tap
+from tests.consulting.driving import Session, answer_as_normal, notice, tap
 from tests.fixtures.browser import look
 from tests.networks.samples import at, find, state
 from tests.publishing.outcomes import record_outcomes
@@ -84,3 +84,13 @@ def test_a_simulation_is_charted_and_learnt_numbers_are_accepted(cast, pump, ope
     page.get_by_role("button", name="Accept the ticked").click()
     page.get_by_role("link", name="Publish").click()
     expect(page.get_by_label("Differences")).to_contain_text("The base of “Worn seal” changed from 2%")
+
+
+def test_the_published_agv_advises_by_velocity(cast, agv, open_page):
+    publish(cast.engineer, agv)
+    readings = {"high_consumption": "yes", "measured_rpm": "high", "expected_rpm": "normal", "low_consumption": "yes"}
+    for velocity, advised in (("normal", "Reduce velocity"), ("low", "Re-plan mission")):
+        session = Session.start(cast.end_user, agv)
+        session.run(**readings, velocity=velocity)
+        page = open_page(cast.end_user, session.address, phone=True)
+        expect(page.locator(".fix h3").first).to_contain_text(advised)
