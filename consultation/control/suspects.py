@@ -1,5 +1,6 @@
 """The candidates of a differential guide: what may be the cause, in the groups that questions can tell apart."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from networks.engine.graph import ancestors, children_of, parents_of
 from networks.engine.network import Floats, Network, Variable
 from workspace.errors import InputError
 
-NAMED_IN_A_LABEL = 3
+NAMED_IN_A_LABEL, HEADINGS_IN_A_LABEL = 3, 3
 USUAL, FEW_STATES = 0.75, 4
 NORMAL_WORDS = frozenset(("no", "false", "absent", "normal", "ok", "okay", "none", "good", "correct", "healthy"))
 
@@ -72,12 +73,12 @@ class KnowledgeSuspects(Suspects):
         super().__init__()
         self._hierarchy = hierarchy = analysis.hierarchy
         self.states = {cause: (cause, YES) for cause in hierarchy.order}
-        self.labels = {cause: analysis.names[cause] for cause in hierarchy.order}
+        self.labels = _distinct_labels(analysis)
         self.variables = split_headings(model, analysis)
         others = [variable.id for variable in self.variables if variable.id.endswith(OTHER)]
         for other in others:
             heading, self.states[other] = other.removesuffix(OTHER), (other, YES)
-            under = f"Something else under “{analysis.names[heading]}”"
+            under = f"Something else under “{self.labels[heading]}”"
             self.labels[other] = "Something not listed" if heading == hierarchy.root else under
         groups: dict[tuple[str, ...], list[str]] = {}
         for leaves in (*model.candidates_asking(questions), *((other,) for other in others)):
@@ -106,6 +107,18 @@ class KnowledgeSuspects(Suspects):
             heading=next((heading for heading in self.lineage(causes[0]) if heading in shared), None),
             possible=any(self._hierarchy.marks.get(cause, "+") == "+" for cause in causes),
         )
+
+
+def _distinct_labels(analysis: Analysis) -> dict[str, str]:
+    """An FMEA says "Wear" thirty times. Namesakes get as many of their nearest headings as it takes to differ."""
+    hierarchy, names = analysis.hierarchy, analysis.names
+    labels = {cause: names[cause] for cause in hierarchy.order}
+    for depth in range(1, HEADINGS_IN_A_LABEL + 1):
+        counts = Counter(labels.values())
+        for cause, label in labels.items():
+            if counts[label] > 1 and (above := hierarchy.ancestors(cause)[:-1][:depth]):
+                labels[cause] = f"{names[cause]} ({' › '.join(names[heading] for heading in reversed(above))})"
+    return labels
 
 
 class NetworkSuspects(Suspects):

@@ -241,3 +241,11 @@ def test_the_agv_is_consulted_with_its_corrections():
         states = guide.model.network.variables[advice.question].states
         answers[advice.question] = states[advice.question == "low_consumption"]
     assert advice.shortlist == ["slippery"]
+
+
+def test_namesakes_are_told_apart_by_their_headings():
+    causes = [cause("pump"), cause("fan"), cause("belt", "fan", name="Wear")]
+    for part in ("pump", "fan"):
+        causes += [cause(f"{part}_motor", part, name="Motor"), cause(f"{part}_wear", f"{part}_motor", name="Wear")]
+    label = Guide(model_of(causes)).differential.label
+    assert [label(id_) for id_ in ("pump", "belt", "fan_wear")] == ["Pump", "Wear (Fan)", "Wear (Fan › Motor)"]
