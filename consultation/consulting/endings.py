@@ -12,7 +12,6 @@ from consultation.control.diagnosis import DifferentialAdvice
 from frontend.figures import percent
 
 LIKELY, VERY_LIKELY = 0.9, 0.99
-UNFINISHED_SHORTLIST = 3  # candidates to list when the questions were cut short
 
 Certainty = Literal["settled", "very_likely", "likely", "undecidable", "open"]
 BADGES: dict[Certainty, str] = {
@@ -42,6 +41,7 @@ class Ending:
     belief: float | None  # of what the title names
     shortlist: list[Suspect]  # in the order in which to check them
     unexplained: list[Finding]
+    dangerous: bool  # what it confirms is
     rests_on_guesses: bool
     can_look_further: bool
 
@@ -61,18 +61,13 @@ def ending_of(wording: Wording, state: State) -> Ending:
         belief=_belief(wording, stage, advice),
         shortlist=[
             Suspect(id_, wording.cause(id_), beliefs.get(id_), wording.remarks(id_))
-            for id_ in (shortlist_of(advice) if wording.guide.differential else ())
+            for id_ in (advice.shortlist if wording.guide.differential else ())
         ],
         unexplained=[wording.finding(name, state.facts.answers[name]) for name in advice.unexplained],
+        dangerous=stage == Stage.CONFIRMED and any(id_ in advice.shortlist for id_, _ in advice.dangerous),
         rests_on_guesses=bool(advice.guessed),
         can_look_further=can_look_further(wording, state),
     )
-
-
-def shortlist_of(advice: DifferentialAdvice) -> list[str]:
-    if advice.question is None:
-        return advice.shortlist
-    return [cause for candidate in advice.candidates[:UNFINISHED_SHORTLIST] for cause in candidate.causes]
 
 
 def _judge(wording: Wording, stage: Stage) -> tuple[str, str]:

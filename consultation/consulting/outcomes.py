@@ -62,5 +62,4 @@ def _was_right(wording: Wording, state: State, actual: tuple[str, ...]) -> bool 
     named = {*state.facts.set_aside, *(advice.shortlist if listed else ())}
     if not actual:
         return not named or not named <= wording.possible_causes.keys()  # it said "something not listed"
-    above = wording.analysis.hierarchy.ancestors if wording.analysis else lambda _: ()
-    return any(not named.isdisjoint((cause, *above(cause))) for cause in actual)
+    return any(not named.isdisjoint(wording.lineage(cause)) for cause in actual)

@@ -11,7 +11,7 @@ from consultation.control.results import Recommendation
 from frontend.figures import percent
 from workspace.models import Job
 
-FAINT = 0.001  # a candidate below this gets no bar, unless it is one of the first few
+FAINT = 0.01  # a candidate below this gets no bar, unless it is one of the first few
 ALWAYS_SHOWN = 3
 
 
@@ -75,7 +75,7 @@ class Present:
     other_questions: list[Question] = field(default_factory=list)
     groups: list[BarGroup] = field(default_factory=list)
     fallen: list[Bar] = field(default_factory=list)  # leaders that the last answer pushed off the list
-    dangerous: list[Suspect] = field(default_factory=list)
+    dangerous: list[Suspect] = field(default_factory=list)  # not ruled out, besides the one that the ending names
     exact: bool = True  # False when the beliefs are sampled estimates
     try_first: Fix | None = None
     check: RunningCheck | None = None
@@ -105,7 +105,12 @@ def present_of(consultation: Consultation) -> Present:
     if advice is None:
         return present
     groups, fallen = _bars(wording, state, advice)
-    dangerous = [Suspect(id_, wording.cause(id_), belief, wording.remarks(id_)) for id_, belief in advice.dangerous]
+    named = advice.shortlist if stage == Stage.CONFIRMED and len(advice.shortlist) == 1 else []
+    dangerous = [
+        Suspect(id_, wording.cause(id_), belief, wording.remarks(id_))
+        for id_, belief in advice.dangerous
+        if id_ not in named
+    ]
     present = replace(present, groups=groups, fallen=fallen, dangerous=dangerous, exact=advice.exact)
     if stage not in UNDER_WAY:
         return replace(present, ending=ending_of(wording, state), fixes=[_fix(wording, fix) for fix in advice.actions])
@@ -142,12 +147,15 @@ def _fix(wording: Wording, fix: Recommendation) -> Fix:
 def _bars(wording: Wording, state: State, advice: DifferentialAdvice) -> tuple[list[BarGroup], list[Bar]]:
     shifts = {shift.key: shift for shift in state.shifts}
     groups: dict[str | None, list[Bar]] = {}
-    for place, candidate in enumerate(advice.candidates[:SHOWN_CANDIDATES]):
-        if place < ALWAYS_SHOWN or candidate.belief >= FAINT:
-            heading = candidate.heading if candidate.heading != wording.problem else None
-            shift = shifts.pop(key_of(candidate), None)
-            change = _change(shift.before, shift.after) if shift else ("", False)
-            groups.setdefault(heading, []).append(Bar(candidate.causes, candidate.label, candidate.belief, *change))
+    leaders = advice.candidates[:SHOWN_CANDIDATES]
+    shown = [each for place, each in enumerate(leaders) if place < ALWAYS_SHOWN or each.belief >= FAINT]
+    headings = {each.heading for each in shown} - {wording.problem}
+    for candidate in shown:
+        # Where one heading lies under another, the upper one takes its bars, so that no figure includes another.
+        heading = next((each for each in wording.lineage(candidate.heading)[::-1] if each in headings), None)
+        shift = shifts.pop(key_of(candidate), None)
+        change = _change(shift.before, shift.after) if shift else ("", False)
+        groups.setdefault(heading, []).append(Bar(candidate.causes, candidate.label, candidate.belief, *change))
     fallen = [
         Bar([shift.key], shift.label, shift.after, *_change(shift.before, shift.after))
         for shift in shifts.values()

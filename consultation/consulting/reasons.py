@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from consultation.consulting.endings import shortlist_of
 from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.state import State, past_threshold, state_of
 from consultation.consulting.wording import Finding, Wording, wording_for
@@ -70,7 +69,7 @@ def why_result(consultation: Consultation) -> Reasons | None:
     """For and against the leading candidate, and why it is not the next one."""
     wording, state, explainer = _open(consultation)
     advice, answers, tried = state.advice, state.facts.answers, state.facts.tried
-    if advice is None or not advice.candidates or (wording.guide.differential and not shortlist_of(advice)):
+    if advice is None or not advice.candidates or (wording.guide.differential and not advice.shortlist):
         return None
     confirmed = (
         each

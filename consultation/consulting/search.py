@@ -12,7 +12,7 @@ from consultation.consulting.limits import MAX_SEARCH_LETTERS
 from consultation.consulting.wording import Question, Wording
 from consultation.publishing.limits import MAX_CACHED_GUIDES
 
-MOST_RESULTS = 10
+MOST_RESULTS, MOST_SUGGESTIONS = 10, 6
 NAME_WEIGHT, OTHER_WEIGHT = 1.0, 0.6
 GOOD_ENOUGH = 0.4  # of the best result's score
 _FILLER = re.compile("an?|and|are|at|be|do|does|has|have|i|in|is|its?|my|of|on|or|s|t|the|there|to|very|when")
@@ -50,7 +50,7 @@ class _Index:
 
     def find(self, text: str) -> list[Question]:
         if not text.strip():
-            return self._questions[:MOST_RESULTS]
+            return self._questions[:MOST_SUGGESTIONS]
         scores: dict[int, float] = defaultdict(float)
         for word in dict.fromkeys(_words(text)):
             best: dict[int, float] = defaultdict(float)

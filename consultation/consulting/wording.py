@@ -79,7 +79,8 @@ class Wording:
         if state is None:
             return DONT_KNOW
         known = self.variables[variable]
-        return capfirst(known.state_labels[known.states.index(state)] if known.state_labels else state)
+        label = known.state_labels[known.states.index(state)] if known.state_labels else state
+        return capfirst(label) if label.islower() and label.replace(" ", "").isalpha() else label
 
     def finding(self, variable: str, state: str | None) -> Finding:
         if (finding := self._findings.get((variable, state))) is None:
@@ -122,6 +123,10 @@ class Wording:
             for id_ in tree.order
             if (parent := tree.parent[id_]) and (tree.is_leaf(id_) or tree.marks[id_] != "abstract")
         }
+
+    def lineage(self, cause: str | None) -> list[str]:
+        """The cause and the headings above it, nearest first."""
+        return self.guide.differential.suspects.lineage(cause) if cause and self.guide.differential else []
 
     def remarks(self, cause: str) -> str:
         return self.analysis.causes[cause].remarks if self.analysis and cause in self.analysis.causes else ""
