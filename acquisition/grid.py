@@ -1,8 +1,8 @@
 """What the cells of some rows hold."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from acquisition.models import Action, Cause, Column, Comment, Fix, Link, Observation
 from acquisition.models.queries import live
@@ -26,7 +26,7 @@ class Cell(NamedTuple):
 class Grid:
     def __init__(self, project: Project, keys: Collection[str]) -> None:
         causes = live(Cause, project).filter(key__in=keys).values("key", "name", "remarks", "assignee__name")
-        self.causes = {cause["key"]: cause for cause in causes}
+        self.causes: dict[str, Mapping[str, Any]] = {cause["key"]: cause for cause in causes}
         comments = live(Comment, project).filter(subject__in=keys, resolved=False)
         self.comments = Counter(comments.values_list("subject", "column"))
         self._project = project

@@ -37,7 +37,7 @@ class AnswerForm(forms.Form):
         self.question, self.names = question, [f"value_{state}" for state in question.shape.states]
         if data and "word" in data:
             data = data.copy()
-            data[self.names[0]] = data["word"]
+            data[self.names[0]] = str(data["word"])
         super().__init__(data, auto_id=_ids(question, type(self).__name__.lower()))
         scale = question.sentence.scale
         for name, label in zip(self.names, question.labels, strict=True):

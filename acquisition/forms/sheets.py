@@ -30,7 +30,8 @@ class ViewpointForm(forms.Form):
         """What makes no sense in an address is ignored."""
         self.is_valid()
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
-        return Viewpoint(**given | {"toggled": frozenset(given.get("toggled", "").split(","))})
+        given["toggled"] = frozenset(given.get("toggled", "").split(","))
+        return Viewpoint(**given)
 
 
 class CauseKeyForm(forms.Form):

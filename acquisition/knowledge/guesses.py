@@ -1,7 +1,8 @@
 """Every number that the translation needs: the one given, or else a guess that is known as one."""
 
 from collections.abc import Iterable, Mapping
-from math import prod
+from math import prod, sqrt
+from statistics import median_high, median_low
 from typing import NamedTuple
 
 from acquisition.knowledge.hierarchy import Hierarchy
@@ -10,6 +11,7 @@ from acquisition.knowledge.schema import Cause, Knowledge, Link, Observation
 from acquisition.knowledge.slots import Slot, strength_slot
 
 EXPECTED_FAULTS, MOST_LEAF_BASE = 0.2, 0.02
+MOST_GUESSED_FAULTS = 0.5  # however common the leaves with a number are
 STRENGTHS = {"symptom": 0.85, "test": 0.95}
 BACKGROUND_BASE, BACKGROUND_FACTOR, MOST_BACKGROUND_STRENGTH = 0.3, 3, 0.5
 FALSE_ALARM_SHARE, MOST_FALSE_ALARMS = 0.02, 0.01
@@ -39,6 +41,14 @@ def _any_of(chances: Iterable[float]) -> float:
     return 1 - prod(1 - chance for chance in chances)
 
 
+def _usual_leaf_base(knowledge: Knowledge, hierarchy: Hierarchy) -> float:
+    """On the scale of the rates that are given, or giving one would make its cause look unusually rare or common."""
+    rates = [min(MOST_LEAF_BASE, EXPECTED_FAULTS / len(hierarchy.leaves))]
+    rates += [c.base[0] for c in knowledge.causes if c.base and c.base[0] and hierarchy.is_leaf(c.id)]
+    middle = rates[0] if len(rates) == 1 else sqrt(median_low(rates) * median_high(rates))
+    return min(middle, MOST_GUESSED_FAULTS / len(hierarchy.leaves))
+
+
 class Guesser:
     """Fills `numbers` in the order of influence, because a guess depends on how common its causes are.
 
@@ -52,7 +62,7 @@ class Guesser:
         self.priors: dict[str, float] = {}
         self._influences, self._states = influences, states
         self._only_guesses = set(knowledge.guessed)
-        self._leaf_base = min(MOST_LEAF_BASE, EXPECTED_FAULTS / len(hierarchy.leaves))
+        self._leaf_base = _usual_leaf_base(knowledge, hierarchy)
         entries: dict[str, Cause | Observation] = {cause.id: cause for cause in knowledge.causes}
         entries |= {observation.id: observation for observation in knowledge.observations}
         for id_ in influences.order:
@@ -77,7 +87,7 @@ class Guesser:
         if any(influence.link is None for influence in into):
             usual = Number((0.0,), False, "The causes under a heading are taken to be complete.")
         else:
-            usual = _guess(self._leaf_base, "Every cause is taken to be equally rare.")
+            usual = _guess(self._leaf_base, "It is taken to be as rare as the other causes.")
         base = self._fill(Slot("base", cause.id), cause.base, usual).value
         backgrounds = [link for _, _, link in into if link and link.role == "background"]
         others = [influence for influence in into if not influence.link or influence.link.role != "background"]

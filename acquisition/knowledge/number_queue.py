@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.pooling import ANSWER, Opinion, Pool, counted, pool, shape_of
+from acquisition.knowledge.bulk import collector_paused
+from acquisition.knowledge.pooling import ANSWER, FILE, Opinion, Pool, counted, pool, shape_of
 from acquisition.knowledge.slots import Slot, ends_of
 from acquisition.knowledge.stakes import stakes_of
 
@@ -12,19 +13,20 @@ ONE_VOICE, DISPUTED = 0.1, 0.5
 
 
 class NumberQueue:
+    @collector_paused()
     def __init__(self, analysis: Analysis, opinions: Mapping[str, Sequence[Opinion]]) -> None:
         self._analysis = analysis
         self._opinions = {slot: opinions.get(str(slot), ()) for slot in analysis.numbers}
         self._states = {id_: observation.states for id_, observation in analysis.observations.items()}
-        stakes = stakes_of(analysis)
-        doubts = {slot: self._doubt(slot) for slot in stakes}
-        self._settled = {slot for slot, doubt in doubts.items() if not doubt}
-        self.order = sorted(
-            stakes, key=lambda slot: (-stakes[slot].diagnosis * doubts[slot], -stakes[slot].advice * doubts[slot])
-        )
+        self._doubts = {slot: self._doubt(slot) for slot in analysis.numbers}
+        weighed = {
+            slot: (stake.diagnosis * (doubt := self._doubts[slot]), stake.advice * doubt)
+            for slot, stake in stakes_of(analysis).items()
+        }
+        self.order = sorted(weighed, key=weighed.__getitem__, reverse=True)
 
     def waiting_for(self, person: int) -> list[Slot]:
-        return [slot for slot in self.order if slot not in self._settled and not self._has_answered(slot, person)]
+        return [slot for slot in self.order if self._doubts[slot] and not self._has_answered(slot, person)]
 
     def answered_by(self, person: int) -> list[Slot]:
         return [slot for slot in self.order if self._own(slot, person)]
@@ -53,7 +55,7 @@ class NumberQueue:
     def _doubt(self, slot: Slot) -> float:
         if self._analysis.numbers[slot].guessed:
             return 1
-        if not self._opinions[slot] or not (pooled := self._pool(slot)):
+        if all(opinion.source == FILE for opinion in self._opinions[slot]) or not (pooled := self._pool(slot)):
             return ONE_VOICE
         if pooled.settled:
             return 0

@@ -58,7 +58,7 @@ def softened(chances: Sequence[float], *, rare: bool, exclusive: bool) -> list[f
 
 def parse_factor(text: str) -> float:
     """How many times as often: "twice", "3x", "half as often", "1/10"."""
-    said = re.sub(r" ?(?:x|×|times)? ?(?:as often)?$", "", _tidied(text))
+    said = re.sub(r" ?(?:(?<![a-z])x|×|times)? ?(?:as often)?$", "", _tidied(text))
     if factor := _FACTORS.get(said) or _share(said) or _count(said):
         return factor
     raise InputError("Say how many times as often: “twice”, “5 times”, “half” or “1/10”.")

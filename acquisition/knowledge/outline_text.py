@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from acquisition.knowledge.schema import Mark
 
-_LINE = re.compile(
-    r"(?P<indent>\s*)(?:(?P<bullet>[-+−*•◦▪‣·–])\s+|(?P<number>\d+(?:\.\d+)+\.?|\d+[.)])\s+)?(?P<name>.*)", re.DOTALL
-)
+_LINE = re.compile(r"(?P<indent>\s*)(?:(?P<bullet>[-+−*•◦▪‣·–])\s+|(?P<number>\d+(?:\.\d+)*[.)]?)\s+)?(?P<name>.*)")
 _TAB = 4
 
 
@@ -18,24 +16,29 @@ class Line(NamedTuple):
 
 
 def parse_outline(text: str) -> list[Line]:
-    """Depth starts at 0 and grows by one at most. "-" is a mark only where "+" is used too, and otherwise a bullet."""
+    """Depth starts at 0 and grows by one at most. Each column of a spreadsheet is one level deeper."""
     matches = [match for line in text.splitlines() if (match := _LINE.fullmatch(line)) and match["name"].strip()]
-    bullets = {match["bullet"] for match in matches}
-    marks: dict[str, Mark] = {"+": "+", "−": "-"} | ({"-": "-"} if "+" in bullets else {})  # type: ignore[assignment]
+    marks: dict[str, Mark] = {"+": "+", "−": "-"}
+    if any(match["bullet"] == "+" for match in matches):
+        marks["-"] = "-"  # and otherwise only a bullet
     numbered = _numbers_are_an_outline([match["number"] for match in matches if match["number"]])
     lines: list[Line] = []
-    open_levels: list[tuple[int, int]] = []
+    path: list[tuple[tuple[int, int], str]] = []  # the level and name of each open heading
     for match in matches:
-        number = match["number"] or ""
-        level = (len(match["indent"].expandtabs(_TAB)), number.rstrip(".").count(".") if numbered else 0)
-        while open_levels and open_levels[-1] >= level:
-            open_levels.pop()
-        name = match["name"] if numbered else f"{number} {match['name']}"
-        lines.append(Line(len(open_levels), " ".join(name.split()), marks.get(match["bullet"])))
-        open_levels.append(level)
+        number, indent = match["number"] or "", len(match["indent"].expandtabs(_TAB))
+        cells = (match["name"] if numbered else f"{number} {match['name']}").rstrip().split("\t")
+        for column, cell in enumerate(cells):
+            level = (indent + column * _TAB, number.rstrip(".").count(".") if numbered else 0)
+            name = " ".join(cell.split())
+            if not name or (column < len(cells) - 1 and (level, name) in path):  # a heading repeated in each row
+                continue
+            while path and path[-1][0] >= level:
+                path.pop()
+            lines.append(Line(len(path), name, marks.get(match["bullet"])))
+            path.append((level, name))
     return lines
 
 
 def _numbers_are_an_outline(numbers: list[str]) -> bool:
-    """Unlike the "3.3" of "3.3 V rail", an outline's numbers include a plain one or a first one."""
-    return any(number.endswith((".", ")", ".1")) for number in numbers)
+    """Unlike those of "12 V rail" and "3.3 V rail", an outline's have a closing sign, or a "1.1" under a "1"."""
+    return any(number.endswith((".", ")")) for number in numbers) or {"1", "1.1"} <= set(numbers)

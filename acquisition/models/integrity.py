@@ -28,6 +28,12 @@ def _refuse_use(project: Project, gone: Collection[Named], *uses: tuple[type[Pie
             raise Conflict(STILL_USED)
 
 
+def _refuse_use_as_item(project: Project, gone: Collection[Named]) -> None:
+    """A file may have turned a cause into an observation with the same id, or the other way round."""
+    turned = item_names(project, [record.key for record in gone])
+    _refuse_use(project, [record for record in gone if record.key not in turned], (Link, "item"))
+
+
 def _refuse_shared_key(project: Project, new: Collection[Named], other: type[Named]) -> None:
     for record in among(live(other, project), "key", (record.key for record in new)):
         raise Conflict(f"The id “{record.key}” is already that of “{record.name}”.")
@@ -41,7 +47,8 @@ def verify_causes(project: Project, touched: Touched) -> None:
     if not any(fields & {"parent", "archived"} for _, fields in touched):
         return
     new, gone = _came_and_went(touched)
-    _refuse_use(project, gone, (Cause, "parent"), (Link, "cause"), (Link, "item"), (Fix, "cause"))
+    _refuse_use(project, gone, (Cause, "parent"), (Link, "cause"), (Fix, "cause"))
+    _refuse_use_as_item(project, gone)
     _refuse_shared_key(project, new, Observation)
     branches = branches_of(project)
     check_count("causes", branches)
@@ -56,7 +63,8 @@ def verify_causes(project: Project, touched: Touched) -> None:
 
 def verify_observations(project: Project, touched: Touched) -> None:
     new, gone = _came_and_went(touched)
-    _refuse_use(project, gone, (Link, "item"), (Observation, "opposite"))
+    _refuse_use(project, gone, (Observation, "opposite"))
+    _refuse_use_as_item(project, gone)
     _refuse_shared_key(project, new, Cause)
     if new:
         _refuse_too_many(project, Observation, "observations")

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.bulk import collector_paused
 from acquisition.services.reading import Opinions, knowledge_and_opinions
 from workspace.models import Project
 
-KEPT_DRAFTS = 4
+KEPT_DRAFTS = 3
 
 
 class Draft(NamedTuple):
@@ -22,7 +23,11 @@ def draft_of(project: Project) -> Draft:
 
 
 @lru_cache(KEPT_DRAFTS)
+@collector_paused()
 def _draft(project_id: int, latest: tuple[int, datetime] | None) -> Draft:
     """The time is in the key because a restored backup uses revisions again."""
     knowledge, opinions = knowledge_and_opinions(Project(pk=project_id))
-    return Draft(Analysis(knowledge), opinions)
+    analysis = Analysis(knowledge)
+    if knowledge.causes:
+        _ = analysis.candidates  # and with them all that the pages ask for, while the collector is paused
+    return Draft(analysis, opinions)

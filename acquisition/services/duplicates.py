@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from acquisition.knowledge.limits import MAX_TEXT_LENGTH
 from acquisition.knowledge.slots import Slot, ends_of
 from acquisition.models import Action, Assessment, Cause, Comment, Fix, Link, Named, Observation
 from acquisition.models.queries import among, fetch, hierarchy_of, live
@@ -43,7 +42,7 @@ def _take_texts(batch: Batch, going: Named, staying: Named) -> None:
     for field in vars(going).keys() & TEXTS:
         texts = list(dict.fromkeys(filter(None, [getattr(staying, field), getattr(going, field)])))
         joined = "\n".join(texts if field in PROSE else texts[:1])
-        batch.update(staying, **{field: clean_text(joined, field, MAX_TEXT_LENGTH)})
+        batch.update_all([staying], **{field: clean_text(joined, field)})
 
 
 def _take_sub_causes(batch: Batch, going: Cause, staying: Cause) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from acquisition.knowledge import pooling
+from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.merging import given_numbers, merged_structure, under_root
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.schema import Entry, Knowledge
@@ -35,6 +36,7 @@ def create_from_knowledge(actor: User, knowledge: Knowledge, summary: str = "Loa
     return project
 
 
+@collector_paused()
 def load_knowledge(
     actor: User, project: Project, knowledge: Knowledge, summary: str, *, replace: bool = False, seen: int | None = None
 ) -> Change | None:
@@ -46,6 +48,7 @@ def load_knowledge(
     return batch.change
 
 
+@collector_paused()
 def store_knowledge(batch: Batch, actor: User, knowledge: Knowledge, *, replace: bool = False) -> None:
     """Merging deletes and empties nothing. Replacing leaves the draft equal to the knowledge."""
     validate(knowledge)
@@ -61,7 +64,7 @@ def store_knowledge(batch: Batch, actor: User, knowledge: Knowledge, *, replace:
 
 
 def _store_structure(batch: Batch, knowledge: Knowledge) -> None:
-    causes = {(cause.id,): _columns(cause, CAUSE_FIELDS) for cause in knowledge.causes}
+    causes: Rows = {(cause.id,): _columns(cause, CAUSE_FIELDS) for cause in knowledge.causes}
     _place(batch, causes)
     _match(batch, Cause, ["key"], causes)
     _match(batch, Observation, ["key"], {(e.id,): _columns(e, OBSERVATION_FIELDS) for e in knowledge.observations})

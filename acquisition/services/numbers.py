@@ -38,6 +38,8 @@ def answer_relatively(actor: User, project: Project, cause: str, factor: float, 
             raise InputError("Compare it with another cause that occurs by itself.", field="other")
         if not 0 < (value := factor * numbers[anchor].value) <= ALWAYS:
             raise InputError(f"That would be more often than always, given how often “{compared.name}” occurs.")
+        if not live(Assessment, project).filter(slot=str(anchor)).exists():  # or its guess would follow this answer
+            assess(batch, actor, anchor, numbers[anchor].values, pooling.ROUGH)
         said = f"{factor:.3g} times as often as “{compared.name}”"
         relation = {"anchor": str(anchor), "factor": factor, "wording": said}
         batch.create(Assessment(slot=str(slot), person=actor, source=ANSWER, values={WHOLE: value}, **relation))

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.pooling import LEARNT, Opinion, pool, shape_of
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.slots import Slot
@@ -32,6 +33,7 @@ def knowledge_of(project: Project, *, learnt: bool = True) -> Knowledge:
     return knowledge_and_opinions(project, learnt)[0]
 
 
+@collector_paused()
 def knowledge_and_opinions(project: Project, learnt: bool = True) -> tuple[Knowledge, Opinions]:
     revisions = Project.objects.filter(pk=project.pk).values_list("revision", flat=True)
     project.revision, project.name, project.purpose = revisions.values_list("revision", "name", "purpose").get()

@@ -16,6 +16,7 @@ from acquisition.browsing import matching
 from acquisition.forms import entries as forms
 from acquisition.forms.sheets import checked
 from acquisition.grid import Grid
+from acquisition.knowledge.likeness import alike
 from acquisition.knowledge.slots import Slot
 from acquisition.limits import MAX_PHOTO_BYTES
 from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
@@ -91,6 +92,7 @@ def observation(request: ExpertRequest, project: Project, key: str) -> HttpRespo
     opposites = live(Observation, project)
     context = {
         "uses": _uses(project, list(links.order_by("pk")[:LISTED])),
+        "twin": _twin(project, entry),
         "has_photo": photos.has_photo(project.pk, entry.photo),
         "opposite": (opposites.filter(key=entry.opposite) | opposites.filter(opposite=key)).first(),
         "cards": cards_for(actor, project, [Slot("cost", key)]),
@@ -108,7 +110,13 @@ def action(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     fixes = live(Fix, project).filter(action=key).order_by("pk")[:LISTED]
     uses = _uses(project, [(fix.cause, Column.ACTION.value) for fix in fixes])
     cards = cards_for(request.user, project, [Slot("action_cost", key)])
-    return show(request, project, "action", entry=entry, form=form, uses=uses, cards=cards)
+    return show(request, project, "action", entry=entry, form=form, uses=uses, cards=cards, twin=_twin(project, entry))
+
+
+def _twin(project: Project, entry: Named) -> tuple[str, str] | None:
+    """Renaming and importing can make near-duplicates that typing into the table would have caught."""
+    names = names_of(type(entry), project)
+    return next(((key, names[key]) for key in alike(entry.name, names) if key != entry.key), None)
 
 
 def _uses(project: Project, places: list[tuple[str, str]]) -> list[tuple[str, str, str]]:

@@ -1,9 +1,12 @@
+from importlib.resources import files
+
 import pytest
 
-from acquisition.knowledge.file import parse_knowledge
+from acquisition.knowledge.file import parse_knowledge, read_knowledge
+from acquisition.knowledge.schema import Cause
 from acquisition.knowledge.slots import Slot
 from acquisition.services.authorship import authors_of
-from acquisition.services.loading import load_knowledge
+from acquisition.services.loading import create_from_knowledge, load_knowledge
 from acquisition.services.numbers import answer_number, record_learnt, settle_number
 from acquisition.services.reading import has_knowledge, knowledge_of
 from workspace.changes import undo
@@ -76,3 +79,19 @@ def test_authors_are_known_for_cells_and_numbers(cast, project):
     assert authors.cells["battery", "action", "jump"].name == authors.items["lights"].name == "Owner"
     assert authors.numbers["base:battery"].names == ("Owner", "Expert")
     assert authors.numbers["base:starter"][2:] == ("learnt", "40 outcomes")
+
+
+@pytest.mark.parametrize("name", ["agv.json", "car.json"])
+def test_the_examples_come_back_as_they_were_loaded(cast, name):
+    example = read_knowledge((files("ascertain") / "examples" / name).read_bytes())
+    project = create_from_knowledge(cast.owner, example)
+    assert knowledge_of(project) == example.model_copy(update={"corrections": (), "guide": None})
+
+
+def test_a_file_may_turn_an_observation_into_a_cause(cast, project, car):
+    old = Cause(id="old", name="Old battery", parent="no_start", base=0.1)
+    turned = car.model_copy(update={"causes": (*car.causes, old), "observations": car.observations[1:]})
+    change = load_knowledge(cast.expert, project, turned, "Replaced", replace=True)
+    assert knowledge_of(project) == turned
+    undo(cast.expert, project, change.revision)
+    assert knowledge_of(project) == car

@@ -29,7 +29,7 @@ def test_a_removed_symptom_is_told():
 def test_numbers_are_told_with_both_values():
     assert changes(causes=[cause("seal", base=0.25, harm=100), cause("shaft", harm=75)]) == [
         "The base of “Seal” changed from 10% to 25%.",
-        "The base of “Shaft” changed from 20% to a guess of 2%.",
+        "The base of “Shaft” changed from 20% to a guess of 7.07%.",
         "The harm of “Shaft” changed from 50 to 75.",
     ]
 
