@@ -68,4 +68,5 @@ in_project = [
 urlpatterns = [
     path("projects/new/", overview.new_project, name="new_project"),
     path("projects/<int:project_id>/", include(in_project)),
+    path("", include("acquisition.sheets.urls")),
 ]

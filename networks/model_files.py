@@ -10,7 +10,8 @@ from workspace.errors import InputError
 KNOWLEDGE_SUFFIX = ".json"
 TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".md", ".markdown")
 READ_SUFFIXES = (KNOWLEDGE_SUFFIX, *TABLE_SUFFIXES, *formats.READ_SUFFIXES)
-WRITE_SUFFIXES = (KNOWLEDGE_SUFFIX, *formats.WRITE_SUFFIXES)
+SHEET_SUFFIXES = (".xlsx", ".csv")
+WRITE_SUFFIXES = (KNOWLEDGE_SUFFIX, *SHEET_SUFFIXES, *formats.WRITE_SUFFIXES)
 
 
 def read_model(data: bytes, filename: str) -> Model:
@@ -26,13 +27,17 @@ def write_model(model: Model, suffix: str) -> tuple[bytes, list[str]]:
     """The model as a file of that suffix, and warnings about what the format cannot hold."""
     if suffix.lower() not in WRITE_SUFFIXES:
         raise InputError(f"A model can be saved as {', '.join(WRITE_SUFFIXES)}, but not as {suffix!r}")
-    if suffix.lower() != KNOWLEDGE_SUFFIX:
+    if suffix.lower() in formats.WRITE_SUFFIXES:
         return formats.write_network(model.network, suffix)
     if model.knowledge is None:
         raise InputError(
-            "A knowledge file holds a cause hierarchy and its table, and an imported network has neither. "
+            "A knowledge file or a sheet holds a cause hierarchy and its table, and an imported network has neither. "
             f"Save it as one of {', '.join(formats.WRITE_SUFFIXES)}"
         )
+    if suffix.lower() in SHEET_SUFFIXES:
+        from acquisition.knowledge.tables.writing import write_table
+
+        return write_table(model.knowledge, suffix)
     return write_knowledge(model.knowledge), []
 
 

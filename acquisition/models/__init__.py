@@ -1,6 +1,7 @@
 from acquisition.models.collaboration import Column, Comment, ProposedRow, Visit
 from acquisition.models.knowledge import Action, Cause, Fix, Link, Named, Observation, Photo
 from acquisition.models.numbers import Assessment
+from acquisition.sheets.models import PendingTable
 
 __all__ = [
     "Action",
@@ -12,6 +13,7 @@ __all__ = [
     "Link",
     "Named",
     "Observation",
+    "PendingTable",
     "Photo",
     "ProposedRow",
     "Visit",

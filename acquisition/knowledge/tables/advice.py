@@ -28,11 +28,12 @@ _REPAIRING = _any_of(
 _LOOKING = _any_of(
     r"^(check|inspect|test|measure|verify|examine|investigate|look|listen), ^perform .{0,40}(test|check)"
 )
-_VAGUE = frozenset(
+_VAGUE_WORDS = (
     "replace replacement repair clean adjust tighten fix check inspect inspection test testing visual visually "
     "part parts component unit item it them the a as if when or and necessary needed required worn faulty "
-    "defective damaged new with renew reset refill lubricate recalibrate calibrate realign change operator manual".split()
+    "defective damaged new with renew reset refill lubricate recalibrate calibrate realign change operator manual "
 )
+_VAGUE = frozenset(_VAGUE_WORDS.split())
 
 
 def is_routine(text: str) -> bool:
@@ -50,5 +51,5 @@ def use_of(text: str, *, recommended: bool) -> Use:
 
 
 def is_vague(text: str) -> bool:
-    """ "Replace" and "Visual inspection" mean something else in each row."""
+    """“Replace” and “Visual inspection” mean something else in each row."""
     return _VAGUE.issuperset(key(text).split())

@@ -14,12 +14,15 @@ from acquisition.knowledge.tables.cells import as_name, tidy
 from acquisition.knowledge.tables.grid import Sheet
 from acquisition.knowledge.tables.headings import Meaning
 from acquisition.knowledge.tables.layout import Layout, guess_layout
+from acquisition.knowledge.tables.matching import merged_by_name
+from acquisition.knowledge.tables.own_sheets import is_export_of, is_own_sheet, read_own_sheet
 from acquisition.knowledge.tables.records import Note, Report, read_records
 from acquisition.knowledge.tables.text_files import read_text
 from acquisition.knowledge.tables.workbooks import is_workbook, read_workbook
 from acquisition.knowledge.wording import quoted_list
 from workspace.errors import InputError, TooLarge
 
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".md", ".markdown")
 _MOST_ROWS_TOLD = 8
 
 
@@ -83,32 +86,45 @@ def open_table(data: bytes, filename: str, choices: Choices | None = None) -> Ta
         return Table(filename, sheets, guess_layout(sheet, choices.header).corrected(choices.meanings))
 
 
-def interpret(table: Table, problem: str = "") -> Reading:
-    """`problem` names the overall problem, unless the table has one. By default the file's name does."""
-    layout, report = table.layout, Report()
+def interpret(table: Table, problem: str = "", present: Knowledge | None = None) -> Reading:
+    """The table's knowledge, merged into the `present` knowledge if there is any.
+
+    `problem` names the overall problem where neither has one. By default the file's name does.
+    """
+    layout, report, problem = table.layout, Report(), tidy(problem) or _problem_in(table.filename)
+    present = present if present and present.causes else None
     with naming(table.filename):
-        if not layout.names_causes:
-            found = quoted_list(column.heading[:60] for column in layout.columns if column.heading) or "missing"
-            raise InputError(
-                f"No column names the causes. The headings are {found}; one has to be like “Cause” or “Failure mode”.",
-                place=f"row {layout.header}" if layout.header else "",
-            )
-        if not (records := read_records(layout, report)):
-            why = " ".join(_told([note for note in report.left_out if note.row > layout.header], "left out")[:3])
-            raise InputError(f"No row below the headings names a cause. {why}".strip())
-        knowledge = build(records, tidy(problem) or _problem_in(table.filename), report)
-        if len(knowledge.causes) == 1:
-            raise InputError("No row below the headings names a cause.")
-        validate(knowledge)
+        if present and is_own_sheet(layout) and is_export_of(layout, present):
+            knowledge = read_own_sheet(layout, present, problem, report)
+        else:
+            validate(knowledge := _read_alone(layout, problem, report))
+            knowledge = merged_by_name(present, knowledge) if present else knowledge
+        if present:
+            validate(knowledge)
     if not knowledge.links:
         report.warnings.append("No column holds symptoms or tests, so there is nothing to ask yet.")
     if others := [s.name for s in table.sheets if s is not layout.sheet and all(guess_layout(s).merit)]:
         report.warnings.append(
             f"Only “{layout.sheet.name}” was read. There may be causes in {quoted_list(others)} too."
         )
-    report.left_out.sort()
+    report.left_out.sort(key=lambda note: note.row)
     report.partly_read[:] = sorted(set(report.partly_read))
     return Reading(knowledge, report)
+
+
+def _read_alone(layout: Layout, problem: str, report: Report) -> Knowledge:
+    if is_own_sheet(layout):
+        return read_own_sheet(layout, None, problem, report)
+    if not layout.names_causes:
+        found = quoted_list(column.heading[:60] for column in layout.columns if column.heading) or "missing"
+        raise InputError(
+            f"No column names the causes. The headings are {found}; one has to be like “Cause” or “Failure mode”.",
+            place=f"row {layout.header}" if layout.header else "",
+        )
+    if (records := read_records(layout, report)) and len((knowledge := build(records, problem, report)).causes) > 1:
+        return knowledge
+    why = " ".join(_told([note for note in report.left_out if note.row > layout.header], "left out")[:3])
+    raise InputError(f"No row below the headings names a cause. {why}".strip())
 
 
 def _problem_in(filename: str) -> str:

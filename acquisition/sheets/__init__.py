@@ -1,0 +1,1 @@
+"""Importing a table through a preview, and exporting one."""

@@ -1,0 +1,19 @@
+from django.conf import settings
+from django.db import models
+
+
+class PendingTable(models.Model):
+    """A file that waits in its preview. It is no part of any project, and only its uploader can see it."""
+
+    uploader = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    project = models.ForeignKey("workspace.Project", models.CASCADE, null=True, related_name="+")  # None: a new one
+    filename = models.CharField(max_length=255)
+    name = models.CharField(max_length=200, blank=True)  # of the new project
+    data = models.BinaryField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name = "uploaded table"
+
+    def __str__(self) -> str:
+        return self.filename

@@ -1,0 +1,113 @@
+"""Importing and exporting tables. A `project` of None stands for a new one."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.tables.reading import Choices, Reading, Table, interpret, open_table
+from acquisition.knowledge.tables.writing import write_table
+from acquisition.services.loading import create_from_knowledge, load_knowledge
+from acquisition.services.reading import has_knowledge, knowledge_of
+from acquisition.sheets import limits
+from acquisition.sheets.models import PendingTable
+from workspace.access import project_for
+from workspace.errors import Conflict, InputError, NotFound
+from workspace.models import Change, Project, Role, User
+from workspace.rates import throttle
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What accepting would give. Without a `reading`, `problem` says why the columns as they stand give nothing."""
+
+    table: Table
+    project: Project | None
+    present: Knowledge | None
+    reading: Reading | None
+    problem: str = ""
+
+
+class Imported(NamedTuple):
+    project: Project
+    change: Change | None  # None when the project already had it all
+    reading: Reading
+
+
+def preview_table(
+    actor: User, project: Project | None, data: bytes, filename: str, choices: Choices | None = None, name: str = ""
+) -> Preview:
+    """Stores nothing. The preview's `project.revision` is the one that it was worked out from."""
+    project = project and _with_table(actor, project)
+    throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
+    table, present = open_table(data, filename, choices), knowledge_of(project) if project else None
+    try:
+        return Preview(table, project, present, interpret(table, name, present))
+    except InputError as error:
+        return Preview(table, project, present, None, str(error))
+
+
+def accept_preview(actor: User, preview: Preview, *, name: str = "", seen: int | None = None) -> Imported:
+    """One change that can be undone. `seen` is the revision at which the person looked at the preview, if they did."""
+    project, reading, summary = preview.project, preview.reading, f"Imported {preview.table.filename}"
+    if reading is None:
+        raise InputError(preview.problem)
+    if project is None:
+        knowledge = reading.knowledge.model_copy(update={"name": name or reading.knowledge.name})
+        project = create_from_knowledge(actor, knowledge, summary)
+        return Imported(project, project.changes.order_by("revision").last(), reading)
+    if seen not in (None, project.revision):
+        raise Conflict("Someone has changed the project in the meantime. Look at the preview again, then accept it.")
+    change = load_knowledge(actor, project, reading.knowledge, summary, replace=True, seen=project.revision)
+    return Imported(project, change, reading)
+
+
+def hold_table(actor: User, project: Project | None, data: bytes, filename: str, name: str = "") -> PendingTable:
+    """Keep a readable file while the person looks at its preview."""
+    project = project and _with_table(actor, project)
+    throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
+    open_table(data, filename)
+    forget_old_tables()
+    own = PendingTable.objects.filter(uploader=actor)
+    own.filter(pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[limits.MAX_WAITING_TABLES - 1 :])).delete()
+    return PendingTable.objects.create(uploader=actor, project=project, data=data, filename=filename, name=name)
+
+
+def held_table(actor: User, project: Project | None, table_id: int) -> PendingTable:
+    forget_old_tables()
+    if pending := PendingTable.objects.filter(uploader=actor, project=project, pk=table_id).first():
+        return pending
+    raise NotFound("This table has been imported or discarded, or has waited too long. Upload it again if you need to.")
+
+
+@transaction.atomic
+def accept_held(actor: User, pending: PendingTable, preview: Preview, *, name: str, seen: int | None) -> Imported:
+    if not discard_table(pending):  # a second click must not make a second project
+        raise NotFound("This table has been imported already.")
+    return accept_preview(actor, preview, name=name, seen=seen)
+
+
+def discard_table(pending: PendingTable) -> bool:
+    return PendingTable.objects.filter(pk=pending.pk).delete()[0] > 0
+
+
+def forget_old_tables() -> None:
+    PendingTable.objects.filter(at__lt=timezone.now() - timedelta(hours=limits.WAITING_HOURS)).delete()
+
+
+def table_of(actor: User, project: Project) -> Knowledge:
+    return knowledge_of(_with_table(actor, project))
+
+
+def export_table(actor: User, project: Project, suffix: str) -> tuple[bytes, list[str]]:
+    return write_table(table_of(actor, project), suffix)
+
+
+def _with_table(actor: User, project: Project) -> Project:
+    project = project_for(actor, project.pk, Role.EXPERT)
+    if not has_knowledge(project):
+        raise InputError("This project has no cause hierarchy, and so no table. A table can start a new project.")
+    return project

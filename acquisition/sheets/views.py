@@ -1,0 +1,103 @@
+"""Upload or paste a table, correct its preview and accept it; export and print a project's table."""
+
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from acquisition.knowledge.tables.own_format import cause_rows
+from acquisition.knowledge.tables.own_sheets import is_own_sheet
+from acquisition.knowledge.tables.reading import check_size
+from acquisition.sheets import services
+from acquisition.sheets.forms import PreviewForm, SubmittedChoices, UploadForm
+from acquisition.sheets.outcome import Outcome
+from workspace.access import SignedInRequest, one, project_view
+from workspace.errors import Conflict, InputError
+from workspace.models import Project, Role
+from workspace.pages import download, errors_on, posted
+
+_DEEPEST_INDENT = 8
+
+
+def preview_upload(
+    request: SignedInRequest, file: UploadedFile, project: Project | None = None, name: str = ""
+) -> HttpResponse:
+    """For any page that takes a file: on to the table's preview."""
+    check_size(file.size or 0)
+    try:
+        pending = services.hold_table(request.user, project, file.read(), file.name or "", name)
+    except InputError as error:
+        error.field = "file"
+        raise
+    if project:
+        return redirect("acquisition:preview_import", project.pk, pending.pk)
+    return redirect("acquisition:preview_table", pending.pk)
+
+
+@require_http_methods(["GET", "POST"])
+def upload(request: SignedInRequest, project: Project | None = None) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_on(form):
+            return preview_upload(request, form.table(), project)
+    return render(request, "acquisition/sheets/upload.html", {"project": project, "form": form})
+
+
+@require_http_methods(["GET", "POST"])
+def preview(request: SignedInRequest, project: Project | None = None, *, table_id: int) -> HttpResponse:
+    pending = services.held_table(request.user, project, table_id)
+    if "discard" in request.POST:
+        services.discard_table(pending)
+        return redirect("acquisition:import_table", project.pk) if project else redirect("acquisition:new_from_table")
+    submitted, refusal = SubmittedChoices(request.POST), ""
+    choices, name = submitted.choices(), submitted.cleaned_data.get("name") or pending.name
+    shown = services.preview_table(request.user, project, bytes(pending.data), pending.filename, choices, name)
+    if "accept" in request.POST and shown.reading:
+        try:
+            if not submitted.matches_preview:
+                raise Conflict("You chose another sheet or row of headings. Look at the result, then accept it.")
+            seen = submitted.cleaned_data["seen"]
+            return _done(request, services.accept_held(request.user, pending, shown, name=name, seen=seen))
+        except Conflict as conflict:
+            refusal = str(conflict)
+    name = name or (shown.reading.knowledge.name[:200] if shown.reading else "")
+    context = {
+        "project": project,
+        "preview": shown,
+        "own_sheet": is_own_sheet(shown.table.layout),
+        "form": PreviewForm(shown.table, name, shown.project.revision if shown.project else None),
+        "outcome": shown.reading and Outcome(shown.reading.knowledge, shown.present),
+        "refusal": refusal,
+    }
+    return render(request, "acquisition/sheets/preview.html", context, status=409 if refusal else 200)
+
+
+def _done(request: SignedInRequest, imported: services.Imported) -> HttpResponse:
+    if imported.change is None:
+        messages.info(request, "Nothing changed: the project already has all that the table holds.")
+        return redirect("acquisition:import_table", imported.project.pk)
+    return redirect("acquisition:imported_table", imported.project.pk, imported.change.revision)
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def imported(request: SignedInRequest, project: Project, revision: int) -> HttpResponse:
+    change = one(project.changes.filter(role__lte=project.role), revision=revision)
+    first = not project.changes.filter(revision__lt=revision).exists()
+    return render(request, "acquisition/sheets/imported.html", {"project": project, "change": change, "first": first})
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def export(request: SignedInRequest, project: Project, extension: str) -> HttpResponseBase:
+    data, _ = services.export_table(request.user, project, f".{extension}")
+    return download(data, f"{project.name}.{extension}")
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def printable(request: SignedInRequest, project: Project) -> HttpResponse:
+    knowledge = services.table_of(request.user, project)
+    rows = [(row, min(row.depth, _DEEPEST_INDENT)) for row in cause_rows(knowledge, exact=False)]
+    return render(request, "acquisition/sheets/print.html", {"project": project, "rows": rows})
