@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -40,17 +39,16 @@ def do_all(project: Any, cases: list[dict[str, str | None]]) -> float:
     """Seconds until all are done. Each is for another visitor."""
     from django.db import transaction
 
-    from consultation.consulting.checks import TASK
+    from consultation.consulting.access import Visitor
+    from consultation.consulting.checks import submit_check
     from consultation.consulting.steps import Evidence
-    from workspace import jobs
     from workspace.models import Job
 
     Job.objects.all().delete()
     guide_id = project.guides.get().pk
     with transaction.atomic():
         for number, answers in enumerate(cases):
-            arguments = {"guide_id": guide_id, "evidence": asdict(Evidence(answers, [], []))}
-            jobs.submit(project, TASK, arguments, requester=str(number), queue=Job.Queue.CHECKS)
+            submit_check(Visitor(None, str(number)), project, guide_id, Evidence(answers, [], []))
         start = time.perf_counter()
     while Job.objects.filter(state__in=Job.UNFINISHED).exists():
         time.sleep(0.05)

@@ -22,6 +22,10 @@ class Visitor:
     address: str = ""
 
     @property
+    def user_id(self) -> int | None:
+        return self.user.pk if self.user else None
+
+    @property
     def key(self) -> str:
         return str(self.user.pk) if self.user else f"visitor {self.address}"
 
@@ -32,7 +36,7 @@ class Closed(NotFound):
 
 def consultation_for(visitor: Visitor, token: UUID) -> Consultation:
     """With the visitor's `role`, which is None for a non-member."""
-    if consultation := storage.read(token, visitor.user and visitor.user.pk):
+    if consultation := storage.read(token, visitor.user_id):
         needed = Role.EXPERT if consultation.trial else Role.END_USER
         if not consultation.project_archived and (consultation.role or 0) >= needed:
             return consultation

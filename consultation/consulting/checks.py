@@ -16,7 +16,7 @@ from consultation.publishing.guides import control_of
 from consultation.publishing.models import StoredGuide
 from workspace import jobs
 from workspace.errors import TooOften
-from workspace.models import Job
+from workspace.models import Job, Project
 
 TASK = f"{__name__}.run_check"
 
@@ -36,11 +36,11 @@ def resume(visitor: Visitor, token: UUID) -> Consultation:
         return consultation
     job = consultation.stopping_check
     if job is None or job.state == Job.State.CANCELLED:  # by a consultation that left just as this one joined
-        job = _submit(visitor, consultation, state)
+        job = submit_check(visitor, consultation.project, consultation.guide_id, state.facts.evidence)
     if job is None:
         return consultation
     if job.state == Job.State.DONE:
-        saved = _save(consultation, with_result(state, ADVICE.validate_json(job.result)))
+        saved = _save(consultation, with_result(state, ADVICE.validate_json(str(job.result))))
     elif job.state == Job.State.FAILED:
         saved = _save(consultation, replace(state, check="gave_up"))
     elif not (saved := job.pk == consultation.stopping_check_id or _save(consultation, state, job)):
@@ -56,10 +56,10 @@ def cancel_check(visitor: Visitor, token: UUID) -> Consultation:
     return consultation
 
 
-def _submit(visitor: Visitor, consultation: Consultation, state: State) -> Job | None:
-    arguments = {"guide_id": consultation.guide_id, "evidence": asdict(state.facts.evidence)}
+def submit_check(visitor: Visitor, project: Project, guide_id: int, evidence: Evidence) -> Job | None:
+    arguments = {"guide_id": guide_id, "evidence": asdict(evidence)}
     try:
-        return jobs.submit(consultation.project, TASK, arguments, requester=visitor.key, queue=Job.Queue.CHECKS)
+        return jobs.submit(project, TASK, arguments, requester=visitor.key, queue=Job.Queue.CHECKS)
     except TooOften:  # the check waits its turn: the next look tries again
         return None
 

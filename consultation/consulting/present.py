@@ -106,14 +106,12 @@ def present_of(consultation: Consultation) -> Present:
         return present
     groups, fallen = _bars(wording, state, advice)
     named = advice.shortlist if stage == Stage.CONFIRMED and len(advice.shortlist) == 1 else []
-    dangerous = [
-        Suspect(id_, wording.cause(id_), belief, wording.remarks(id_))
-        for id_, belief in advice.dangerous
-        if id_ not in named
-    ]
+    dangerous = [each for each in dangerous_of(wording, advice) if each.id not in named]
     present = replace(present, groups=groups, fallen=fallen, dangerous=dangerous, exact=advice.exact)
     if stage not in UNDER_WAY:
-        return replace(present, ending=ending_of(wording, state), fixes=[_fix(wording, fix) for fix in advice.actions])
+        return replace(
+            present, ending=ending_of(wording, state), fixes=[fix_of(wording, fix) for fix in advice.actions]
+        )
     if stage == Stage.NOTICING or advice.question is None:
         return present
     question = wording.questions[advice.question]
@@ -122,30 +120,34 @@ def present_of(consultation: Consultation) -> Present:
         present,
         question=question,
         other_questions=[other for other in others.values() if other is not question],
-        try_first=advice.try_first and _fix(wording, advice.try_first),
-        check=_running_check(consultation.stopping_check) if state.checking else None,
+        try_first=fix_of(wording, advice.try_first) if advice.try_first else None,
+        check=running_check(consultation.stopping_check) if state.checking else None,
         check_gave_up=state.check == "gave_up",
         could_overturn=past_threshold(wording.guide, advice) and state.check == "",
     )
 
 
-def _running_check(job: Job | None) -> RunningCheck:
+def dangerous_of(wording: Wording, advice: DifferentialAdvice) -> list[Suspect]:
+    return [Suspect(id_, wording.cause(id_), belief, wording.remarks(id_)) for id_, belief in advice.dangerous]
+
+
+def running_check(job: Job | None) -> RunningCheck:
     return RunningCheck(job is None or job.state == Job.State.QUEUED, job.progress if job else 0.0)
 
 
 def _recorded(wording: Wording, state: State) -> Recorded | None:
     step = state.facts.outcome
-    return step and Recorded(list(step.causes), wording.outcome(step.causes), step.description)
+    return Recorded(list(step.causes), wording.outcome(step.causes), step.description) if step else None
 
 
-def _fix(wording: Wording, fix: Recommendation) -> Fix:
+def fix_of(wording: Wording, fix: Recommendation) -> Fix:
     remarks = wording.analysis.actions[fix.action].remarks if wording.analysis else ""
     label = wording.repairs.label(fix.action)
     return Fix(fix.action, label, remarks, fix.workaround, fix.chance, fix.cost, fix.expected_utility)
 
 
 def _bars(wording: Wording, state: State, advice: DifferentialAdvice) -> tuple[list[BarGroup], list[Bar]]:
-    shifts = {shift.key: shift for shift in state.shifts}
+    shifts = {key_of(shift): shift for shift in state.shifts}
     groups: dict[str | None, list[Bar]] = {}
     leaders = advice.candidates[:SHOWN_CANDIDATES]
     shown = [each for place, each in enumerate(leaders) if place < ALWAYS_SHOWN or each.belief >= FAINT]
@@ -155,9 +157,10 @@ def _bars(wording: Wording, state: State, advice: DifferentialAdvice) -> tuple[l
         heading = next((each for each in wording.lineage(candidate.heading)[::-1] if each in headings), None)
         shift = shifts.pop(key_of(candidate), None)
         change = _change(shift.before, shift.after) if shift else ("", False)
-        groups.setdefault(heading, []).append(Bar(candidate.causes, candidate.label, candidate.belief, *change))
+        bar = Bar(candidate.causes, wording.causes(candidate.causes), candidate.belief, *change)
+        groups.setdefault(heading, []).append(bar)
     fallen = [
-        Bar([shift.key], shift.label, shift.after, *_change(shift.before, shift.after))
+        Bar(shift.causes, wording.causes(shift.causes), shift.after, *_change(shift.before, shift.after))
         for shift in shifts.values()
         if shift.before and shift.after < shift.before
     ]
@@ -171,3 +174,6 @@ def _change(before: float | None, after: float) -> tuple[str, bool]:
     if before is None:
         return "up", True
     return f"{'up' if after > before else 'down'} from {percent(before)}", after > before
+
+
+_fix, _running_check = fix_of, running_check

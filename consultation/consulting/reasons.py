@@ -1,6 +1,6 @@
 """Explanations in the end user's words. Each costs about a propagation per answer, so they are made on request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.state import State, past_threshold, state_of
@@ -57,7 +57,7 @@ def why_question(consultation: Consultation) -> list[Prospect]:
     }
     # Of a reading with two directions, each option stands for its abnormal one, and "neither" for none.
     return [
-        Prospect(option.label, each.chance, each.moves)
+        Prospect(option.label, each.chance, [replace(move, label=wording.causes(move.causes)) for move in each.moves])
         for option in question.options
         for variable, given in option.answers.items()
         if (len(option.answers) == 1 or given != wording.variables[variable].states[0])
@@ -82,19 +82,22 @@ def why_result(consultation: Consultation) -> Reasons | None:
     # A candidate that is past the threshold too is a second fault rather than a rival.
     others = (each for each in advice.candidates if set(each.causes).isdisjoint(leader.causes))
     if not (rival := next((each for each in others if each.belief <= wording.guide.settings.threshold), None)):
-        return Reasons(leader.label, pro, contra)
+        return Reasons(wording.causes(leader.causes), pro, contra)
     decisive = _arguments(wording, explainer.why_not(answers, leader.causes, rival.causes, tried), True)
-    return Reasons(leader.label, pro, contra, rival.label, rival.belief, tuple(decisive[:3]))
+    return Reasons(
+        wording.causes(leader.causes), pro, contra, wording.causes(rival.causes), rival.belief, tuple(decisive[:3])
+    )
 
 
 def overturn(consultation: Consultation) -> Threat | None:
     wording, state, explainer = _open(consultation)
     if not (state.advice and past_threshold(wording.guide, state.advice)):
         return None
-    leader, witness = state.advice.candidates[0], state.advice.verdict and state.advice.verdict.witness
+    leader, verdict = state.advice.candidates[0], state.advice.verdict
+    witness = verdict.witness if verdict else None
     about = leader.causes if wording.guide.differential else None
     found = explainer.overturn(state.facts.answers, witness, about, state.facts.tried)
-    return found and Threat(leader.label, wording.findings(found.answers), found.belief)
+    return Threat(wording.causes(leader.causes), wording.findings(found.answers), found.belief) if found else None
 
 
 def _open(consultation: Consultation) -> tuple[Wording, State, Explainer]:

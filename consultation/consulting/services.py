@@ -56,8 +56,7 @@ def take_step(visitor: Visitor, token: UUID, seen: int, step: Step) -> Consultat
     for text in consultation.events.filter(number=min(max(seen, 0), MAX_EVENTS) + 1).values_list(
         "step_data", flat=True
     ):
-        recorded = Step.from_text(text)
-        if recorded == step or recorded.kind == step.kind == "second_fault":
+        if step.repeats(Step.from_text(text)):
             return consultation_for(visitor, token)
     raise Conflict("This consultation had moved on, perhaps in another tab, so that was not recorded.")
 
@@ -104,7 +103,7 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
     new = next_state(wording.guide, state, facts, step.answers)
     if step.kind == "outcome":
         outcomes.allow(visitor, consultation, step)
-    old_check, actor_id = consultation.stopping_check_id, visitor.user.pk if visitor.user else None
+    old_check, actor_id = consultation.stopping_check_id, visitor.user_id
     columns = columns_for(wording, new) | {"updated": timezone.now()}
     if old_check and step.kind not in LASTING:
         columns["stopping_check_id"] = None

@@ -26,8 +26,7 @@ Check = Literal["", "wanted", "gave_up", "cancelled"]
 class Shift:
     """How the last answer or repair moved a candidate. `before` is None if it was not among the leaders."""
 
-    key: str
-    label: str
+    causes: list[str]
     before: float | None
     after: float
 
@@ -71,7 +70,7 @@ def state_of(consultation: Consultation) -> State:
     return consultation.parsed_state
 
 
-def key_of(candidate: Candidate) -> str:
+def key_of(candidate: Candidate | Shift) -> str:
     """The order of look-alike causes changes with the answers; this does not."""
     return min(candidate.causes)
 
@@ -181,5 +180,5 @@ def _shifts(old: DifferentialAdvice, new: DifferentialAdvice) -> list[Shift]:
         if key in now or any(cause in beliefs for cause in candidate.causes):
             belief = now[key] if key in now else min(1.0, sum(beliefs.get(cause, 0) for cause in candidate.causes))
             if abs(belief - before.get(key, min(before.values(), default=0))) >= NOTICEABLE_CHANGE:
-                shifts.append(Shift(key, candidate.label, before.get(key), belief))
+                shifts.append(Shift(candidate.causes, before.get(key), belief))
     return shifts

@@ -33,6 +33,12 @@ class Step:
     description: str = ""
     format: Literal[1] = 1
 
+    def repeats(self, recorded: "Step") -> bool:
+        """Recording adds the short list to `second_fault`, and a reading's other direction to `remove`."""
+        if self.kind == recorded.kind and self.kind in ("second_fault", "remove"):
+            return set(self.questions) <= set(recorded.questions)
+        return self == recorded
+
     def to_text(self) -> str:
         return _STEP.dump_json(self, exclude_defaults=True).decode()
 

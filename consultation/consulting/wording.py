@@ -1,7 +1,7 @@
 """A guide's questions, causes and actions in the end user's words."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -94,15 +94,18 @@ class Wording:
         return [self.finding(name, state) for name, state in answers.items() if not self._implied(name, answers)]
 
     def cause(self, id_: str) -> str:
-        """With its heading, where another cause has the same name."""
+        """With its nearest two headings, where another cause has the same name."""
         if self.guide.differential is None:
             return self.hypothesis
         label = self.guide.differential.label(id_)
-        if self.analysis and self._namesakes[label] > 1 and (parent := self.analysis.hierarchy.parent.get(id_)):
-            return f"{label} ({self.analysis.names[parent]})"
+        if self._namesakes[label] > 1 and (headings := self.lineage(id_)[1:-1][:2]):
+            return f"{label} ({' › '.join(map(self.name, reversed(headings)))})"
         return label
 
-    def causes(self, ids: Iterable[str]) -> str:
+    def causes(self, ids: Sequence[str]) -> str:
+        """A candidate: one cause, or several that look the same."""
+        if len(ids) > 2:
+            return f"{self.cause(ids[0])}, or one of {len(ids) - 1} others"
         return " or ".join(map(self.cause, ids))
 
     def outcome(self, causes: Collection[str]) -> str:

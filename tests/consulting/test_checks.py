@@ -2,8 +2,11 @@
 
 import pytest
 
+from benchmarks.harness import public_network
 from consultation.consulting import checks
+from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
+from tests.consulting.samples import published
 from tests.fixtures.jobs import run_jobs, wait_until
 from tests.fixtures.people import client_of
 from workspace.models import Job
@@ -24,8 +27,9 @@ def test_a_real_worker_ends_the_consultation(worker, cast, cardiac):
     assert (session.consultation.stage, Job.objects.get().queue) == ("confirmed", "checks")
 
 
-def test_a_check_that_finds_the_verdict_open_leaves_the_question(cast, cardiac):
-    session = waiting(cast.end_user, cardiac, P="true")
+def test_a_check_that_finds_the_verdict_open_leaves_the_question(cast):
+    liver = published(cast, Model.from_network(public_network("hepar2")), hypothesis=["PBC", "present"])
+    session = waiting(cast.end_user, liver, ama="absent", sex="male", ESR="a14_0")
     question = session.now.question
     run_jobs()
     now = session.resume()

@@ -2,12 +2,16 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.plants import flat_table
 from consultation.consulting import reasons
 from consultation.consulting.endings import ending_of
 from consultation.consulting.state import state_of
 from consultation.consulting.wording import wording_of
 from consultation.publishing.guides import control_of
+from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
+from tests.consulting.samples import PUMP, published, pump_model
+from tests.fixtures.people import client_of
 
 
 @pytest.mark.parametrize(
@@ -35,6 +39,12 @@ def test_look_alike_causes_are_listed_in_the_order_in_which_to_check_them(sessio
     ending = session.run(rattle="yes").ending
     assert ending.title == "One of these 2 causes"
     assert [each.id for each in ending.shortlist] == ["impeller", "bearing"]
+
+
+def test_causes_of_the_same_name_are_told_apart_by_their_headings(cast):
+    causes = [each | {"name": "Wear"} if each["id"] in ("seal", "fuse") else each for each in PUMP["causes"]]
+    now = Session.start(cast.end_user, published(cast, pump_model(causes=causes))).run(puddle="yes")
+    assert now.ending.title == now.groups[0].bars[0].label == "Wear (Wet end)"
 
 
 def test_something_not_listed_is_a_possible_ending(session):
@@ -95,3 +105,12 @@ def test_an_ending_claims_no_more_than_is_known(session, changes, certainty, wor
     state = replace(state, advice=replace(state.advice, **{"sampling_confidence": None} | changes))
     ending = ending_of(wording_of(control_of(session.consultation.guide)), state)
     assert ending.certainty == certainty and words in ending.assurance
+
+
+def test_beliefs_that_had_to_be_sampled_are_labelled_and_never_settled(cast):
+    knowledge = flat_table(600, 40)
+    session = Session.start(cast.end_user, published(cast, Model.from_knowledge(knowledge)))
+    now = session.answer(**{each.id: "yes" for each in knowledge.observations})
+    assert not now.exact and now.ending.certainty != "settled"
+    page = client_of(cast.end_user).get(session.address).text
+    assert "Sampled estimate" in page and "nothing here is guaranteed" in page

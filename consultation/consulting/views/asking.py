@@ -2,7 +2,7 @@
 
 import json
 from functools import lru_cache
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from django.contrib import messages
@@ -19,12 +19,13 @@ from consultation.consulting.access import Visitor, consultation_for
 from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.present import Present, present_of
 from consultation.consulting.search import find_symptoms
-from consultation.consulting.steps import Step
+from consultation.consulting.steps import LASTING, Kind, Step
 from consultation.consulting.views.visits import visitor_view
 from consultation.consulting.wording import Finding, Question, Wording, wording_for
 from workspace.errors import Conflict, InputError
 from workspace.pages import is_fragment
 
+BUTTONS: list[Kind] = [kind for kind in get_args(Kind) if kind not in LASTING]
 _ANSWERS = TypeAdapter(dict[str, str | None])
 
 
@@ -72,7 +73,7 @@ def photo(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponseBa
     return photo_response(consultation.project_id, wording_for(consultation).question(request.GET.get("of", "")).photo)
 
 
-def seen_step(data: QueryDict) -> int:
+def _seen_step(data: QueryDict) -> int:
     try:
         return int(data.get("step", ""))
     except ValueError:
@@ -84,7 +85,7 @@ def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespo
         if "cancel_check" in request.POST:
             consultation = checks.cancel_check(visitor, token)
         else:
-            consultation = services.take_step(visitor, token, seen_step(request.POST), _posted_step(request.POST))
+            consultation = services.take_step(visitor, token, _seen_step(request.POST), _posted_step(request.POST))
     except Conflict as conflict:
         consultation, warning = checks.resume(visitor, token), f"{conflict} This is where it stands now."
         if is_fragment(request):
@@ -95,19 +96,15 @@ def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespo
 
 def _posted_step(data: QueryDict) -> Step:
     """Each button is named for its kind of step. An answer's button names the variable, so none can go astray."""
-    for kind in ("answer", "notice"):
-        if kind in data:
-            try:
-                return Step(kind, answers=_ANSWERS.validate_json(data.get(kind, "")))
-            except ValidationError:
-                raise InputError("That answer could not be read. Reload the page and try again.") from None
-    for kind in ("did_not_help", "fixed"):
-        if kind in data:
-            return Step(kind, action=data.get(kind, ""))
-    for kind in ("ask", "finish", "second_fault", "back"):
-        if kind in data:
-            return Step(kind)
-    return Step("remove", questions=tuple(data.getlist("remove")))
+    if (kind := next((kind for kind in BUTTONS if kind in data), None)) is None:
+        raise InputError("No button was pressed. Reload the page and try again.")
+    value = data.get(kind, "")
+    try:
+        answers = _ANSWERS.validate_json(value) if kind in ("answer", "notice") else {}
+    except ValidationError:
+        raise InputError("That answer could not be read. Reload the page and try again.") from None
+    action = value if kind in ("did_not_help", "fixed") else ""
+    return Step(kind, answers, questions=(value,) if kind == "remove" else (), action=action)
 
 
 def _page(
