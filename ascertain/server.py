@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from django.db import OperationalError, close_old_connections, connection
 from ascertain.celery import embedded_workers
 from ascertain.first_start import load_examples
 from ascertain.safety import refuse_unsafe_settings
+from consultation.control.warming import warm_up
 from workspace import jobs
 from workspace.errors import InputError
 from workspace.invitations import invite_first_administrator
@@ -40,6 +42,9 @@ def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
         say(f"Create the first administrator with this one-time link:\n\n    {address}{first_link}\n")
     for work, seconds in ((jobs.revive, REVIVE_SECONDS), (_tidy, TIDY_SECONDS)):
         threading.Thread(target=_repeat, args=(work, seconds), daemon=True).start()
+    threading.Thread(target=warm_up, daemon=True).start()
+    # A page takes the interpreter's lock back after each query; at the default 5 ms, a busy thread beside it shows.
+    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with nullcontext() if settings.REDIS_URL else embedded_workers():
         server.run()

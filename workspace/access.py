@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.db.models import F, Model, QuerySet
+from django.db.models.functions import Least
 from django.http import HttpRequest, HttpResponseBase
 
 from workspace.errors import Forbidden, NotFound
@@ -23,6 +24,9 @@ class SignedInRequest(HttpRequest):
 def projects_of(actor: User | AnonymousUser) -> QuerySet[Project]:
     """The actor's projects, each with its `role`."""
     joined = Project.objects.filter(archived=False, memberships__user=actor.pk or 0, memberships__archived=False)
+    if isinstance(actor, User) and actor.scope:
+        project_id, ceiling = actor.scope
+        return joined.filter(pk=project_id).annotate(role=Least("memberships__role", ceiling))  # type: ignore[no-redef]
     return joined.annotate(role=F("memberships__role"))  # type: ignore[no-redef]
 
 

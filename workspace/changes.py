@@ -11,7 +11,7 @@ from django.db.models import Model
 from django.utils.text import Truncator
 
 from workspace.access import one, project_for
-from workspace.errors import Conflict, InputError
+from workspace.errors import Conflict, InputError, Stale
 from workspace.models import Change, Edit, Project, Record, Role, User
 
 M = TypeVar("M", bound=Model)
@@ -115,6 +115,8 @@ def changing(
     with transaction.atomic():
         one(Project.objects.select_for_update(no_key=True).only("pk"), pk=project.pk)
         batch = Batch(project_for(actor, project.pk, role), summary)
+        if project.seen not in (None, batch.project.revision):
+            raise Stale("The project has changed since you read it, so nothing was written. Read it again.")
         yield batch
         batch._finish(actor=actor, role=role, undoable=undoable, undoes=undoes)
     if batch.change:

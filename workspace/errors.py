@@ -49,3 +49,7 @@ class Conflict(AscertainError):
     def __init__(self, message: str, theirs: Mapping[str, object] | None = None) -> None:
         super().__init__(message)
         self.theirs = dict(theirs or {})
+
+
+class Stale(Conflict):
+    """The write was made on condition that nothing had changed, and something has."""

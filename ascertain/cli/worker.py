@@ -16,6 +16,7 @@ def worker(queues: tuple[str, ...], processes: int, ping: bool) -> None:
     from django.db import connection
 
     from ascertain.celery import app
+    from consultation.control.warming import warm_up
 
     if not settings.REDIS_URL:
         raise InputError("A separate worker needs REDIS_URL. Without it, `ascertain serve` does the jobs itself.")
@@ -23,5 +24,6 @@ def worker(queues: tuple[str, ...], processes: int, ping: bool) -> None:
         connection.ensure_connection()
         app.connection_for_read().ensure_connection(max_retries=0)
         return
+    warm_up()  # before the processes are forked, so that they share the kernels
     options = [f"--queues={','.join(queues or ['checks', 'long'])}", f"--concurrency={processes}"]
     app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -25,6 +25,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     is_administrator = models.BooleanField(default=False)
 
+    scope: tuple[int, int] | None = None  # while acting through an API token: its project, and its highest role
+
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "email"
 
@@ -42,6 +44,7 @@ class Project(models.Model):
     archived = models.BooleanField(default=False)
 
     role: Role  # of the person who fetched it through workspace.access
+    seen: int | None = None  # the revision that an API client expects; the next change is refused at any other
 
     def __str__(self) -> str:
         return self.name
