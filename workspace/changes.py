@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any, TypeVar
 
 from django.apps import apps
@@ -139,13 +140,14 @@ def undo(actor: User, project: Project, revision: int) -> Change | None:
 
 
 def _invert(batch: Batch, edits: list[Edit]) -> None:
+    """Latest first. Neighbours that go back to the same values, as all the records of an import do, go together."""
     records = {
         label: apps.get_model(label)._default_manager.in_bulk([edit.record for edit in edits if edit.model == label])
         for label in {edit.model for edit in edits}
     }
-    try:
-        for edit in edits:
-            batch.update(records[edit.model][edit.record], seen=edit.after, **edit.before)
-    except Conflict as conflict:
-        message = "This has been changed again since. Undo the later change first."
-        raise Conflict(message, conflict.theirs) from None
+    for (label, before), run in groupby(edits, lambda edit: (edit.model, edit.before)):
+        alike = [(records[label][edit.record], edit.after) for edit in run]
+        for record, after in alike:
+            if any(getattr(record, name) not in (value, after[name]) for name, value in before.items()):
+                raise Conflict("This has been changed again since. Undo the later change first.")
+        batch.update_all([record for record, _ in alike], **before)
