@@ -56,6 +56,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "axes",
+    "knox",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -139,6 +141,27 @@ AXES_USERNAME_FORM_FIELD = "username"
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "workspace/locked_out.html"
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+KNOX_TOKEN_MODEL = "workspace.Token"
+MIGRATION_MODULES = {"knox": None}  # they would make the table of the model that ours replaces
+REST_KNOX = {"TOKEN_MODEL": KNOX_TOKEN_MODEL, "AUTH_HEADER_PREFIX": "Bearer", "TOKEN_PREFIX": "asc_"}
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["workspace.api.authentication.ProjectTokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["workspace.api.policies.OnlyWhatIsDeclared"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "workspace.api.policies.WhateverIsAccepted",
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.MultiPartParser"],  # JSON is read by workspace.api.shapes
+    "DEFAULT_SCHEMA_CLASS": "workspace.api.openapi.OperationSchema",
+    "EXCEPTION_HANDLER": "workspace.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Ascertain API",
+    "DESCRIPTION": "Make a token on a project's page “API tokens”, and enter it under Authorize.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SORT_OPERATIONS": False,
+    "POSTPROCESSING_HOOKS": ["workspace.api.openapi.add_shapes"],
+}
 
 EMAIL_URL = env.str("ASCERTAIN_EMAIL_URL", "")
 vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))

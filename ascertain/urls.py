@@ -1,12 +1,23 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-urlpatterns = [
-    path("", include("consultation.urls")),
-    path("", include("networks.urls")),
-    path("", include("acquisition.urls")),
-    path("", include("workspace.urls")),
+from workspace.api import openapi
+from workspace.api.errors import no_such_address, or_failure
+from workspace.api.projects import OwnProjectView
+from workspace.views import errors
+
+APPS = ["consultation", "networks", "acquisition", "workspace"]
+
+api = [
+    *(path("v1/projects/<int:project_id>/", include(f"{app}.api.urls")) for app in APPS),
+    path("v1/", OwnProjectView.as_view(), name="own_project"),
+    path("v1/docs/", openapi.docs, name="docs"),
+    path("v1/openapi.json", openapi.schema, name="schema"),
+    re_path("", no_such_address, name="unknown"),
 ]
+urlpatterns = [path("api/", include((api, "api"))), *(path("", include(f"{app}.urls")) for app in APPS)]
 
-handler400 = "workspace.views.errors.bad_request"
-handler404 = "workspace.views.errors.not_found"
-handler500 = "workspace.views.errors.server_error"
+handler400 = or_failure(
+    errors.bad_request, 400, "The request is malformed, or came by an address not in ASCERTAIN_URL."
+)
+handler404 = errors.not_found
+handler500 = or_failure(errors.server_error, 500, "The server could not do that. What you saved before is safe.")

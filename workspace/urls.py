@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from workspace.views import accounts, health, history, jobs, projects
+from workspace.views import accounts, health, history, jobs, projects, tokens
 
 app_name = "workspace"
 
@@ -16,6 +16,8 @@ in_project = [
     path("history/", history.history, name="history"),
     path("history/<int:revision>/", history.change, name="change"),
     path("history/<int:revision>/undo/", history.undo, name="undo"),
+    path("tokens/", tokens.listed, name="tokens"),
+    path("tokens/<slug:key>/revoke/", tokens.revoke, name="revoke_token"),
     path("jobs/<uuid:job_id>/", jobs.follow, name="job"),
 ]
 urlpatterns = [

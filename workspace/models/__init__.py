@@ -2,5 +2,18 @@ from workspace.models.history import Change, Edit, Record
 from workspace.models.jobs import Job
 from workspace.models.people import Invitation, Membership, Project, Role, User
 from workspace.models.rates import RateCount
+from workspace.models.tokens import Token
 
-__all__ = ["Change", "Edit", "Invitation", "Job", "Membership", "Project", "RateCount", "Record", "Role", "User"]
+__all__ = [
+    "Change",
+    "Edit",
+    "Invitation",
+    "Job",
+    "Membership",
+    "Project",
+    "RateCount",
+    "Record",
+    "Role",
+    "Token",
+    "User",
+]

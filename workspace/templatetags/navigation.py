@@ -24,6 +24,7 @@ MENU = [
     ("Use", "Insights", "consultation:insights", Role.OWNER),
     ("Project", "History", "workspace:history", Role.EXPERT),
     ("Project", "People", "workspace:people", Role.OWNER),
+    ("Project", "API tokens", "workspace:tokens", Role.END_USER),
     ("Project", "Settings", "workspace:settings", Role.OWNER),
 ]
 

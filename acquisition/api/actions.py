@@ -1,0 +1,68 @@
+from typing import Any
+
+from pydantic import Field
+
+from acquisition import models
+from acquisition.api.entries import Entry, EntryEndpoint, NewEntry
+from acquisition.knowledge.schema import ActionKind
+from acquisition.services import actions, cells
+from workspace.api.endpoints import Operation
+from workspace.api.shapes import Changes, Page, Paging
+from workspace.models import Role
+
+
+class ActionEntry(Entry):
+    kind: ActionKind
+    workaround: bool
+    group: str
+    remarks: str
+
+
+class NewAction(NewEntry):
+    causes: tuple[str, ...] = Field(min_length=1, description="Those that it fixes.")
+    kind: ActionKind = "repair"
+    workaround: bool = False
+
+
+class ActionChanges(Changes):
+    name: str = ""
+    kind: ActionKind = "repair"
+    workaround: bool = False
+    group: str = ""
+    remarks: str = ""
+
+
+class _Actions(EntryEndpoint):
+    model, shape = models.Action, ActionEntry
+
+
+class ActionsView(_Actions):
+    @Operation(Role.EXPERT, Page[ActionEntry], query=Paging)
+    def get(self, query: Paging) -> Any:
+        """List the actions."""
+        return self.listed()
+
+    @Operation(Role.EXPERT, ActionEntry, NewAction, creates=True)
+    def post(self, body: NewAction) -> Entry:
+        """Add an action for some causes.
+
+        The very same name gives the existing one. A close name is a conflict, with the matches in `details.alike`.
+        """
+        return self.added(cells.add_by_name(self.actor, self.project, column="action", **dict(body)))
+
+
+class ActionView(_Actions):
+    @Operation(Role.EXPERT, ActionEntry)
+    def get(self, key: str) -> Entry:
+        """Read an action."""
+        return self.shown(key)
+
+    @Operation(Role.EXPERT, ActionEntry, ActionChanges)
+    def patch(self, key: str, body: ActionChanges) -> Entry:
+        """Edit an action."""
+        return ActionEntry.model_validate(actions.edit_action(self.actor, self.project, key, **body.given()))
+
+    @Operation(Role.EXPERT)
+    def delete(self, key: str) -> None:
+        """Delete an action."""
+        actions.delete_action(self.actor, self.project, key)

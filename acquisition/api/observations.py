@@ -1,0 +1,102 @@
+from typing import Any
+
+from django.http import HttpResponse
+from pydantic import Field
+
+from acquisition import models
+from acquisition.api.entries import Entry, EntryEndpoint, NewEntry
+from acquisition.models.queries import fetch, live
+from acquisition.services import observations
+from acquisition.services.photos import photo_response
+from workspace.api.endpoints import Operation
+from workspace.api.shapes import Body, Changes, File, Page, Paging, upload_of
+from workspace.errors import Conflict
+from workspace.models import Role
+
+
+class ObservationEntry(Entry):
+    states: list[str] = Field(description="What answers use, from normal to most abnormal.")
+    labels: list[str] = Field(description="The states in words.")
+    question: str
+    help: str
+    safety: str
+    photo: str
+    opposite: str
+
+
+class ObservationChanges(Changes):
+    name: str = ""
+    question: str = ""
+    help: str = ""
+    safety: str = ""
+    labels: tuple[str, ...] = Field((), description="A state that is kept, moved or reworded keeps its numbers.")
+
+
+class Opposite(Body):
+    opposite: str = Field(description="The same reading's other direction. Empty parts the two.")
+
+
+class _Observations(EntryEndpoint):
+    model, shape = models.Observation, ObservationEntry
+
+
+class ObservationsView(_Observations):
+    @Operation(Role.EXPERT, Page[ObservationEntry], query=Paging)
+    def get(self, query: Paging) -> Any:
+        """List the observations."""
+        return self.listed()
+
+    @Operation(Role.EXPERT, ObservationEntry, NewEntry, creates=True)
+    def post(self, body: NewEntry) -> Entry:
+        """Add an observation.
+
+        The very same name gives the existing one. A close name is a conflict, with the matches in `details.alike`.
+        """
+        key = observations.add_observation(self.actor, self.project, body.name, new=body.new)
+        if cause := live(models.Cause, self.project).filter(key=key).first():
+            raise Conflict(f"“{cause}” is a cause, which can be linked as it is by its id, {key}.")
+        return self.added(key)
+
+
+class ObservationView(_Observations):
+    @Operation(Role.EXPERT, ObservationEntry)
+    def get(self, key: str) -> Entry:
+        """Read an observation."""
+        return self.shown(key)
+
+    @Operation(Role.EXPERT, ObservationEntry, ObservationChanges)
+    def patch(self, key: str, body: ObservationChanges) -> Entry:
+        """Edit an observation."""
+        observations.edit_observation(self.actor, self.project, key, **body.given())
+        return self.shown(key)
+
+    @Operation(Role.EXPERT)
+    def delete(self, key: str) -> None:
+        """Delete an observation, with its links."""
+        observations.delete_observation(self.actor, self.project, key)
+
+
+class OppositeView(_Observations):
+    @Operation(Role.EXPERT, ObservationEntry, Opposite)
+    def put(self, key: str, body: Opposite) -> Entry:
+        """Have two observations asked as one question."""
+        observations.pair_observations(self.actor, self.project, key, body.opposite)
+        return self.shown(key)
+
+
+class PhotoView(_Observations):
+    @Operation(Role.EXPERT, File)
+    def get(self, key: str) -> HttpResponse:
+        """Download an observation's photo."""
+        return photo_response(self.project.pk, fetch(models.Observation, self.project, key).photo)
+
+    @Operation(Role.EXPERT, ObservationEntry, File, costly=True)
+    def put(self, key: str) -> Entry:
+        """Give an observation a photo."""
+        observations.set_photo(self.actor, self.project, key, upload_of(self.request)[0])
+        return self.shown(key)
+
+    @Operation(Role.EXPERT)
+    def delete(self, key: str) -> None:
+        """Remove an observation's photo."""
+        observations.set_photo(self.actor, self.project, key, None)

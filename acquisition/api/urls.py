@@ -1,0 +1,24 @@
+from django.urls import path
+
+import acquisition.urls  # noqa: F401  (it registers the converter for slots)
+from acquisition.api import actions, causes, numbers, observations, table
+
+urlpatterns = [
+    path("causes/", causes.CausesView.as_view(), name="causes"),
+    path("causes/<slug:key>/", causes.CauseView.as_view(), name="cause"),
+    path("causes/<slug:key>/move/", causes.MoveCauseView.as_view(), name="move_cause"),
+    path("observations/", observations.ObservationsView.as_view(), name="observations"),
+    path("observations/<slug:key>/", observations.ObservationView.as_view(), name="observation"),
+    path("observations/<slug:key>/opposite/", observations.OppositeView.as_view(), name="opposite"),
+    path("observations/<slug:key>/photo/", observations.PhotoView.as_view(), name="photo"),
+    path("actions/", actions.ActionsView.as_view(), name="actions"),
+    path("actions/<slug:key>/", actions.ActionView.as_view(), name="action"),
+    path("links/", table.LinksView.as_view(), name="links"),
+    path("links/<slug:cause>/<slug:role>/<slug:item>/", table.LinkView.as_view(), name="link"),
+    path("fixes/", table.FixesView.as_view(), name="fixes"),
+    path("fixes/<slug:cause>/<slug:action>/", table.FixView.as_view(), name="fix"),
+    path("numbers/", numbers.NumbersView.as_view(), name="numbers"),
+    path("numbers/<slot:slot>/", numbers.NumberView.as_view(), name="number"),
+    path("numbers/<slot:slot>/answer/", numbers.AnswerView.as_view(), name="answer_number"),
+    path("numbers/<slot:slot>/settlement/", numbers.SettlementView.as_view(), name="settle_number"),
+]

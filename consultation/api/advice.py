@@ -1,0 +1,101 @@
+"""The stateless call: answers in, advice out, and no consultation kept."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from consultation.api.guides import required_guide
+from consultation.consulting.access import Visitor
+from consultation.consulting.checks import submit_check
+from consultation.consulting.endings import Ending, Suspect, ending_of
+from consultation.consulting.present import Fix, RunningCheck, dangerous_of, fix_of, running_check
+from consultation.consulting.rules import checked
+from consultation.consulting.state import ADVICE, State, first_state, with_result
+from consultation.consulting.steps import Facts, Step
+from consultation.consulting.wording import Question, Wording, wording_of
+from consultation.control.diagnosis import Candidate
+from consultation.control.results import Status
+from consultation.publishing.guides import control_of, published_guides
+from consultation.publishing.models import StoredGuide
+from workspace.access import one
+from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.shapes import Body
+from workspace.models import Job, Role
+
+
+class Readings(Body):
+    answers: dict[str, str | None] = Field({}, description="States by variable; null is “don't know”.")
+    tried: tuple[str, ...] = Field((), description="Actions that did not help.")
+    found: tuple[str, ...] = Field((), description="Causes to set aside, in order to look for a second fault.")
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`question` is null when the guide is done. While `check` is set, a worker is finding out whether it could
+    stop already: ask the question, or send the same readings again.
+    """
+
+    guide: int
+    status: Status
+    guaranteed: bool
+    exact: bool
+    diagnoses: list[Candidate]
+    shortlist: list[str]
+    dangerous: list[Suspect]
+    actions: list[Fix]
+    try_first: Fix | None
+    question: Question | None
+    ending: Ending | None
+    check: RunningCheck | None
+
+
+class _Advising(Endpoint):
+    def advise(self, stored: StoredGuide, readings: Readings) -> Advice:
+        guide = control_of(stored)
+        wording = wording_of(guide)
+        facts = Facts(
+            readings.answers, tried=readings.tried, found=(readings.found,) * bool(readings.found), noticing=False
+        )
+        if facts.answers:
+            checked(wording, State(facts, None), Step("answer", facts.answers))
+        state = first_state(guide, facts)
+        job = submit_check(Visitor(self.actor), self.project, stored.pk, facts.evidence) if state.checking else None
+        if job and job.state == Job.State.DONE:
+            state = with_result(state, ADVICE.validate_json(job.result))
+        return _worded(stored, wording, state, job)
+
+
+def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None) -> Advice:
+    advice = state.advice
+    assert advice and stored.number
+    return Advice(
+        guide=stored.number,
+        status=advice.status,
+        guaranteed=advice.guaranteed,
+        exact=advice.exact,
+        diagnoses=advice.candidates,
+        shortlist=advice.shortlist,
+        dangerous=dangerous_of(wording, advice),
+        actions=[fix_of(wording, fix) for fix in advice.actions],
+        try_first=advice.try_first and fix_of(wording, advice.try_first),
+        question=wording.questions[advice.question] if advice.question else None,
+        ending=None if advice.question else ending_of(wording, state),
+        check=running_check(job) if state.checking else None,
+    )
+
+
+class LiveAdviceView(_Advising):
+    @Operation(Role.END_USER, Advice, Readings)
+    def post(self, body: Readings) -> Advice:
+        """Get diagnoses, actions and the next question from the live guide.
+
+        No consultation is kept, so send all the answers each time.
+        """
+        return self.advise(required_guide(self.project), body)
+
+
+class AdviceView(_Advising):
+    @Operation(Role.ENGINEER, Advice, Readings)
+    def post(self, number: int, body: Readings) -> Advice:
+        """Get the same from any published guide, live or not."""
+        return self.advise(one(published_guides(self.project), number=number), body)

@@ -1,0 +1,135 @@
+"""Consultations that the server keeps, and that can be taken up in a browser."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from pydantic import Field
+
+from consultation.consulting import checks, models, services
+from consultation.consulting.access import Visitor, consultation_for, consultations_of
+from consultation.consulting.present import Present, present_of
+from consultation.consulting.steps import Kind, Step
+from workspace.access import one
+from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.shapes import Body, Page, Paging, Shown
+from workspace.api.tags import seen_number
+from workspace.errors import Conflict, Stale
+from workspace.models import Role
+
+
+class ConsultationSummary(Shown):
+    id: UUID = Field(validation_alias="token")
+    trial: bool
+    step: int
+    stage: str
+    subject: str = Field(description="The pending question, or what was found.")
+    started: datetime
+    updated: datetime
+    page: str = Field(validation_alias="address", description="Where a person can take it up.")
+
+
+class Consultation(ConsultationSummary):
+    present: Present
+
+
+class NewConsultation(Body):
+    trial: bool = Field(False, description="Of the draft, in place of the live guide. It needs an expert.")
+
+
+class NewStep(Body):
+    kind: Kind = "answer"
+    answers: dict[str, str | None] = Field({}, description="For `answer` and `notice`; null is “don't know”.")
+    questions: tuple[str, ...] = Field((), description="For `remove`.")
+    action: str = Field("", description="For `did_not_help` and `fixed`.")
+    causes: tuple[str, ...] = Field((), description="For `outcome`: what it really was.")
+    description: str = Field("", description="For `outcome`, if it was none of the listed causes.")
+
+
+class _Consulting(Endpoint):
+    """Conditions and ETags are about the consultation's step here, and not the project's revision."""
+
+    step = 0
+
+    @property
+    def tag_number(self) -> int:
+        return self.step
+
+    @property
+    def visitor(self) -> Visitor:
+        return Visitor(self.actor)
+
+    def check_condition(self) -> None:
+        """`take_step` checks it inside its write."""
+
+    def step_of(self, token: UUID) -> int:
+        """The services would let the token's maker into any of their projects, and with their full role."""
+        rows = self.project.consultations.only("step", "project")
+        return one(rows if self.project.for_expert else rows.filter(trial=False), token=token).step
+
+    def shown(self, consultation: models.Consultation) -> Consultation:
+        self.step = consultation.step
+        summary = ConsultationSummary.model_validate(consultation)
+        return Consultation.model_construct(**dict(summary), present=present_of(consultation))
+
+
+class ConsultationsView(_Consulting):
+    @Operation(Role.END_USER, Page[ConsultationSummary], query=Paging, revised=False)
+    def get(self, query: Paging) -> Any:
+        """List the consultations that the token's maker began or took over, latest first."""
+        rows = consultations_of(self.actor).filter(project=self.project)
+        return self.page(rows, ConsultationSummary.model_validate)
+
+    @Operation(Role.END_USER, Consultation, NewConsultation, creates=True, revised=False)
+    def post(self, body: NewConsultation) -> Consultation:
+        """Start a consultation.
+
+        It begins in the stage `noticing`. A step of the kind `answer` or `ask` leads to the first question.
+        """
+        consultation = (services.start_trial if body.trial else services.start)(self.actor, self.project)
+        self.created_at("consultation", consultation.token)
+        return self.shown(consultation)
+
+
+class ConsultationView(_Consulting):
+    @Operation(Role.END_USER, Consultation, revised=False)
+    def get(self, token: UUID) -> Consultation:
+        """Read a consultation.
+
+        While `present.check` is set, read it again now and then: the check may end the consultation.
+        """
+        self.step_of(token)
+        return self.shown(checks.resume(self.visitor, token))
+
+
+class StepsView(_Consulting):
+    @Operation(Role.END_USER, Page[Step], query=Paging, revised=False)
+    def get(self, token: UUID, query: Paging) -> Any:
+        """List the steps that were taken."""
+        self.step = self.step_of(token)
+        return self.page(services.log_of(consultation_for(self.visitor, token)), lambda step: step)
+
+    @Operation(Role.END_USER, Consultation, NewStep, revised=False)
+    def post(self, token: UUID, body: NewStep) -> Consultation:
+        """Take a step: answer, go back, finish, or say what helped.
+
+        With If-Match, a step on an earlier state is refused, and a repeat of the very same step is recorded once.
+        """
+        latest, seen = self.step_of(token), seen_number(self.request)
+        try:
+            consultation = services.take_step(self.visitor, token, latest if seen is None else seen, Step(**dict(body)))
+        except Conflict:
+            if seen is None:
+                raise
+            raise Stale("The consultation has moved on, so that was not recorded. Read it again.") from None
+        shown = self.shown(consultation)
+        return self.shown(checks.resume(self.visitor, token)) if shown.present.check else shown
+
+
+class CancelCheckView(_Consulting):
+    @Operation(Role.END_USER, Consultation, revised=False)
+    def post(self, token: UUID) -> Consultation:
+        """Cancel the stopping check that a worker is doing for a consultation."""
+        if seen_number(self.request) not in (None, self.step_of(token)):
+            raise Stale("The consultation has moved on. Read it again.")
+        return self.shown(checks.cancel_check(self.visitor, token))

@@ -1,0 +1,169 @@
+from datetime import datetime
+from typing import Any
+
+from django.urls import reverse
+from pydantic import Field
+
+from consultation.consulting.wording import Question, wording_of
+from consultation.control.settings import GuideSettings
+from consultation.publishing import services
+from consultation.publishing.candidates import candidate_of, draft_settings
+from consultation.publishing.checking import start_opinion
+from consultation.publishing.guides import control_of, live_guide, publication_of, published_guides
+from consultation.publishing.models import StoredGuide
+from consultation.testing.limits import MAX_SIMULATED_CASES
+from consultation.testing.simulating import start_simulation
+from networks.services.drafts import required_draft
+from workspace.access import one
+from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.jobs import Job, JobEndpoint
+from workspace.api.shapes import Body, Page, Paging, Shown
+from workspace.errors import NotFound
+from workspace.models import Project, Role
+from workspace.pages import public_url
+
+
+class PublishedGuide(Shown):
+    number: int
+    version: int = Field(validation_alias="version_id")
+    note: str
+    created: datetime
+    settings: GuideSettings
+
+
+class LiveGuide(Shown):
+    number: int
+    questions: list[Question]
+
+
+class Review(Shown):
+    fingerprint: str = Field(description="Pass it as `reviewed`, to publish exactly what you have looked at.")
+    live: int | None
+    is_live: bool
+    differences: list[str]
+
+
+class Publishing(Body):
+    note: str = ""
+    reviewed: str | None = None
+    despite_failures: bool = Field(False, description="Publish even if saved cases would now fail.")
+
+
+class GuideNumber(Body):
+    number: int
+
+
+class Audience(Body):
+    public: bool
+
+
+class PublicLink(Shown):
+    link: str | None
+
+
+class Simulation(Body):
+    cases: int = Field(200, ge=1, le=MAX_SIMULATED_CASES)
+    seed: int = Field(0, ge=0, lt=2**31)
+
+
+def required_guide(project: Project) -> StoredGuide:
+    if guide := live_guide(project):
+        return guide
+    raise NotFound("This project has no published guide yet.")
+
+
+def _with_questions(guide: StoredGuide) -> dict[str, Any]:
+    questions = wording_of(control_of(guide)).questions
+    return {"number": guide.number, "questions": [each for name, each in questions.items() if name == each.id]}
+
+
+class SettingsView(Endpoint):
+    @Operation(Role.ENGINEER, GuideSettings)
+    def get(self) -> GuideSettings:
+        """Read the settings of the next guide."""
+        return draft_settings(self.project)
+
+    @Operation(Role.ENGINEER, GuideSettings, GuideSettings, costly=True)
+    def put(self, body: GuideSettings) -> GuideSettings:
+        """Replace the settings of the next guide."""
+        return services.set_settings(self.actor, self.project, body.model_dump(mode="json"))
+
+
+class ReviewView(Endpoint):
+    @Operation(Role.ENGINEER, Review, costly=True)
+    def get(self) -> Review:
+        """See how the next guide differs from the live one."""
+        candidate = candidate_of(self.project)
+        return Review(
+            fingerprint=candidate.fingerprint,
+            live=candidate.live and candidate.live.number,
+            is_live=candidate.is_live,
+            differences=candidate.differences(),
+        )
+
+
+class SimulationsView(JobEndpoint):
+    @Operation(Role.ENGINEER, Job, Simulation, creates=True, costly=True, revised=False)
+    def post(self, body: Simulation) -> Job:
+        """Start a job that tries the next guide on simulated faults."""
+        return self.started(start_simulation(self.actor, self.project, body.cases, body.seed))
+
+
+class SecondOpinionView(JobEndpoint):
+    @Operation(Role.ENGINEER, Job, creates=True, costly=True, revised=False)
+    def post(self) -> Job:
+        """Start a job that compares the draft's beliefs with pgmpy's."""
+        return self.started(start_opinion(self.actor, self.project, required_draft(self.project)))
+
+
+class GuidesView(Endpoint):
+    @Operation(Role.ENGINEER, Page[PublishedGuide], query=Paging)
+    def get(self, query: Paging) -> Any:
+        """List the published guides, latest first."""
+        return self.page(published_guides(self.project), PublishedGuide.model_validate)
+
+    @Operation(Role.ENGINEER, PublishedGuide, Publishing, creates=True, costly=True)
+    def post(self, body: Publishing) -> PublishedGuide:
+        """Publish the draft, which makes it the live guide."""
+        guide = services.publish(self.actor, self.project, **dict(body))
+        self.created_at("guide", guide.number)
+        return PublishedGuide.model_validate(guide)
+
+
+class GuideView(Endpoint):
+    @Operation(Role.ENGINEER, PublishedGuide)
+    def get(self, number: int) -> PublishedGuide:
+        """Read a published guide."""
+        return PublishedGuide.model_validate(one(published_guides(self.project), number=number))
+
+
+class LiveGuideView(Endpoint):
+    @Operation(Role.END_USER, LiveGuide)
+    def get(self) -> dict[str, Any]:
+        """Read the live guide's number, and every question that it can ask."""
+        return _with_questions(required_guide(self.project))
+
+    @Operation(Role.ENGINEER, LiveGuide, GuideNumber)
+    def put(self, body: GuideNumber) -> dict[str, Any]:
+        """Roll back, or forward again, to a published guide.
+
+        Consultations under way keep the guide that they began with.
+        """
+        return _with_questions(services.make_live(self.actor, self.project, body.number))
+
+
+class AudienceView(Endpoint):
+    @Operation(Role.OWNER, PublicLink)
+    def get(self) -> PublicLink:
+        """Read the guide's public link, which is null while it is private."""
+        publication = publication_of(self.project)
+        return self._link(publication.token if publication else "")
+
+    @Operation(Role.OWNER, PublicLink, Audience)
+    def put(self, body: Audience) -> PublicLink:
+        """Make the guide public by link, or private."""
+        return self._link(services.set_public(self.actor, self.project, body.public).token)
+
+    def _link(self, token: str) -> PublicLink:
+        path = token and reverse("consultation:public", args=[token])
+        return PublicLink(link=public_url(self.request._request, path) if path else None)

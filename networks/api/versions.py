@@ -1,0 +1,85 @@
+from datetime import datetime
+from typing import Any
+
+from networks import models
+from networks.diagnostic_model import Model
+from networks.services.drafts import make_version, required_draft
+from networks.services.versions import model_of
+from networks.translation.findings import Finding
+from workspace.access import one
+from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.shapes import Page, Paging, Shown
+from workspace.models import Role
+
+
+class Variable(Shown):
+    id: str
+    label: str
+    kind: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+
+
+class Network(Shown):
+    variables: list[Variable]
+    decisions: list[str]
+    utilities: list[str]
+    findings: list[Finding]
+    warnings: list[str]
+
+
+class VersionSummary(Shown):
+    id: int
+    digest: str
+    revision: int
+    created: datetime
+
+
+class Version(VersionSummary):
+    network: Network
+
+
+def network_of(model: Model) -> Network:
+    network = model.network
+    return Network(
+        variables=[Variable.model_validate(variable) for variable in network.variables.values()],
+        decisions=list(network.decisions),
+        utilities=list(network.utilities),
+        findings=model.findings,
+        warnings=model.warnings,
+    )
+
+
+class DraftView(Endpoint):
+    @Operation(Role.ENGINEER, Network, costly=True)
+    def get(self) -> Network:
+        """Read the draft's network, with what the translator found."""
+        return network_of(required_draft(self.project).model)
+
+
+class VersionsView(Endpoint):
+    @Operation(Role.ENGINEER, Page[VersionSummary], query=Paging, revised=False)
+    def get(self, query: Paging) -> Any:
+        """List the versions, latest first."""
+        return self.page(self.project.versions.order_by("-pk"), VersionSummary.model_validate)
+
+    @Operation(Role.ENGINEER, VersionSummary, creates=True, costly=True)
+    def post(self) -> VersionSummary:
+        """Keep the draft as a version, which never changes.
+
+        Equal drafts give the same version.
+        """
+        draft = required_draft(self.project)
+        self.project.revision = draft.revision
+        self.check_condition()
+        version = make_version(self.actor, self.project, draft)
+        self.created_at("version", version.pk)
+        return VersionSummary.model_validate(version)
+
+
+class VersionView(Endpoint):
+    @Operation(Role.ENGINEER, Version, costly=True)
+    def get(self, version_id: int) -> Version:
+        """Read a version."""
+        version: models.Version = one(self.project.versions.all(), pk=version_id)
+        return Version(**vars(version), network=network_of(model_of(version)))

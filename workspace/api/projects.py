@@ -1,0 +1,51 @@
+from pydantic import Field
+
+from workspace import projects
+from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.shapes import Changes, Shown
+from workspace.errors import InputError
+from workspace.forms import ProjectForm
+from workspace.models import Role
+
+
+class Project(Shown):
+    id: int
+    name: str
+    purpose: str
+    revision: int
+    role: str = Field(description="The lower of the token's role and its maker's: end_user, expert, engineer or owner.")
+
+
+class ProjectChanges(Changes):
+    name: str = ""
+    purpose: str = ""
+
+
+class _AboutProject(Endpoint):
+    def shown(self) -> Project:
+        return Project(**vars(self.project) | {"role": Role(self.project.role).name.lower()})
+
+
+class OwnProjectView(_AboutProject):
+    @Operation(Role.END_USER, Project, revised=False)
+    def get(self) -> Project:
+        """Find out which project the token is for."""
+        return self.shown()
+
+
+class ProjectView(_AboutProject):
+    @Operation(Role.END_USER, Project)
+    def get(self) -> Project:
+        """Read the project."""
+        return self.shown()
+
+    @Operation(Role.OWNER, Project, ProjectChanges)
+    def patch(self, body: ProjectChanges) -> Project:
+        """Rename the project, or change its purpose."""
+        form = ProjectForm({"name": self.project.name} | body.given())
+        for field in form.errors.keys() & body.given():
+            raise InputError(str(form.errors[field][0]), field=field)
+        values = {field: form.cleaned_data[field] for field in body.given()}
+        projects.describe_project(self.actor, self.project, **values)
+        vars(self.project).update(values)
+        return self.shown()

@@ -1,0 +1,20 @@
+from django.db import models
+from django.utils import timezone
+from knox.models import AbstractAuthToken
+
+from workspace.models.people import Project, Role
+
+
+class Token(AbstractAuthToken):
+    """Lets a program act for its maker in one project. Only a digest of the secret is stored."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    role = models.PositiveSmallIntegerField(choices=Role)  # the most that it gives; its maker's may be lower by now
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def expired(self) -> bool:
+        return self.expiry is not None and self.expiry <= timezone.now()
