@@ -210,4 +210,5 @@ def _is_manual(record: Record) -> bool:
 
 def _remark(cause: DraftCause, cell: Cell, text: str) -> None:
     is_remark = re.search("remark|comment|note", cell.column.heading, re.IGNORECASE)
-    cause.remarks[text if is_remark else f"{cell.column.title}: {one_line(text)}"] = None
+    title = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", cell.column.title).capitalize()
+    cause.remarks[text if is_remark else f"{title}: {one_line(text)}"] = None

@@ -19,7 +19,7 @@ _WORD = re.compile(r"\w+|(?<!\w)-(?=\d)|[^\w\s.,;:!?()\[\]{}\"“”/\\*–—-]
 _JOINER = re.compile(r"['’]|(?<=[^\W\d])-(?=[^\W\d])")
 _NOTHING = re.compile(
     r"[-–—_?./ ]*|n[/.]?a\.?|n/d|nan|null|nil|tb[dac]|unknown|not (applicable|available|known|defined)|#[a-z/0]+[!?]?"
-    r"|none( (known|required|needed|identified|noted|at present))?"
+    r"|none( (known|required|needed|identified|noted|at present|currently|yet))?"
     r"|no (\w+ )?(effects?|controls?|actions?|symptoms?|impact)( (required|needed))?"
 )
 _DITTO = re.compile(r"[\"″〃“”„^↑]{1,2}|''|-\"-|-do-|ditto|idem|same|\(?(same as|as|see) (above|before|previous)\)?")

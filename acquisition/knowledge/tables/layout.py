@@ -22,7 +22,7 @@ NAMING = (Meaning.CAUSE, Meaning.MODE)
 MATRIX = (Meaning.MATRIX_SYMPTOM, Meaning.MATRIX_CAUSE)
 NUMERIC = (Meaning.OCCURRENCE, Meaning.SEVERITY)
 _ONLY_ONE = (Meaning.OCCURRENCE, Meaning.SEVERITY, Meaning.PARENT, Meaning.LEVEL, Meaning.MARK, Meaning.MODE)
-_SAMPLE_ROWS, _MOSTLY = 200, 0.7
+SAMPLE_SIZE, _MOSTLY = 200, 0.7
 _ALARM = re.compile("alarm|alert|warning|symptom|light|lamp|code", re.IGNORECASE)
 _UNIT = re.compile(r"[\[(].*[\])]|\d+ ?(?:-|–|to) ?\d+|%")
 
@@ -83,7 +83,7 @@ def guess_layout(sheet: Sheet, header: int | None = None) -> Layout:
     raise InputError(f"Row {header} is empty, so it cannot hold the headings.", field="header")
 
 
-def layout_at(sheet: Sheet, at: int) -> Layout:
+def layout_at(sheet: Sheet, at: int, end: int | None = None) -> Layout:
     rows, start = sheet.rows, at + 1
     headings = [one_line(without_markup(rows[at].cell(index))) for index in range(sheet.width)]
     if at and rows[at - 1].number == rows[at].number - 1 and sum(map(is_plain_heading, rows[at - 1].cells)) > 1:
@@ -91,7 +91,7 @@ def layout_at(sheet: Sheet, at: int) -> Layout:
     if start < len(rows) and _continues_header(rows[start], rows[at]):
         headings = [_joined(heading, one_line(rows[start].cell(index))) for index, heading in enumerate(headings)]
         start += 1
-    return Layout(sheet, rows[at].number, start, _columns(headings, rows[start : start + _SAMPLE_ROWS]))
+    return Layout(sheet, rows[at].number, start, _columns(headings, rows[start:end]))
 
 
 def is_header(row: Row) -> bool:
@@ -150,10 +150,19 @@ def _mostly(truths: Iterable[bool]) -> bool:
     return bool(found) and sum(found) >= _MOSTLY * len(found)
 
 
+def _samples(rows: Sequence[Row], width: int) -> list[list[str]]:
+    """For each column, what its first rows say, or else the first thing that a later row says."""
+    samples: list[list[str]] = [[] for _ in range(width)]
+    for at, row in enumerate(rows):
+        for sample, cell in zip(samples, row.cells, strict=False):
+            if cell and (at < SAMPLE_SIZE or not sample) and not says_nothing(cell):
+                sample.append(cell)
+    return samples
+
+
 def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[Column]:
     columns, undecided, chances = [], [], []
-    for index, heading in enumerate(headings):
-        cells = [cell for row in rows if (cell := row.cell(index)) and not says_nothing(cell)]
+    for index, (heading, cells) in enumerate(zip(headings, _samples(rows, len(headings)), strict=True)):
         if not heading and not cells:
             continue
         sense = sense_of(heading)
@@ -169,7 +178,7 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[Column]:
         if meaning is None:
             undecided.append(index)
         columns.append(Column(index, heading, meaning or Meaning.IGNORE, cells, sense.depth if sense else 0))
-    guess = _Guess(columns, len(rows))
+    guess = _Guess(columns, min(len(rows), SAMPLE_SIZE))
     guess.find_matrix(chances)
     guess.decide(undecided)
     return guess.columns()

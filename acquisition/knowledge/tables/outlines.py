@@ -12,7 +12,7 @@ from acquisition.knowledge.tables.records import Record, Report
 
 MARKS: dict[str, Mark] = {"+": "+", "diagnosis": "+", "possible": "+", "abstract": "abstract"}
 MARKS |= dict.fromkeys(["-", "–", "−", "permissible"], "-")
-_PREFIX = re.compile(r"(?P<number>\d+(?:\.\d+)*\.? )?(?P<mark>[-+–−] )?")
+_NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.? ")
 
 
 class _Line(NamedTuple):
@@ -28,19 +28,19 @@ def is_outline(records: Sequence[Record]) -> bool:
     if layout.having(Meaning.BACKGROUND, Meaning.PARENT, Meaning.LEVEL, Meaning.MARK):
         return True
     leads = layout.columns[0].meaning is Meaning.CAUSE
-    return (
-        leads
-        and sum(
-            _indent(record) > 1 or bool(re.match(r"\d+\.\d+\.? ", record.text(Meaning.CAUSE))) for record in records
-        )
-        > 1
-    )
+    return leads and (_is_numbered(records) or sum(_indent(record) > 1 for record in records) > 1)
+
+
+def _is_numbered(records: Sequence[Record]) -> bool:
+    numbers = [_NUMBER.match(record.text(Meaning.CAUSE)) for record in records]
+    return all(numbers) and any(found and "." in found[1] for found in numbers)
 
 
 def place_causes(records: Sequence[Record], assembly: Assembly, report: Report) -> list[DraftCause]:
     """Each record's cause: under the one that it names, or else by its level, outline number or indentation."""
     marked = any(record.text(Meaning.CAUSE).startswith("+ ") for record in records)
-    lines = [_line(record, marked) for record in records]
+    numbered, dotted = _is_numbered(records), any(re.search(r"\.[1-9]", r.text(Meaning.LEVEL)) for r in records)
+    lines = [_line(record, marked, numbered, dotted) for record in records]
     causes, latest = [], {key(assembly.root.name): assembly.root}
     above: list[tuple[float, DraftCause]] = []
     for record, line in zip(records, lines, strict=True):
@@ -83,20 +83,17 @@ def _promote_only_heading(assembly: Assembly) -> None:
         assembly.root, top[0].parent = top[0], None
 
 
-def _line(record: Record, marked: bool) -> _Line:
-    text = record.text(Meaning.CAUSE)
-    prefix = _PREFIX.match(text)
-    assert prefix  # every part of it is optional
-    numbering = (prefix["number"] or "").strip()
-    dotted = "." in numbering
-    level = record.text(Meaning.LEVEL)
-    depth = level.rstrip(".").count(".") if "." in level.removesuffix(".0") else number(level)
-    if depth is None:
-        depth = numbering.rstrip(".").count(".") if dotted else _indent(record) // 2
-    columns = record.layout.having(Meaning.MARK)
-    mark = record.row.cell(columns[0].index) if columns else (prefix["mark"] or "") * marked
-    name = text[prefix.end() :] if dotted or not numbering or prefix["mark"] or numbering == "1" else text
-    return _Line(as_name(name or text), depth, MARKS.get(mark.strip("' ").casefold()))
+def _line(record: Record, marked: bool, numbered: bool, dotted: bool) -> _Line:
+    name, depth, mark = record.text(Meaning.CAUSE), float(_indent(record) // 2), ""
+    if numbered and (found := _NUMBER.match(name)):
+        name, depth = name[found.end() :], found[1].count(".")
+    if marked and name[:1] in MARKS and name[1:2] == " ":
+        mark, name = name[0], name[2:]
+    if level := record.text(Meaning.LEVEL).removesuffix(".0").rstrip("."):
+        depth = level.count(".") if dotted else number(level) or 0
+    for column in record.layout.having(Meaning.MARK):
+        mark = record.row.cell(column.index).strip("' ").casefold()  # elsewhere a lone "-" says nothing
+    return _Line(as_name(name), depth, MARKS.get(mark))
 
 
 def _indent(record: Record) -> int:

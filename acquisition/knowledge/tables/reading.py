@@ -12,7 +12,7 @@ from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.building import build
 from acquisition.knowledge.tables.cells import as_name, tidy
 from acquisition.knowledge.tables.grid import Sheet
-from acquisition.knowledge.tables.headings import Meaning
+from acquisition.knowledge.tables.headings import Meaning, sense_of
 from acquisition.knowledge.tables.layout import Layout, guess_layout
 from acquisition.knowledge.tables.matching import merged_by_name
 from acquisition.knowledge.tables.own_sheets import is_export_of, is_own_sheet, read_own_sheet
@@ -121,6 +121,9 @@ def _read_alone(layout: Layout, problem: str, report: Report) -> Knowledge:
             f"No column names the causes. The headings are {found}; one has to be like “Cause” or “Failure mode”.",
             place=f"row {layout.header}" if layout.header else "",
         )
+    unknown = [c.title for c in layout.having(Meaning.IGNORE) if c.heading and c.examples and not sense_of(c.heading)]
+    if unknown:
+        report.warnings.append(f"Not used, because the heading is not a known one: {quoted_list(unknown)}.")
     if (records := read_records(layout, report)) and len((knowledge := build(records, problem, report)).causes) > 1:
         return knowledge
     why = " ".join(_told([note for note in report.left_out if note.row > layout.header], "left out")[:3])

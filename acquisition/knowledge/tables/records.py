@@ -4,14 +4,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from acquisition.knowledge.limits import MAX_NAME_LENGTH
 from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.cells import as_name, is_ditto, key, number, says_nothing, without_markup
 from acquisition.knowledge.tables.grid import Allowance, Row
-from acquisition.knowledge.tables.headings import Meaning
-from acquisition.knowledge.tables.layout import MATRIX, NAMING, NUMERIC, Column, Layout, is_header, layout_at
+from acquisition.knowledge.tables.headings import Meaning, sense_of
+from acquisition.knowledge.tables.layout import (
+    MATRIX,
+    NAMING,
+    NUMERIC,
+    SAMPLE_SIZE,
+    Column,
+    Layout,
+    is_header,
+    layout_at,
+)
 from workspace.errors import TooLarge
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( rpn| risk)?:?|sum:?|average:?", re.IGNORECASE)
@@ -80,7 +90,7 @@ def _tables(layout: Layout, report: Report) -> Iterator[tuple[Layout, list[Row]]
     sheet, body, count = layout.sheet, list[Row](), 0
     headings = _keys(sheet.rows[layout.start - 1]) if layout.start else None
     for at, row in enumerate(sheet.rows[layout.start :], layout.start):
-        if at < layout.start:
+        if at < layout.start:  # the second row of a new header
             continue
         if headings and key(row.cells[-1]) == headings[-1] and _keys(row) == headings:
             report.leave_out(row, "It repeats the headings.")
@@ -88,7 +98,7 @@ def _tables(layout: Layout, report: Report) -> Iterator[tuple[Layout, list[Row]]
             if (count := count + 1) > limits.MAX_SHEETS:
                 raise TooLarge(f"A sheet may hold {limits.MAX_SHEETS} tables at most.", place=f"row {row.number}")
             yield layout, body
-            layout, body, headings = layout_at(sheet, at), [], _keys(row)
+            layout, body, headings = layout_at(sheet, at, at + SAMPLE_SIZE), [], _keys(row)
             report.leave_out(row, "It holds new headings, and the rows below it are read by those.")
         else:
             body.append(row)
@@ -105,10 +115,12 @@ class _TableReader:
         self._used = [column for column in layout.columns if column.meaning is not Meaning.IGNORE]
         self._width = max((column.index + 1 for column in layout.columns if column.heading), default=0)
         self._names = layout.having(*NAMING) or layout.having(Meaning.SYMPTOM)
-        self._rows = self._without_notes([self._rejoined(row) for row in rows])
+        self._rows = self._unwrapped(self._without_notes([self._rejoined(row) for row in rows]))
         self._outline = self._outline_columns()
+        nested = {column.index for column in self._outline}
+        self._ordered = [*self._outline, *(column for column in self._used if column.index not in nested)]
         self._symptoms = layout.having(Meaning.SYMPTOM)
-        self._worded = [c for c in layout.having(*_WORDED) if all(number(text) is None for text in c.examples)]
+        self._worded = [c for c in layout.having(*_WORDED) if any(number(text) is None for text in c.examples)]
         self._is_fmea = bool(layout.having(Meaning.MODE))
         self._is_rated = bool(layout.having(*NUMERIC))
         self._says_as_above = any(
@@ -129,6 +141,22 @@ class _TableReader:
             else:
                 cells.append(cell)
         return row._replace(cells=cells, raw=cells) if len(cells) == self._width else row
+
+    def _unwrapped(self, rows: list[Row]) -> list[Row]:
+        """A table copied from a PDF has a row for each printed line, which shows in cells that end on "and"."""
+        causes = self._layout.having(Meaning.CAUSE)
+        if self._layout.sheet.separator != "\t" or not causes or self._layout.columns[0] is not causes[0]:
+            return rows
+        if sum(cell.endswith((" and", " or", " of", " the", " on")) for row in rows for cell in row.cells) < 2:
+            return rows
+        entries: list[list[Row]] = []
+        for row in rows:
+            if not entries or row.cell(causes[0].index)[:1].isupper():
+                entries.append([])
+            entries[-1].append(row)
+        columns = (zip_longest(*(line.cells for line in lines), fillvalue="") for lines in entries)
+        joined = ([" ".join(filter(None, lines)) for lines in cells] for cells in columns)
+        return [lines[0]._replace(cells=cells) for lines, cells in zip(entries, joined, strict=True)]
 
     def _without_notes(self, rows: list[Row]) -> list[Row]:
         """A legend follows the table, after an empty row or under a title of its own."""
@@ -156,11 +184,8 @@ class _TableReader:
         symptoms, causes = layout.having(Meaning.SYMPTOM), layout.having(Meaning.CAUSE)
         if layout.having(Meaning.MODE, Meaning.BACKGROUND, *MATRIX) or not symptoms or not causes:
             return [*groups, *layout.having(Meaning.MODE), *causes[:1]]
-
-        def blanks(column: Column) -> int:
-            return sum(not row.cell(column.index) for row in self._rows)
-
-        leads = symptoms[0].index < causes[0].index or blanks(symptoms[0]) > 0.3 * len(self._rows) + blanks(causes[0])
+        is_problem = (sense := sense_of(symptoms[0].heading)) is not None and sense.meaning is None
+        leads = symptoms[0].index < causes[0].index or is_problem
         return [*groups, *symptoms[:leads], causes[0]]
 
     def records(self) -> Iterator[Record]:
@@ -191,6 +216,7 @@ class _TableReader:
 
     def _aligned(self, row: Row) -> dict[int, str] | None:
         """The row's cells, up to where they no longer stand under their headings."""
+        self._allowance.spend(len(self._used), 0)
         texts = {column.index: without_markup(row.cell(column.index)) for column in self._used}
         if self._layout.sheet.separator and 0 < self._width < len(row.cells) and not self._has_spare_column():
             self._report.leave_out(row, f"It has {len(row.cells)} cells under {self._width} headings.")
@@ -223,13 +249,13 @@ class _TableReader:
         if heads_next_rows:
             return None
         cells = defaultdict(list)
-        for column in (*self._outline, *(column for column in self._used if column not in self._outline)):
+        for column in self._ordered:
             if (text := texts[column.index]) and not says_nothing(text):
                 cells[column.meaning].append(Cell(column, text))
         if not any(column.meaning in cells for column in self._names):
             self._report.leave_out(row, "It names no cause.")
             return None
-        self._allowance.spend(len(texts), sum(map(len, texts.values())))
+        self._allowance.spend(0, sum(map(len, texts.values())))
         return Record(row, self._layout, self._section or row.section, dict(cells))
 
     def _fill(self, texts: dict[int, str]) -> None:
@@ -245,7 +271,9 @@ class _TableReader:
             if self._says_as_above:
                 filled += self._layout.having(Meaning.CAUSE)[:1]
             if not any(texts[column.index] for column in self._symptoms):
-                filled += [*self._symptoms, *self._layout.having(Meaning.SEVERITY)]
+                filled += self._symptoms
+            if all(texts[column.index] in ("", above[column.index]) for column in self._symptoms):
+                filled += self._layout.having(Meaning.SEVERITY)
         for column in filled:
             texts[column.index] = texts[column.index] or above[column.index]
         above.update(texts)

@@ -50,8 +50,8 @@ def main(most_memory: int, most_cells: int) -> None:
         answer = json.dumps(sheets_of(sys.stdin.buffer.read(), most_cells))
     except calamine.PasswordError:
         answer = '"locked"'
-    except MemoryError:
-        answer = '"too large"'
+    except (MemoryError, calamine.CalamineError) as error:
+        answer = '"too large"' if isinstance(error, MemoryError) or "limit exceeded" in str(error) else "null"
     sys.stdout.write(answer)
 
 

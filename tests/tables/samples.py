@@ -1,0 +1,81 @@
+"""Small illustrative tables, and ways to look at the knowledge that they give."""
+
+import csv
+import io
+
+from openpyxl import Workbook
+
+from acquisition.knowledge.hierarchy import Hierarchy
+from acquisition.knowledge.tables import read_table
+from acquisition.knowledge.tables.reading import interpret, open_table
+
+FMEA = [
+    ["System", "Component", "Failure mode", "Effects", "Severity", "Cause", "Occurrence", "Recommended action", "RPN"],
+    ["Drive", "Motor", "Overheats", "Burning smell, no flow", 9, "Blocked fan", 4, "Clean the fan", 72],
+    ["", "", "", "", "", "Wear", 2, "Inspect every 500 hours", 36],
+    ["", "Coupling", "Slips", "No flow", 5, "Wear", 3, "Replace", 30],
+    ["Wet end", "Seal", "Leaks", "Puddle under the pump", 3, "Dry running", 6, "Replace", 54],
+    ["", "Impeller", "Eroded", "Rattling, like gravel", 5, "Cavitation", 3, "None", 45],
+]
+MANUAL = [
+    ["Problem", "Possible cause", "Remedy"],
+    ["Pump does not start", "Blown fuse", "Replace the fuse"],
+    ["", "Seized bearing", "Replace the bearing"],
+    ["Pump is noisy", "seized bearing.", "Replace the bearing"],
+    ["", "Air in the line", "Bleed the line"],
+]
+MATRIX = [
+    ["Fault", "Low flow alarm", "Heat alarm", "Motor fault alarm", "Likelihood"],
+    ["Blocked strainer", 100, 25, 0, 60],
+    ["Worn bearing", 0, 50, 85, 20],
+]
+
+
+def as_csv(rows, separator=",", **options):
+    csv.writer(text := io.StringIO(), delimiter=separator, **options).writerows(rows)
+    return text.getvalue().encode()
+
+
+def as_markdown(rows):
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in rows]
+    return "\n".join([lines[0], "|" + " :-- |" * len(rows[0]), *lines[1:], ""]).encode()
+
+
+def as_workbook(merged=(), **sheets):
+    workbook = Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append([None if cell == "" else cell for cell in row])
+    for cells in merged:
+        sheet.merge_cells(cells)
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def read(rows):
+    return read_table(as_csv(rows), "pump.csv")
+
+
+def reading_of(data, present=None, filename="pump.csv"):
+    return interpret(open_table(data, filename), present=present)
+
+
+def named(knowledge, name):
+    return next(each for each in (*knowledge.causes, *knowledge.observations, *knowledge.actions) if each.name == name)
+
+
+def paths(knowledge):
+    tree, names = Hierarchy(knowledge.causes), {cause.id: cause.name for cause in knowledge.causes}
+    return [" > ".join(names[id_] for id_ in [*tree.ancestors(leaf)[-2::-1], leaf]) for leaf in tree.leaves]
+
+
+def items(knowledge, cause, role="symptom"):
+    names = {each.id: each.name for each in (*knowledge.causes, *knowledge.observations)}
+    return {names[k.item]: k.strength for k in knowledge.links if names[k.cause] == cause and k.role == role}
+
+
+def fixes(knowledge):
+    names = {cause.id: cause.name for cause in knowledge.causes}
+    return sorted((action.name, [names[fix.cause] for fix in action.fixes]) for action in knowledge.actions)

@@ -1,0 +1,145 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from acquisition.services.loading import create_from_knowledge, load_knowledge
+from acquisition.services.reading import knowledge_of
+from acquisition.sheets import limits, services
+from acquisition.sheets.models import PendingTable
+from tests.consulting.driving import answer_as_normal, notice
+from tests.fixtures.browser import look
+from tests.fixtures.people import client_of, enrol
+from tests.tables.samples import FMEA, MANUAL, MATRIX, as_csv, as_workbook, items, paths, read
+from workspace.errors import Forbidden
+from workspace.models import Project
+
+NEW = "/projects/new/table/"
+
+
+@pytest.fixture
+def project(cast):
+    return enrol(cast, create_from_knowledge(cast.owner, read(MANUAL)))
+
+
+def import_page(project):
+    return reverse("acquisition:import_table", args=[project.pk])
+
+
+class Importing:
+    def __init__(self, user, start, data, filename="pump.csv"):
+        self.client = client_of(user)
+        self.address = self.client.post(start, {"file": SimpleUploadedFile(filename, data)}).url
+        self.page = self.client.get(self.address)
+
+    def post(self, **changed):
+        fields = {field.name: field.value() for field in self.page.context["form"] if field.value() is not None}
+        self.page = self.client.post(self.address, fields | changed)
+        return self.page
+
+
+def test_nothing_is_stored_until_the_corrected_preview_is_accepted(cast):
+    importing = Importing(cast.expert, NEW, as_csv([["Seen", "Because", "Then"], *MANUAL[1:]]))
+    assert "No column names the causes" in importing.page.text
+    assert "Seized bearing" in importing.post(column_0="symptom", column_1="cause").text
+    assert not Project.objects.exists()
+    importing.post(accept="", name="Pump stops")
+    project = Project.objects.get()
+    assert (project.name, paths(knowledge_of(project))) == ("Pump stops", paths(read(MANUAL)))
+    assert importing.client.post(importing.address, {"accept": ""}).status_code == 404
+
+
+def test_a_table_can_be_pasted_and_discarded(cast):
+    client = client_of(cast.expert)
+    address = client.post(NEW, {"text": as_csv(MANUAL, "\t").decode()}).url
+    assert "3 causes, 2 observations, 3 actions." in client.get(address).text
+    client.post(address, {"discard": ""})
+    assert not PendingTable.objects.exists()
+
+
+def test_an_unreadable_file_is_refused_beside_its_field(cast):
+    page = client_of(cast.expert).post(NEW, {"file": SimpleUploadedFile("a.csv", b"Cause\n\xe9")})
+    assert "not UTF-8" in page.context["form"].errors["file"][0]
+    assert not PendingTable.objects.exists()
+
+
+def test_another_sheet_is_shown_before_it_can_be_accepted(cast):
+    importing = Importing(cast.expert, NEW, as_workbook(FMEA=FMEA, Manual=MANUAL), "pump.xlsx")
+    assert importing.post(sheet=1, accept="").status_code == 409
+    importing.post(accept="")
+    assert paths(knowledge_of(Project.objects.get())) == paths(read(MANUAL))
+
+
+def test_a_merge_is_one_change_that_can_be_undone(cast, project):
+    before, changes = knowledge_of(project), project.changes.count()
+    importing = Importing(cast.expert, import_page(project), as_csv(MATRIX))
+    assert "Undo" in importing.client.get(importing.post(accept="").url).text
+    assert items(knowledge_of(project), "Blocked strainer")["Low flow alarm"] == (0.99,)
+    assert project.changes.count() == changes + 1
+    importing.client.post(reverse("workspace:undo", args=[project.pk, project.revision]))
+    assert knowledge_of(project) == before
+
+
+def test_a_preview_that_someone_has_overtaken_is_shown_again(cast, project):
+    importing = Importing(cast.expert, import_page(project), as_csv(MATRIX))
+    load_knowledge(cast.second_expert, project, read(FMEA), "Added more")
+    assert importing.post(accept="").status_code == 409
+    assert importing.post(accept="").status_code == 302
+    assert len(paths(knowledge_of(project))) == 3 + 5 + 2
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "csv"])
+def test_an_exported_sheet_comes_back_as_no_change(cast, project, extension):
+    file = client_of(cast.expert).get(reverse("acquisition:export_table", args=[project.pk, extension]))
+    importing = Importing(cast.expert, import_page(project), b"".join(file.streaming_content), f"a.{extension}")
+    assert "Nothing would change" in importing.page.text
+
+
+def test_only_experts_import_and_only_the_uploader_sees_a_preview(cast, project):
+    address = Importing(cast.expert, import_page(project), as_csv(MATRIX)).address
+    assert client_of(cast.second_expert).get(address).status_code == 404
+    exports = [
+        reverse("acquisition:print_table", args=[project.pk]),
+        reverse("acquisition:export_table", args=[project.pk, "csv"]),
+    ]
+    for page in (import_page(project), address, *exports):
+        assert [client_of(user).get(page).status_code for user in (cast.expert, cast.end_user, cast.outsider)] == [
+            200,
+            403,
+            404,
+        ]
+    with pytest.raises(Forbidden):
+        services.preview_table(cast.end_user, project, as_csv(MATRIX), "a.csv")
+
+
+def test_waiting_tables_do_not_pile_up(cast):
+    for _ in range(limits.MAX_WAITING_TABLES + 2):
+        services.hold_table(cast.expert, None, as_csv(MANUAL), "a.csv")
+    assert PendingTable.objects.count() == limits.MAX_WAITING_TABLES
+
+
+def test_a_tables_text_stays_text(cast):
+    bad = "<script>alert(1)</script>"
+    page = Importing(cast.expert, NEW, as_csv([[bad], ["Cause", "Symptom", bad], [bad, bad, bad]])).page
+    assert "alert(1)" in page.text and bad not in page.text
+
+
+@pytest.mark.browser
+def test_from_an_fmea_sheet_to_a_diagnosis(cast, open_page):
+    page = open_page(cast.expert, NEW)
+    look(page, "table-upload")
+    data = as_workbook(Cover=[["Pump"]], FMEA=[["Pump FMEA"], [*FMEA[0][:3], "What happens", *FMEA[0][4:]], *FMEA[1:]])
+    page.get_by_label("File").set_input_files({"name": "pump.xlsx", "mimeType": "application/zip", "buffer": data})
+    page.get_by_role("button", name="Show the preview").click()
+    expect(page.locator("#left-out")).to_contain_text("Row 1. It stands above the headings.")
+    page.get_by_label("What happens", exact=True).select_option("Symptoms")
+    expect(page.locator(".result")).to_contain_text("Burning smell; No flow")
+    look(page, "table-preview")
+    page.get_by_role("button", name="Accept and create the project").click()
+    look(page, "table-imported")
+    page.get_by_role("button", name="Try it").click()
+    notice(page, "Puddle under the pump")
+    expect(answer_as_normal(page)).to_contain_text("Dry running")
+    page.goto(reverse("acquisition:print_table", args=[Project.objects.get().pk]))
+    expect(page.get_by_role("row", name="Blocked fan")).to_contain_text("Clean the fan")
+    look(page, "table-print")

@@ -1,0 +1,194 @@
+"""Exporting a sheet, editing it offline and merging it back; merging a table from elsewhere."""
+
+import csv
+import io
+from importlib.resources import files
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+import ascertain
+from acquisition.knowledge.file import parse_knowledge, read_knowledge
+from acquisition.knowledge.schema import Cause, Knowledge, Link, Observation
+from acquisition.knowledge.tables import read_table
+from acquisition.knowledge.tables.own_format import cause_rows
+from acquisition.knowledge.tables.writing import write_table
+from tests.knowledge.samples import documents
+from tests.tables.samples import FMEA, MANUAL, MATRIX, as_csv, fixes, items, named, paths, read, reading_of
+
+AGV = read_knowledge((files("ascertain") / "examples/agv.json").read_bytes())
+
+
+class Offline:
+    """A project's sheet, open in a spreadsheet."""
+
+    def __init__(self, knowledge):
+        self.rows = list(csv.DictReader(io.StringIO(write_table(knowledge, ".csv")[0].decode("utf-8-sig"))))
+
+    def __getitem__(self, cause):
+        return next(row for row in self.rows if row["Cause"] == cause)
+
+    def merged_into(self, present):
+        headings = list(self.rows[0])
+        return reading_of(as_csv([headings, *([row.get(name, "") for name in headings] for row in self.rows)]), present)
+
+
+def edited(knowledge, cause, **cells):
+    sheet = Offline(knowledge)
+    sheet[cause].update(cells)
+    return sheet.merged_into(knowledge).knowledge
+
+
+def table_in(knowledge):
+    return [
+        (row.cause.id, row.fields, [sorted(e.values()) for e in row.lists.values()]) for row in cause_rows(knowledge)
+    ]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("knowledge", [AGV, read(FMEA)], ids=["agv", "fmea"])
+def test_an_untouched_sheet_changes_nothing_and_alone_gives_the_same_table(knowledge, suffix):
+    data, warnings = write_table(knowledge, suffix)
+    assert reading_of(data, knowledge).knowledge == knowledge
+    assert table_in(read_table(data, f"a{suffix}")) == table_in(knowledge)
+    assert "numbers" in warnings[0]
+
+
+@given(documents(), st.data())
+def test_any_knowledge_with_any_names_survives_the_round_trip(document, data):
+    knowledge = parse_knowledge(document)
+    names = st.sampled_from(["Same", "None", "=1+1", "'-a", "a;@b", "x [y]", "Two\nlines", "5"]) | st.text(
+        "ab=' ,\"", min_size=1
+    ).filter(str.strip)
+    renamed = {
+        part: tuple(each.model_copy(update={"name": data.draw(names)}) for each in getattr(knowledge, part))
+        for part in ("causes", "observations", "actions")
+    }
+    knowledge = knowledge.model_copy(update=renamed)
+    sheet = write_table(knowledge, ".csv")[0]
+    assert reading_of(sheet, knowledge).knowledge.causes == knowledge.causes
+    alone = read_table(sheet, "a.csv")
+    assert {(c.id, c.parent) for c in alone.causes} == {(c.id, c.parent) for c in knowledge.causes}
+    assert len(alone.links) == len({(link.cause, link.item, link.role) for link in knowledge.links})
+
+
+def test_edits_are_applied_and_what_the_sheet_does_not_hold_is_kept():
+    present = read(MATRIX)
+    sheet = Offline(present)
+    sheet["Worn bearing"].update(
+        Cause="Dry bearing", Under="Drive", Symptoms="Heat alarm\nSqueal", Actions="Oil it (workaround)"
+    )
+    sheet.rows += [{"Cause": "Drive"}, {"Cause": "Slack belt", "Under": "Drive", "Symptoms": "squeal"}]
+    merged = sheet.merged_into(present).knowledge
+    assert paths(merged) == ["Blocked strainer", "Drive > Dry bearing", "Drive > Slack belt"]
+    assert items(merged, "Dry bearing") == {"Heat alarm": (0.5,), "Squeal": None}
+    assert items(merged, "Slack belt") == {"Squeal": None}
+    assert named(merged, "Dry bearing").base == named(present, "Worn bearing").base
+    assert named(merged, "Oil it").workaround
+    assert sheet.merged_into(merged).knowledge == merged
+
+
+def test_what_others_changed_meanwhile_is_not_reverted():
+    exported = read(MANUAL)
+    sheet = Offline(exported)
+    sheet["Seized bearing"].update(Symptoms="Pump does not start\nPump is noisy\nHot housing", Remarks="Mine")
+    present = edited(
+        exported, "Seized bearing", Cause="Stuck bearing", Symptoms="Pump is noisy\nSmoke", Remarks="Theirs"
+    )
+    reading = sheet.merged_into(present)
+    assert list(items(reading.knowledge, "Stuck bearing")) == ["Pump is noisy", "Smoke", "Hot housing"]
+    assert named(reading.knowledge, "Stuck bearing").remarks == "Theirs"
+    assert [note.reason for note in reading.report.partly_read] == [
+        "“Remarks” was changed in the project too. It stays as it is there: “Theirs”."
+    ]
+
+
+def test_an_entry_is_removed_even_if_it_has_been_renamed_since():
+    exported = read(MANUAL)
+    sheet = Offline(exported)
+    sheet["Seized bearing"]["Symptoms"] = "Pump does not start"
+    renamed = [each.model_copy(update={"name": each.name + "!"}) for each in exported.observations]
+    present = exported.model_copy(update={"observations": tuple(renamed)})
+    assert list(items(sheet.merged_into(present).knowledge, "Seized bearing")) == ["Pump does not start!"]
+
+
+def test_a_cause_deleted_meanwhile_stays_deleted_and_deleted_rows_and_columns_delete_nothing():
+    sheet, present = Offline(read(MANUAL)), read(MANUAL[:4])
+    sheet.rows.remove(sheet["Blown fuse"])
+    del sheet.rows[0]["Symptoms"]
+    reading = sheet.merged_into(present)
+    assert reading.knowledge == present
+    assert "no longer has" in reading.report.left_out[0].reason
+    assert "no row for 1 " in reading.warnings[0]
+
+
+def test_a_copied_row_is_a_new_cause_and_the_order_of_rows_does_not_matter():
+    present = read(MANUAL)
+    sheet = Offline(present)
+    sheet.rows.append(sheet["Blown fuse"] | {"Cause": "Tripped breaker"})
+    sheet.rows.reverse()
+    merged = sheet.merged_into(present).knowledge
+    assert paths(merged) == [*paths(present), "Tripped breaker"]
+    assert list(items(merged, "Tripped breaker")) == ["Pump does not start"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [({"Under": "Motor"}, "under it"), ({"Under": "Moon"}, "No cause"), ({"Mark": "?!"}, "not a mark")],
+)
+def test_an_impossible_edit_is_reported(cells, reason):
+    sheet = Offline(present := read(FMEA))
+    sheet["Drive"].update(cells)
+    reading = sheet.merged_into(present)
+    assert reading.knowledge == present
+    assert reason in reading.report.partly_read[0].reason
+
+
+def test_exported_text_never_becomes_a_formula():
+    texts = ["=1+1", "+1", "-1", "@SUM(A1)", "a;=1+1"]
+    knowledge = Knowledge(
+        causes=[
+            Cause(id="top", name="Top"),
+            *(Cause(id=f"c{n}", name=t, parent="top", remarks=t) for n, t in enumerate(texts)),
+        ],
+        observations=[Observation(id="seen", name="=2+2")],
+        links=[Link(cause="c0", item="seen")],
+    )
+    text = write_table(knowledge, ".csv")[0].decode("utf-8-sig")
+    for separator in ",;":
+        assert not [
+            c for row in csv.reader(io.StringIO(text), delimiter=separator) for c in row if c[:1] in set("=+-@")
+        ]
+    workbook = write_table(knowledge, ".xlsx")[0]
+    assert {cell.data_type for row in load_workbook(io.BytesIO(workbook)).active for cell in row if cell.value} == {"s"}
+    for data in (text.encode(), workbook):
+        assert [cause.name for cause in read_table(data, "a").causes[1:]] == texts
+
+
+def test_save_writes_sheets_and_says_what_they_leave_out(tmp_path):
+    model = ascertain.load(files("ascertain") / "examples/car.json")
+    with pytest.warns(UserWarning, match="numbers"):
+        ascertain.save(model, tmp_path / "car.xlsx")
+    assert paths(ascertain.load(tmp_path / "car.xlsx").knowledge) == paths(model.knowledge)
+
+
+@pytest.mark.parametrize("rows", [FMEA, MANUAL, MATRIX])
+def test_importing_a_table_again_changes_nothing(rows):
+    assert reading_of(as_csv(rows), read(rows), "other name.csv").knowledge == read(rows)
+
+
+def test_a_table_from_elsewhere_is_matched_by_name_and_replaces_only_guesses():
+    present = read(MATRIX)
+    confirmed = present.model_copy(update={"guessed": tuple(set(present.guessed) - {"base:worn_bearing"})})
+    rows = [
+        ["Cause", "Symptoms", "Occurrence", "Fix"],
+        ["WORN BEARING", "heat alarm; Squeal", 9, "Oil it"],
+        ["Rust", "Squeal", 1, ""],
+    ]
+    merged = reading_of(as_csv(rows), confirmed).knowledge
+    assert paths(merged) == ["Blocked strainer", "Worn bearing", "Rust"]
+    assert items(merged, "Worn bearing") == {"Heat alarm": (0.5,), "Motor fault alarm": (0.85,), "Squeal": None}
+    assert named(merged, "Worn bearing").base == named(present, "Worn bearing").base
+    assert fixes(merged) == [("Oil it", ["Worn bearing"])]
