@@ -1,3 +1,4 @@
+from pathlib import PurePath
 from typing import Any
 
 from django import forms
@@ -5,7 +6,7 @@ from django import forms
 from networks import formats
 from networks.diagnostic_model import Model
 from networks.limits import MAX_UPLOAD_BYTES
-from networks.model_files import KNOWLEDGE_SUFFIX, read_model
+from networks.model_files import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES, read_model
 from workspace.errors import TooLarge
 
 NETWORK_FILES = "BIF, XMLBIF, HUGIN .net, GeNIe .xdsl, Netica .dne or UAI"
@@ -17,7 +18,8 @@ class FileForm(forms.Form):
     def __init__(self, *args: Any, knowledge: bool = True, network: bool = True) -> None:
         super().__init__(*args)
         kinds = [
-            *[("A knowledge file (.json)", [KNOWLEDGE_SUFFIX])] * knowledge,
+            *[("A table: XLSX, CSV, TSV or Markdown", list(TABLE_SUFFIXES))] * knowledge,
+            *[("A knowledge file: .json", [KNOWLEDGE_SUFFIX])] * knowledge,
             *[(f"A network: {NETWORK_FILES}", [*formats.READ_SUFFIXES, ".gz"])] * network,
         ]
         self.fields["file"].help_text = " ".join(f"{words}." for words, _ in kinds)
@@ -26,6 +28,11 @@ class FileForm(forms.Form):
     @property
     def filename(self) -> str:
         return self.cleaned_data["file"].name
+
+    @property
+    def is_table(self) -> bool:
+        """A table is previewed before anything is stored."""
+        return PurePath(self.filename).suffix.lower() in TABLE_SUFFIXES
 
     def model(self) -> Model:
         file = self.cleaned_data["file"]

@@ -44,10 +44,13 @@ def policy(request: SignedInRequest, project: Project, draft: Draft) -> HttpResp
     """A page of its own, because it can cost far more than one decision at a time."""
     model = draft.model
     evidence = usable_evidence(request, model)
-    context = {"project": project} | evidence_context(model.network, evidence)
+    context = {"project": project, "has_decisions": bool(model.network.decisions)}
+    context |= evidence_context(model.network, evidence)
     try:
         best = best_policy(model.network, evidence)
-        context |= {"expected": amount(best.expected_utility), "rules": _rules(model, best)}
+        rules = _rules(model, best)
+        acting = [rule for rule in rules if rule["rows"] != [((), CONTINUE)]]
+        context |= {"expected": amount(best.expected_utility), "rules": acting, "resting": len(rules) - len(acting)}
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "networks/policy.html", context)

@@ -7,6 +7,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
+from acquisition.sheets.views import preview_upload
 from networks.forms.transfer import FileForm, NewProjectForm
 from networks.model_files import KNOWLEDGE_SUFFIX
 from networks.services.drafts import draft_of, required_draft
@@ -30,6 +31,8 @@ def upload(request: SignedInRequest) -> HttpResponse:
     form = NewProjectForm(posted(request), request.FILES or None)
     if form.is_valid():
         with errors_on(form):
+            if form.is_table:
+                return preview_upload(request, form.cleaned_data["file"], name=form.cleaned_data["name"])
             model = form.model()
             project = create_project_from(request.user, model, name=form.cleaned_data["name"], filename=form.filename)
             messages.success(request, f"Read {form.filename}: {len(model.network.variables):,} variables.")
@@ -46,6 +49,8 @@ def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
     form = FileForm(posted(request), request.FILES or None, knowledge=not imported, network=imported or not draft)
     if form.is_valid():
         with errors_on(form):
+            if form.is_table and not imported:
+                return preview_upload(request, form.cleaned_data["file"], project)
             result = import_model(request.user, project, form.model(), form.filename)
             _warn(request, result.warnings)
             if result.change is None:

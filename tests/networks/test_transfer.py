@@ -93,3 +93,10 @@ def test_each_download_reads_back_to_the_same_beliefs(engineer, pump, extension)
 
 def test_what_a_format_cannot_hold_is_said_before_the_download(engineer, pump):
     assert "decision" in engineer.get(at(pump, "transfer/export/bif/")).text
+
+
+def test_a_table_is_previewed_before_anything_is_stored(engineer, pump):
+    table, revision = b"Problem,Cause,Remedy\nNo flow,Air lock,Bleed the casing\n", pump.revision
+    for path in ("/projects/upload/", at(pump, "transfer/")):
+        assert "Air lock" in upload(engineer, path, "faults.CSV", table).text
+    assert Project.objects.get().revision == revision

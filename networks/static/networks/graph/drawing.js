@@ -175,6 +175,7 @@ export function asFile(svg, { width, height }, styles) {
   copy.setAttribute("viewBox", `-20 -20 ${width + 40} ${height + 40}`);
   copy.querySelector(".layer").removeAttribute("transform");
   for (const element of copy.querySelectorAll(".far, .fold:not(.closed)")) element.remove();
+  for (const element of copy.querySelectorAll(".lit, .selected")) element.classList.remove("lit", "selected");
   const text = new XMLSerializer().serializeToString(copy).replace("<defs>", () => `<style><![CDATA[${styles}]]></style><defs>`);
   return new Blob([text], { type: "image/svg+xml" });
 }
