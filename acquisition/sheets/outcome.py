@@ -20,7 +20,8 @@ class Branch:
 
     @property
     def entries(self) -> list[tuple[str, str]]:
-        return [(HEADINGS[name], "; ".join(self.row.lists[name].values())) for name in LISTS if self.row.lists[name]]
+        texts = {name: "; ".join(self.row.lists[name].values()) for name in LISTS} | {"remarks": self.row.cause.remarks}
+        return [(HEADINGS[name], text) for name, text in texts.items() if text]
 
 
 class Outcome:

@@ -122,6 +122,7 @@ TOO_LARGE = {
     "when unzipped": lambda: repacked(
         as_workbook(A=FMEA), "sheet1.xml", lambda xml: xml + b" " * limits.MAX_UNZIPPED_BYTES
     ),
+    "400,000 causes": lambda: as_csv([["Cause", "Symptom"], *([f"c{n}", f"s{n};" * 5_000] for n in range(100))]),
     "stray cell": lambda: repacked(as_workbook(A=FMEA), "sheet1.xml", far_cell),
 }
 

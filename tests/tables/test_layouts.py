@@ -97,6 +97,14 @@ def test_a_matrix_in_other_units(cells):
     assert items(knowledge, "Dirt") == {"Noise": (0.5,)}
 
 
+def test_one_bad_cell_does_not_spoil_a_small_matrix():
+    rows = [*MATRIX, ["Air leak", "inf", 0, 10, 5]]
+    reading = reading_of(b"```\n" + as_csv(rows) + b"```")
+    assert paths(reading.knowledge) == ["Blocked strainer", "Worn bearing", "Air leak"]
+    assert items(reading.knowledge, "Blocked strainer")["Low flow alarm"] == (0.99,)
+    assert "“inf” under “Low flow alarm”" in reading.warnings[0]
+
+
 def test_a_matrix_of_ticks_may_have_the_causes_across_the_top():
     knowledge = read([["Symptom", "Worn belt", "Low oil"], ["Squeal", "x", ""], ["Heat", "X", "✓"]])
     assert items(knowledge, "Worn belt") == {"Squeal": None, "Heat": None}

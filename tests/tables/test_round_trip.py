@@ -88,6 +88,7 @@ def test_edits_are_applied_and_what_the_sheet_does_not_hold_is_kept():
     assert named(merged, "Dry bearing").base == named(present, "Worn bearing").base
     assert named(merged, "Oil it").workaround
     assert sheet.merged_into(merged).knowledge == merged
+    assert not named(edited(merged, "Dry bearing", Actions="Oil it"), "Oil it").workaround
 
 
 def test_what_others_changed_meanwhile_is_not_reverted():

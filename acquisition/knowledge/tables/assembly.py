@@ -8,11 +8,9 @@ from acquisition.knowledge.identifiers import make_id
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from acquisition.knowledge.schema import CONTINUE, Action, Cause, Fix, Knowledge, Link, Mark, Observation, Role
 from acquisition.knowledge.slots import Slot
-from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.cells import key
-from acquisition.knowledge.tables.lists import item_key
+from acquisition.knowledge.tables.lists import check_entries, item_key
 from acquisition.knowledge.tables.scales import rates
-from workspace.errors import TooLarge
 
 
 @dataclass
@@ -70,8 +68,7 @@ class Assembly:
 
     def count(self, entries: int) -> None:
         self._entries += entries
-        if self._entries > limits.MAX_ENTRIES:
-            raise TooLarge(f"A table may list {limits.MAX_ENTRIES:,} causes, symptoms and actions at most.")
+        check_entries(self._entries)
 
     def children(self) -> dict[str | None, list[DraftCause]]:
         children = defaultdict(list)

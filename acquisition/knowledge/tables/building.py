@@ -18,7 +18,7 @@ from acquisition.knowledge.tables.records import Cell, Record, Report
 
 _ROLES: dict[Meaning, Role] = {Meaning.SYMPTOM: "symptom", Meaning.TEST: "test", Meaning.BACKGROUND: "background"}
 _ADVICE = (Meaning.ACTION, Meaning.RECOMMENDATION, Meaning.WORKAROUND)
-_SEE = re.compile(r"see [\"“']([^\"”]+)[\"”']\s*(?:[+,;.]|and\b)?\s*", re.IGNORECASE)
+_SEE = re.compile(r"see [\"“']([^\"”]{1,200})[\"”']\s*(?:[+,;.]|and\b)?\s*", re.IGNORECASE)
 _WORKAROUND = re.compile(r"\s*\((?:workaround|temporary)\)$", re.IGNORECASE)
 _MOST_ALTERNATIVES = 20
 
@@ -50,7 +50,8 @@ class _Builder:
     def knowledge(self) -> Knowledge:
         if self._outline:
             causes = place_causes(self._records, self._assembly, self._report)
-            self._named = {key(cause.name): cause for cause in causes}
+            self._named = {key(cause.name.partition(" (")[0]): cause for cause in causes}
+            self._named |= {key(cause.name): cause for cause in causes}
             for record, cause in zip(self._records, causes, strict=True):
                 self._describe([cause], record, None)
             for cause, lender in self._borrowed:
@@ -86,6 +87,8 @@ class _Builder:
     def _describe(self, causes: Sequence[DraftCause], record: Record, part: DraftCause | None) -> None:
         weight = self._rating(record, Meaning.OCCURRENCE, self._weights)
         harm = self._rating(record, Meaning.SEVERITY, self._harms)
+        # Each of a cell's causes gets all that the row says.
+        self._assembly.count((len(causes) - 1) * sum(map(len, record.row.cells)) // 20)
         for at, cause in enumerate(causes):
             if weight is not None:
                 cause.weight = max(cause.weight or 0, weight / len(causes))

@@ -87,7 +87,7 @@ def stated_chance(text: str) -> float | None:
 def as_name(text: str) -> str:
     name = one_line(text).rstrip(".,;: ") or one_line(text)
     first = name.partition(" ")[0]
-    return name[0].upper() + name[1:] if first.isalpha() and first.islower() else name
+    return name[0].upper() + name[1:] if first.replace("-", "").isalpha() and first.islower() else name
 
 
 def column_letters(index: int) -> str:

@@ -35,23 +35,23 @@ class Meaning(StrEnum):
 
 LABELS = {
     Meaning.IGNORE: "Not used",
-    Meaning.GROUP: "Heading (system, part, step)",
+    Meaning.GROUP: "Heading (part, step)",
     Meaning.MODE: "Failure mode",
     Meaning.CAUSE: "Cause",
-    Meaning.PARENT: "The cause that it is under",
+    Meaning.PARENT: "The cause above it",
     Meaning.LEVEL: "Level in the hierarchy",
-    Meaning.MARK: "Mark (+, - or abstract)",
+    Meaning.MARK: "Mark (+, -, abstract)",
     Meaning.BACKGROUND: "Background",
     Meaning.SYMPTOM: "Symptoms",
     Meaning.TEST: "Tests",
     Meaning.ACTION: "Actions",
-    Meaning.RECOMMENDATION: "Recommendations (repairs only)",
+    Meaning.RECOMMENDATION: "Recommendations",
     Meaning.WORKAROUND: "Workarounds",
     Meaning.REMARKS: "Remarks",
     Meaning.OCCURRENCE: "How often it occurs",
     Meaning.SEVERITY: "Severity",
-    Meaning.MATRIX_SYMPTOM: "One symptom: ticks or chances",
-    Meaning.MATRIX_CAUSE: "One cause: ticks or chances",
+    Meaning.MATRIX_SYMPTOM: "A symptom of a matrix",
+    Meaning.MATRIX_CAUSE: "A cause of a matrix",
 }
 
 

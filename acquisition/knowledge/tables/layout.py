@@ -147,7 +147,7 @@ def _is_chance(cell: str) -> bool:
 
 def _mostly(truths: Iterable[bool]) -> bool:
     found = list(truths)
-    return bool(found) and sum(found) >= _MOSTLY * len(found)
+    return bool(found) and 2 * sum(found) > len(found)
 
 
 def _samples(rows: Sequence[Row], width: int) -> list[list[str]]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.cells import as_name, key, says_nothing
+from workspace.errors import TooLarge
 
 _BULLET = re.compile(r"(?:[-–•·▪●◦*]\s+|[•·▪●◦]|-(?=[^\W\d])|\(?(?:\d{1,2}|[a-hA-H])[.)]\s+)")
 _INLINE_NUMBER = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.)]\s+(?=\D)")
@@ -24,6 +26,11 @@ _ROUNDS, _LONGEST_RUN = 2, 12
 def item_key(text: str) -> str:
     """A possible leak and a leak are one thing to ask about."""
     return _HEDGE.sub("", key(text))
+
+
+def check_entries(count: int) -> None:
+    if count > limits.MAX_ENTRIES:
+        raise TooLarge(f"A table may list {limits.MAX_ENTRIES:,} causes, symptoms and actions at most.")
 
 
 def listed(cell: str) -> list[str]:
@@ -55,7 +62,9 @@ class Splitter:
     """Splits at a comma, "and" or "or" only where one of the parts also occurs alone among the cells that it knows."""
 
     def __init__(self, cells: Iterable[str]) -> None:
-        self._entries = {cell: listed(cell) for cell in dict.fromkeys(cells)}
+        distinct = dict.fromkeys(cells)
+        check_entries(sum(cell.count(separator) for cell in distinct for separator in (*",;\n•", " and ", " or ")))
+        self._entries = {cell: listed(cell) for cell in distinct}
         whole = {entry for entries in self._entries.values() for entry in entries}
         self._alone = set(map(item_key, whole))
         for _ in range(_ROUNDS):  # a part that was split off now occurs alone too

@@ -8,11 +8,14 @@ from typing import NamedTuple, cast
 from acquisition.knowledge.guesses import SOMETHING_ELSE
 from acquisition.knowledge.identifiers import is_id, make_id
 from acquisition.knowledge.likeness import plain
+from acquisition.knowledge.limits import MAX_DEPTH
+from acquisition.knowledge.rules import check_count
 from acquisition.knowledge.schema import CONTINUE, Action, Cause, Fix, Knowledge, Link, Observation, Role
 from acquisition.knowledge.slots import Slot
 from acquisition.knowledge.tables.cells import key, one_line
 from acquisition.knowledge.tables.grid import Row
 from acquisition.knowledge.tables.layout import Layout
+from acquisition.knowledge.tables.lists import check_entries
 from acquisition.knowledge.tables.outlines import MARKS
 from acquisition.knowledge.tables.own_format import (
     HEADINGS,
@@ -60,6 +63,8 @@ def read_own_sheet(layout: Layout, present: Knowledge | None, problem: str, repo
             lines.append(line)
     if not lines:
         raise InputError("No row below the headings names a cause.")
+    check_count("causes", lines)
+    check_entries(sum(text.count("\n") for line in lines for text in line.texts.values()))
     return _Editor(present, report).apply(lines, problem)
 
 
@@ -200,11 +205,13 @@ class _Editor:
         heading = above = self._heading(text) if text else self._root
         if heading is None:
             raise InputError(f"No cause is called “{text}”, so it was not put under that.")
-        while above and above != id_:
+        for _ in range(MAX_DEPTH + 1):
+            if above is None:
+                return heading
+            if above == id_:
+                raise InputError(f"It cannot go under “{text}”, which is under it.")
             above = self._causes[above].parent
-        if above:
-            raise InputError(f"It cannot go under “{text}”, which is under it.")
-        return heading
+        raise InputError(f"It cannot go under “{text}”: the hierarchy may be {MAX_DEPTH} levels deep at most.")
 
     def _edit_list(self, id_: str, line: _Line, name: str) -> None:
         then = line.reference.lists[name] if line.reference else {}
@@ -221,7 +228,8 @@ class _Editor:
         else:
             for action in gone:
                 del self._fixes[action, id_]
-            for action in wanted:
+            for action, text in zip(wanted, added, strict=True):
+                self._set_kind(action, text, rewritten=fingerprint(action) in removed)
                 self._fixes.setdefault((action, id_), Fix(cause=id_))
 
     def _edit_links(self, id_: str, role: Role, wanted: list[str], gone: list[str]) -> None:
@@ -252,10 +260,15 @@ class _Editor:
             self._taken_by_actions.add(id_)
             self._named_actions[plain(label)] = id_
             self._actions.setdefault(id_, Action(id=id_, name=name))
-        if text != label:
-            kind = "recovery" if RECOVERY in text else self._actions[id_].kind
-            self._actions[id_] = self._actions[id_].model_copy(update={"workaround": WORKAROUND in text, "kind": kind})
         return id_
+
+    def _set_kind(self, id_: str, text: str, rewritten: bool) -> None:
+        """Listing an action under a further cause without its "(workaround)" does not make it a permanent fix."""
+        action = self._actions[id_]
+        workaround = WORKAROUND in text or (action.workaround and not rewritten)
+        recovers = RECOVERY in text or (action.kind == "recovery" and not rewritten)
+        kind = "recovery" if recovers else "repair"
+        self._actions[id_] = action.model_copy(update={"workaround": workaround, "kind": kind})
 
     def _knowledge(self) -> Knowledge:
         fixes, about = defaultdict(list), {}

@@ -131,7 +131,8 @@ def _read_alone(layout: Layout, problem: str, report: Report) -> Knowledge:
 
 
 def _problem_in(filename: str) -> str:
-    return as_name(tidy(PurePath(filename).stem.replace("_", " ").encode(errors="replace").decode()) or "Problem")
+    stem = PurePath(filename).stem.replace("_", " ").replace("fmea", "FMEA")
+    return as_name(tidy(stem.encode(errors="replace").decode()) or "Problem")
 
 
 def _told(notes: Sequence[Note], fate: str) -> list[str]:

@@ -16,6 +16,7 @@ from workspace.errors import InputError, TooLarge
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
 _RULE = re.compile(r"^(?=[^|\n]*\|)(?=[^-\n]*-)[-|:+ \t]+$", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
 _TITLE = re.compile(r"(?:#{1,6} +|\*\*(?=[^*]+\*\*:?$))(?:[\d.]+ )?(?:(?:problem|symptom|issue) ?\d*: )?(.+)", re.I)
 _ESCAPED = re.compile(r"\\([|_#.()\[\]<>+!-])")
@@ -34,7 +35,7 @@ def read_text(data: bytes, markdown: bool) -> list[Sheet]:
         raise TooLarge(f"A file may have {limits.MAX_CELLS:,} cells at most.")
     if _RULE.search(text) and (markdown or _separator(text) == "|") and (sheets := _markdown_tables(text)):
         return sheets
-    separator = _separator(text)
+    separator = _separator(text := _FENCE.sub("", text))
     return [Sheet("", Allowance().rows(_records(text, separator)), separator)]
 
 
