@@ -81,7 +81,7 @@ def _overlaps(analysis: Analysis, shares: dict[str, float]) -> list[float]:
         products[number] = 0
         rivals = np.flatnonzero(products)
         closeness = np.exp(products[rivals] - (squares[rivals] + squares[number]) / 2)
-        overlaps.append(float(roots[number] * (roots[rivals] @ closeness)))
+        overlaps.append(float(roots[number] * (roots[rivals] * closeness).sum()))
     return overlaps
 
 

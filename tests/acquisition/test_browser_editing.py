@@ -1,3 +1,5 @@
+import random
+
 from playwright.sync_api import expect
 
 from acquisition.services.loading import create_from_knowledge
@@ -91,3 +93,24 @@ def test_500_causes_start_folded_and_can_be_searched_and_paged(open_page, cast):
     expect(page.get_by_text("Page 2 of")).to_be_visible()
     page.get_by_label("Search").fill("mend line7 machine3 fault1")
     expect(page.locator("#rows > tr")).to_have_count(4)
+
+
+def test_after_a_burst_of_keys_the_server_has_the_outline_that_was_on_the_page(visit, cast, project):
+    page, rng = visit(cast.expert, "causes/?at=starter"), random.Random(4)
+    keys = ["Tab", "Shift+Tab", "Alt+ArrowUp", "Alt+ArrowDown", "ArrowUp", "ArrowDown"] * 3 + [
+        "Control+Shift+Backspace"
+    ]
+    held = []
+    page.route("**/edit/add/", lambda route: held.append(route) if not held else route.continue_())
+    for number in range(25):
+        press(page, "Enter")
+        page.keyboard.type(f"n{number}")
+        press(page, *rng.choices(keys, k=3))
+    press(page, "Escape")
+    shown = page.locator("#rows > li").evaluate_all(
+        "rows => rows.map(row => '  '.repeat(row.dataset.depth) + row.querySelector('.name').value)"
+    )
+    held[0].continue_()
+    saved(page)
+    assert [line.replace("+", "") for line in outline_of(project)] == shown
+    assert len(shown) > 10
