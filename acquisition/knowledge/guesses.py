@@ -45,8 +45,8 @@ def _usual_leaf_base(knowledge: Knowledge, hierarchy: Hierarchy) -> float:
     """On the scale of the rates that are given, or giving one would make its cause look unusually rare or common."""
     rates = [min(MOST_LEAF_BASE, EXPECTED_FAULTS / len(hierarchy.leaves))]
     rates += [c.base[0] for c in knowledge.causes if c.base and c.base[0] and hierarchy.is_leaf(c.id)]
-    middle = rates[0] if len(rates) == 1 else sqrt(median_low(rates) * median_high(rates))
-    return min(middle, MOST_GUESSED_FAULTS / len(hierarchy.leaves))
+    low, high = median_low(rates), median_high(rates)
+    return min(low if low == high else sqrt(low * high), MOST_GUESSED_FAULTS / len(hierarchy.leaves))
 
 
 class Guesser:

@@ -18,6 +18,7 @@ function show(options) {
     }),
   );
   list.hidden = !options.length;
+  if (options.length) list.scrollIntoView({ block: "nearest" });
   input.ariaExpanded = String(!list.hidden);
   input.removeAttribute("aria-activedescendant");
 }
