@@ -12,7 +12,19 @@ from acquisition.knowledge.tables import limits, read_table
 from acquisition.knowledge.tables.headings import Meaning
 from acquisition.knowledge.tables.reading import Choices, interpret, open_table
 from acquisition.knowledge.tables.writing import write_table
-from tests.tables.samples import FMEA, MANUAL, MATRIX, as_csv, as_markdown, as_workbook, items, paths, read, reading_of
+from tests.tables.samples import (
+    FMEA,
+    MANUAL,
+    MATRIX,
+    as_csv,
+    as_markdown,
+    as_opendocument,
+    as_workbook,
+    items,
+    paths,
+    read,
+    reading_of,
+)
 from workspace.errors import InputError, TooLarge
 
 HEADER, BODY = FMEA[0], FMEA[1:]
@@ -55,6 +67,7 @@ SAME = {
     "unseen characters": as_csv(FMEA).replace(b"Blocked fan", "Blocked\u00a0fan\0\u200b".encode()),
     "decimal commas": as_csv([[f"{c},0" if isinstance(c, int) else c for c in row] for row in FMEA], ";"),
     "unquoted comma": as_csv(FMEA).replace(b'"', b""),
+    "OpenDocument": as_opendocument(FMEA),
     "later sheet": as_workbook(Cover=[["Pump"]], Scale=LEGEND, FMEA=FMEA),
     "merged cells": as_workbook(merged=["A2:A4", "C2:C3", "D2:D3"], FMEA=FMEA),
     "claims to be huge": repacked(

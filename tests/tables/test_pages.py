@@ -112,6 +112,11 @@ def test_only_experts_import_and_only_the_uploader_sees_a_preview(cast, project)
         services.preview_table(cast.end_user, project, as_csv(MATRIX), "a.csv")
 
 
+def test_a_table_given_to_the_pages_for_any_file_goes_to_the_preview(cast, project):
+    for page in (reverse("networks:upload"), reverse("networks:transfer", args=[project.pk])):
+        assert "Preview of pump.csv" in Importing(cast.expert, page, as_csv(MATRIX)).page.text
+
+
 def test_waiting_tables_do_not_pile_up(cast):
     for _ in range(limits.MAX_WAITING_TABLES + 2):
         services.hold_table(cast.expert, None, as_csv(MANUAL), "a.csv")

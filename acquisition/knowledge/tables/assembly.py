@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from acquisition.knowledge.guesses import SOMETHING_ELSE
 from acquisition.knowledge.identifiers import make_id
-from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from acquisition.knowledge.limits import MAX_CAUSES, MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from acquisition.knowledge.schema import CONTINUE, Action, Cause, Fix, Knowledge, Link, Mark, Observation, Role
 from acquisition.knowledge.slots import Slot
 from acquisition.knowledge.tables.cells import key
 from acquisition.knowledge.tables.lists import check_entries, item_key
 from acquisition.knowledge.tables.scales import rates
+from workspace.errors import TooLarge
 
 
 @dataclass
@@ -42,6 +43,8 @@ class Assembly:
         id_ = self._id(name, self._ids, "cause", heading.id if heading else "", key(name))
         if id_ not in self.causes:
             self.causes[id_] = DraftCause(id_, _fitted(name), heading.id if heading else None)
+            if len(self.causes) > MAX_CAUSES:
+                raise TooLarge(f"A table may give {MAX_CAUSES:,} causes and headings at most.")
         return self.causes[id_]
 
     def observation(self, name: str) -> str:

@@ -11,7 +11,7 @@ from acquisition.knowledge.wording import quoted_list
 def changes_between(before: Knowledge, after: Knowledge) -> dict[str, list[str]]:
     """For each cause that differs, by id, what happens to it. A new cause has an empty list."""
     rows = {row.cause.id: row for row in cause_rows(before, exact=False)} if before.causes else {}
-    numbers, changes = given_numbers(before), {}
+    numbers, changes = given_numbers(before), dict[str, list[str]]()
     renumbered = {
         id_ for slot, values in given_numbers(after).items() if numbers.get(slot) != values for id_ in slot[1:]
     }

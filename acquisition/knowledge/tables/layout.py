@@ -97,7 +97,7 @@ def layout_at(sheet: Sheet, at: int, end: int | None = None) -> Layout:
 def is_header(row: Row) -> bool:
     """Strictly, since a row of data may well say "Pump failure" and "Check the valve"."""
     filled = [cell for cell in row.cells if cell]
-    if len(filled) < 3 or sum(len(cell) < 40 for cell in filled) < 3:
+    if any(map(str.isdigit, filled)) or sum(len(cell) < 40 for cell in filled) < 3:
         return False
     spare = int(len(filled) * (1 - _MOSTLY))
     for cell in filled:

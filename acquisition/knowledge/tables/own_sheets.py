@@ -94,7 +94,8 @@ class _Editor:
         self._links = {(link.cause, link.item, link.role): link for link in self._present.links}
         self._fixes = {(action.id, fix.cause): fix for action in self._present.actions for fix in action.fixes}
         self._taken, self._taken_by_actions = {*self._causes, *self._observations}, {CONTINUE, *self._actions}
-        self._items = {plain(each.name): each.id for each in (*self._present.causes, *self._present.observations)}
+        self._items = {plain(cause.name): cause.id for cause in self._present.causes}
+        self._items |= {plain(each.name): each.id for each in self._present.observations}
         self._named_actions = {plain(action.name): action.id for action in self._present.actions}
         self._places = {(cause.parent, plain(cause.name)): cause.id for cause in self._present.causes}
         self._headings: dict[str, list[str]] = defaultdict(list)

@@ -45,7 +45,7 @@ def _separator(text: str) -> str:
     def merit(separator: str) -> tuple[int, int]:
         sample = io.StringIO(text[: csv.field_size_limit()])
         rows = list(islice(csv.reader(sample, delimiter=separator, skipinitialspace=True), _SAMPLE_ROWS))
-        headings = max((sum(map(is_plain_heading, row[:50])) for row in rows[: limits.HEADER_WITHIN]), default=0)
+        headings = max((len({*filter(is_plain_heading, row[:50])}) for row in rows[: limits.HEADER_WITHIN]), default=0)
         widths = Counter(len(row) for row in rows if len(row) > 1)
         return headings if headings > 1 else 0, max(widths.values(), default=0)
 
