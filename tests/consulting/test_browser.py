@@ -9,6 +9,7 @@ from consultation.consulting.models import Consultation, Event
 from consultation.publishing.services import set_public
 from tests.consulting.driving import answer_as_normal, notice, tap
 from tests.fixtures.browser import look
+from workspace.models import Job
 
 
 @pytest.fixture
@@ -205,16 +206,14 @@ def test_a_double_tap_and_a_second_tab_record_nothing_wrong(begin, open_page, ca
     assert Event.objects.count() == Consultation.objects.get().step == 2
 
 
-def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, begin, cardiac, request):
-    page = begin(cardiac)
-    tap(page, "Not sure. Ask me questions")
-    tap(page, "Yes")
-    tap(page, "No")
+def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, worker, begin, cardiac):
+    page, held = begin(cardiac), []
+    page.route("**/check/?step=3", lambda route: held.append(route))  # so that the running check can be looked at
+    for label in ("Not sure. Ask me questions", "Yes", "No"):
+        tap(page, label)
     expect(page.get_by_role("progressbar")).to_be_visible()
     look(page, "checking")
-    tap(page, "← Go back")
+    tap(page, "← Go back")  # the page is usable meanwhile
     tap(page, "No")
-    expect(page.locator("h1")).to_contain_text("smoking")
-    request.getfixturevalue("worker")
     expect(page.locator("h1")).to_have_text("Confirmed: Myocardial infarction")
-    expect(page.locator(".ending")).to_contain_text("Settled")
+    assert held and Job.objects.filter(state="done", queue="checks").exists()

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.harness import public_network
 from consultation.consulting import checks
+from consultation.consulting.state import state_of
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
 from tests.consulting.samples import published
@@ -29,11 +30,12 @@ def test_a_real_worker_ends_the_consultation(worker, cast, cardiac):
 
 def test_a_check_that_finds_the_verdict_open_leaves_the_question(cast):
     liver = published(cast, Model.from_network(public_network("hepar2")), hypothesis=["PBC", "present"])
-    session = waiting(cast.end_user, liver, ama="absent", sex="male", ESR="a14_0")
+    session = waiting(cast.end_user, liver, ama="absent", ESR="a14_0")
     question = session.now.question
     run_jobs()
     now = session.resume()
-    assert (now.question, now.check, now.could_overturn) == (question, None, True)
+    assert (now.question, now.check, now.check_gave_up) == (question, None, False)
+    assert state_of(session.consultation).advice.verdict.status == "open"
 
 
 def test_identical_checks_share_one_job_which_lives_while_anyone_waits(cast, cardiac):
