@@ -84,7 +84,7 @@ def test_the_tornado_names_the_experts_numbers(engineer, pump):
     assert all(bar["number"] for bar in page.context["bars"])
 
 
-def test_a_slow_tornado_comes_from_a_worker(engineer, switchboard, monkeypatch):
+def test_a_slow_tornado_comes_from_a_worker(engineer, switchboard, monkeypatch, transactional_db):
     path = at(switchboard, "network/sensitivity/?e=hum=heard&of=power=on")
     monkeypatch.setattr("networks.engine.sensitivity.MAX_HELPER_ENTRIES", 0)
     quick = engineer.get(path).context["bars"]

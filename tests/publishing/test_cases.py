@@ -53,7 +53,7 @@ def test_a_newly_failing_case_stops_a_publication_once(cast, pump):
     assert services.publish(cast.engineer, pump).number == 3
 
 
-def test_slow_cases_come_from_a_worker(cast, engineer, pump, monkeypatch):
+def test_slow_cases_come_from_a_worker(cast, engineer, pump, monkeypatch, transactional_db):
     save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
     services.publish(cast.engineer, pump)
     cells.remove_entry(cast.expert, pump, "seal", "symptom", "puddle")

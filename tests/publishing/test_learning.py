@@ -13,7 +13,7 @@ SEAL = "base:seal"
 
 
 @pytest.fixture
-def learn(cast, pump):
+def learn(cast, pump, transactional_db):
     publish(cast.engineer, pump)
     record_outcomes(cast.end_user, pump, 100)
 

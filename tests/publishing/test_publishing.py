@@ -148,7 +148,7 @@ def test_a_files_malformed_settings_can_be_mended(cast, engineer, pump):
     assert services.publish(cast.engineer, pump).settings.threshold == 0.9
 
 
-def test_pgmpy_gives_its_opinion_of_the_reviewed_draft_only(cast, engineer, switchboard):
+def test_pgmpy_gives_its_opinion_of_the_reviewed_draft_only(cast, engineer, switchboard, transactional_db):
     path = at(switchboard, f"publish/second-opinion/?digest={candidate_of(switchboard).draft.digest}")
     engineer.post(path)
     run_jobs()
