@@ -93,6 +93,7 @@ class PhotoView(_Observations):
     @Operation(Role.EXPERT, ObservationEntry, File, costly=True)
     def put(self, key: str) -> Entry:
         """Give an observation a photo."""
+        self.shown(key)  # not found comes before the work on the picture
         observations.set_photo(self.actor, self.project, key, upload_of(self.request)[0])
         return self.shown(key)
 

@@ -1,0 +1,137 @@
+"""A project with one of everything in it, made through the real services."""
+
+import json
+from io import BytesIO
+
+from PIL import Image
+
+from acquisition.knowledge.file import parse_knowledge
+from acquisition.knowledge.slots import Slot
+from acquisition.models import Observation
+from acquisition.services import causes, comments, numbers, observations, proposals
+from acquisition.sheets.services import hold_table
+from consultation.consulting import services as consulting
+from consultation.consulting.access import Visitor
+from consultation.consulting.steps import Step
+from consultation.publishing import services as publishing
+from consultation.testing.cases import save_case
+from consultation.testing.proposals import start_learning
+from consultation.testing.simulating import start_simulation
+from networks.diagnostic_model import Model
+from networks.services.corrections import add_correction
+from networks.services.transfer import create_project_from
+from tests.consulting.samples import PUMP
+from tests.fixtures.jobs import run_jobs
+from tests.fixtures.people import enrol, token_of
+from workspace import accounts, invitations, jobs, projects
+from workspace.models import Role
+from workspace.tokens import make_token
+
+IDS = [entry["id"] for kind in ("causes", "observations", "actions") for entry in PUMP[kind]]
+MEMBERS = ("end_user", "expert", "engineer", "owner")
+
+
+def knowledge_with(prefix, text):
+    """The pump, with `prefix` before each id and `text` wherever a person can write."""
+    written = json.dumps(PUMP)
+    for id_ in IDS:
+        written = written.replace(f'"{id_}"', f'"{prefix}{id_}"')
+    document = json.loads(written) | {"name": f"{text} pump", "purpose": text}
+    texts = {"causes": ["remarks"], "observations": ["question", "help", "safety"], "actions": ["remarks", "group"]}
+    for kind, fields in texts.items():
+        for entry in document[kind]:
+            entry |= dict.fromkeys(fields, text) | {"name": f"{text} {entry['name']}"}
+            if "states" in entry:
+                entry["states"] = [f"{text} {state}" for state in entry["states"]]
+    return parse_knowledge(document)
+
+
+def picture(colour):
+    Image.new("RGB", (8, 8), colour).save(written := BytesIO(), "PNG")
+    return written.getvalue()
+
+
+def stock(cast, prefix, text):
+    """The project, and its objects by the names that the table of routes uses. A dict holds one for each member."""
+    owner, model = cast.owner, Model.from_knowledge(knowledge_with(prefix, text))
+    project = enrol(cast, create_project_from(owner, model, filename=f"{text}.json"))
+    things = {id_: prefix + id_ for id_ in IDS} | {"project_id": project.pk}
+    things |= _experts_work(cast, project, things, text)
+    things |= _engineers_work(owner, project, things, text)
+    things |= _consultations(cast, project, things, text)
+    things["learning"] = start_learning(owner, project).pk
+    things["simulation"] = start_simulation(owner, project, 2).pk
+    run_jobs()
+    things["job"] = jobs.submit(
+        project, "tests.workspace.sample_tasks.refuse", {}, requester="nobody", role=Role.EXPERT
+    ).pk
+    things |= _people(cast, project, text)
+    things["revision"] = causes.edit_cause(cast.expert, project, things["fuse"], name=f"{text} fuse").revision
+    return project, things
+
+
+def _experts_work(cast, project, ids, text):
+    observations.set_photo(cast.expert, project, ids["puddle"], picture((project.pk % 25 * 10, 0, 0)))
+    comments.add_comment(cast.expert, project, ids["seal"], "symptom", text)
+    causes.assign_branch(cast.owner, project, ids["wet_end"], cast.expert.pk)
+    for person, value in [(cast.expert, 0.01), (cast.second_expert, 0.09), (cast.owner, 0.02)]:
+        numbers.answer_number(person, project, Slot("base", ids["seal"]), [value], text)
+    numbers.settle_number(cast.owner, project, Slot("base", ids["fuse"]), [0.03], text)
+    cell = text.replace('"', '""')
+    table = f'Problem,Cause,Remedy\n"{cell} a","{cell} b","{cell} c"\n"{cell} d",,\n'.encode()
+    members = {name: getattr(cast, name) for name in MEMBERS}
+    return {
+        "photo": Observation.objects.get(project=project, key=ids["puddle"]).photo,
+        "slot": f"base:{ids['seal']}",
+        "row_id": proposals.propose_row(project.pk, "a consultation", text, [ids["puddle"]]).pk,
+        "held": {name: hold_table(members[name], project, table, f"{text}.csv").pk for name in MEMBERS[1:]},
+        "held_for_new": {name: hold_table(user, None, table, f"{text}.csv").pk for name, user in members.items()},
+    }
+
+
+def _engineers_work(engineer, project, ids, text):
+    publishing.publish(engineer, project, note=text)
+    variable = {"kind": "add_variable", "id": "extra", "label": text, "states": ["no", text], "reason": text}
+    correction = add_correction(engineer, project, variable)
+    guide = publishing.publish(engineer, project, note=text)
+    return {
+        "correction_id": correction.pk,
+        "number": guide.number,
+        "version_id": guide.version_id,
+        "case_id": save_case(engineer, project, text, {ids["puddle"]: "yes"}, [ids["seal"]]).pk,
+        "link": publishing.set_public(engineer, project, True).token,
+    }
+
+
+def _consultations(cast, project, ids, text):
+    def taken(consultation, *steps):
+        for seen, step in enumerate(steps):
+            consulting.take_step(Visitor(cast.owner), consultation.token, seen, step)
+        return consultation
+
+    puddle, finish = Step("answer", {ids["puddle"]: "yes"}), Step("finish")
+    ended = taken(consulting.start(cast.owner, project), puddle, finish, Step("outcome", causes=(ids["seal"],)))
+    taken(consulting.start(cast.owner, project), puddle, finish, Step("outcome", description=text))
+    return {
+        "token": taken(consulting.start(cast.owner, project), Step("ask")).token,
+        "ended": ended.token,
+        "outcome": ended.outcome.pk,
+        "trial": consulting.start_trial(cast.owner, project).token,
+        "public": consulting.start_public(Visitor(None), ids["link"]).token,
+    }
+
+
+def _people(cast, project, text):
+    archived = enrol(cast, projects.create_project(cast.owner, text))
+    projects.archive_project(cast.owner, archived)
+    invitation = token_of(invitations.invite(cast.owner, project, Role.END_USER))
+    uid, reset = accounts.password_reset_path(cast.second_expert).strip("/").split("/")[1:]
+    return {
+        "archived": archived.pk,
+        "invitation": invitation,
+        "invitation_id": project.invitations.latest("pk").pk,
+        "membership_id": project.memberships.get(user=cast.second_expert).pk,
+        "uidb64": uid,
+        "reset": reset,
+        "api_token": {name: make_token(getattr(cast, name), project, text, Role.END_USER)[:15] for name in MEMBERS},
+    }
