@@ -174,6 +174,3 @@ def _change(before: float | None, after: float) -> tuple[str, bool]:
     if before is None:
         return "up", True
     return f"{'up' if after > before else 'down'} from {percent(before)}", after > before
-
-
-_fix, _running_check = fix_of, running_check

@@ -1,10 +1,12 @@
 """Stopping checks that go to a worker."""
 
+import numpy as np
 import pytest
 
 from benchmarks.harness import public_network
 from consultation.consulting import checks
 from consultation.consulting.state import state_of
+from consultation.publishing.guides import control_of, live_guide
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
 from tests.consulting.samples import published
@@ -30,7 +32,12 @@ def test_a_real_worker_ends_the_consultation(worker, cast, cardiac):
 
 def test_a_check_that_finds_the_verdict_open_leaves_the_question(cast):
     liver = published(cast, Model.from_network(public_network("hepar2")), hypothesis=["PBC", "present"])
-    session = waiting(cast.end_user, liver, ama="absent", ESR="a14_0")
+    guide = control_of(live_guide(liver))
+    order = [name for name, _ in guide.rank({})]
+    cases = (guide.model.engine.sample({}, 1, np.random.default_rng(seed), order).case(0) for seed in range(20))
+    beginnings = ({name: case[name] for name in order[:count]} for case in cases for count in range(1, 15))
+    unfinished = (each for each in beginnings if guide.advise(each, 0).status == "unknown")
+    session = waiting(cast.end_user, liver, **next(each for each in unfinished if guide.check(each).status == "open"))
     question = session.now.question
     run_jobs()
     now = session.resume()
