@@ -10,7 +10,7 @@ from acquisition.knowledge.tables import scales
 from acquisition.knowledge.tables.advice import is_routine, is_vague, use_of
 from acquisition.knowledge.tables.assembly import Assembly, DraftCause
 from acquisition.knowledge.tables.cells import as_name, is_tick, key, one_line
-from acquisition.knowledge.tables.headings import Meaning
+from acquisition.knowledge.tables.headings import Meaning, in_words
 from acquisition.knowledge.tables.layout import MATRIX
 from acquisition.knowledge.tables.lists import Splitter, listed
 from acquisition.knowledge.tables.outlines import is_outline, place_causes
@@ -213,5 +213,4 @@ def _is_manual(record: Record) -> bool:
 
 def _remark(cause: DraftCause, cell: Cell, text: str) -> None:
     is_remark = re.search("remark|comment|note", cell.column.heading, re.IGNORECASE)
-    title = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", cell.column.title).capitalize()
-    cause.remarks[text if is_remark else f"{title}: {one_line(text)}"] = None
+    cause.remarks[text if is_remark else f"{in_words(cell.column.title)}: {one_line(text)}"] = None

@@ -143,6 +143,13 @@ def is_plain_heading(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def in_words(heading: str) -> str:
+    """“FailureMeasure” and “FAILUREMEASURE” as “Failure measure”."""
+    words = _words(heading) if " " not in heading and is_plain_heading(heading) else []
+    return (" ".join(words) if len(words) > 1 else heading).capitalize()
+
+
+@lru_cache(maxsize=4096)
 def _sense_of(heading: str) -> Sense | None:
     text = unicodedata.normalize("NFKD", without_markup(heading))
     if text.strip() == "#":
