@@ -51,7 +51,7 @@ def timings(size: int) -> dict[str, float]:
         "Export as XLSX": partial(write_table, knowledge, ".xlsx"),
         "Merge an exported CSV": lambda: interpret(open_table(exported, "plant.csv"), present=knowledge),
     }
-    return {name: min(seconds(step) for _ in range(2)) for name, step in steps.items()}
+    return {name: min(seconds(step) for _ in range(3 if size == SIZES[0] else 1)) for name, step in steps.items()}
 
 
 def rows() -> Iterator[list[str]]:
