@@ -20,7 +20,7 @@ CHECKED_LANES = 3  # candidates that are weighed exactly before a search by sign
 FEW_CANDIDATES = 30  # a corrected model of this size is weighed exactly, as signatures see only gates
 NEXT_FEW = 3  # questions whose effects are added up, so that several small ones can be worth asking
 LEAST_EXPOSED = 0.2  # of the leader's weight: that of the rivals which those questions would tell from it
-PATIENCE, FATIGUE = 20, 0.008  # past so many normal answers for a finding, each adds this to the weight required
+PATIENCE, FATIGUE = 22, 0.005  # past so many normal answers, each adds this to the weight required
 LEAST_MOVE = 0.1  # the expected change of a leading belief that overrules the signatures
 LEAST_MOVE_ALONE = 0.005  # the same where there are none
 MOST_LOOKAHEADS = 8
@@ -99,7 +99,7 @@ class Questioner:
         exposed.sort()
         leader, rivals = (weights / self._appraiser.bulk).max(), exposed[-NEXT_FEW:].sum()
         within_reach = now.beliefs.max() > self._threshold * (1 - rivals) and rivals > LEAST_MOVE_ALONE
-        in_vain = max(0, normal.sum() - PATIENCE * (1 + now.aside.any())) if now.findings else 0
+        in_vain = max(0, normal.sum() - PATIENCE * (1 + now.aside.any()))
         return values, bool(values.any() and (within_reach or rivals >= LEAST_EXPOSED * leader + FATIGUE * in_vain))
 
     def weigh(self, suspects: tuple[Suspect, ...], answers: Answers, likelihoods: dict[str, Floats]) -> Worth:

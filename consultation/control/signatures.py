@@ -176,7 +176,8 @@ def _weigh(
                     exposed[question] += weights[owner] * (own - apart[question])
     for question in np.flatnonzero(values):
         values[question] += max(0.0, untouched[question]) * _distance(usual[question], mixture[question], entropy)
-    return np.where(values > 1e-12, values * open_, 0.0), exposed * open_
+    # The sign of a leader with little weight sets it apart from all the rest, and yet will seldom show.
+    return np.where(values > 1e-12, values * open_, 0.0), np.minimum(exposed, 1 - untouched) * open_
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -249,3 +249,9 @@ def test_namesakes_are_told_apart_by_their_headings():
         causes += [cause(f"{part}_motor", part, name="Motor"), cause(f"{part}_wear", f"{part}_motor", name="Wear")]
     label = Guide(model_of(causes)).differential.label
     assert [label(id_) for id_ in ("pump", "belt", "fan_wear")] == ["Pump", "Wear (Fan)", "Wear (Fan › Motor)"]
+
+
+def test_a_search_that_finds_nothing_abnormal_gives_up():
+    advice, answers = consult(Guide(Model.from_knowledge(plant(500))), {}, seconds=0)
+    assert advice.status == "inconclusive"
+    assert 22 < len(answers) < 60
