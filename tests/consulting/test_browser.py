@@ -23,7 +23,7 @@ def begin(open_page, cast):
     return begin
 
 
-def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(begin, open_page, cast, pump):
+def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(hurried_pages, begin, open_page, cast, pump):
     page = begin(pump)
     look(page, "notice")
     page.get_by_role("searchbox").fill("pudle")
@@ -43,7 +43,10 @@ def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(begin, open_page, cast
     page.get_by_role("button", name="Record it").click()
     page.get_by_role("link", name="Report").click()
     expect(page.locator(".ending")).to_contain_text("What it really was: Worn seal")
+    page.emulate_media(media="print")
+    expect(page.get_by_role("button")).to_have_count(0)
     look(page, "report")
+    page.emulate_media(media="screen")
     page.goto("/")
     expect(page.locator(".resumable").first).to_contain_text("Fixed")
     look(page, "home")
