@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from workspace.api import openapi
 from workspace.api.errors import no_such_address, or_failure
@@ -7,7 +7,7 @@ from workspace.views import errors
 
 APPS = ["consultation", "networks", "acquisition", "workspace"]
 
-api = [
+api: list[URLPattern | URLResolver] = [
     *(path("v1/projects/<int:project_id>/", include(f"{app}.api.urls")) for app in APPS),
     path("v1/", OwnProjectView.as_view(), name="own_project"),
     path("v1/docs/", openapi.docs, name="docs"),

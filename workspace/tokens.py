@@ -18,7 +18,7 @@ def make_token(actor: User, project: Project, name: str, role: Role, life: timed
             raise Forbidden("A token cannot have a higher role than its maker.")
         if project.tokens.filter(user=actor).count() >= MAX_TOKENS:
             raise InputError(f"You have {MAX_TOKENS} tokens in this project. Revoke one first.")
-        return Token.objects.create(actor, life, project=project, name=name, role=role)[1]
+        return Token.minted.create(actor, life, project=project, name=name, role=role)[1]
 
 
 def tokens_of(actor: User, project: Project) -> QuerySet[Token]:

@@ -60,7 +60,7 @@ class _Advising(Endpoint):
             checked(wording, State(facts, None), Step("answer", facts.answers))
         state = first_state(guide, facts)
         job = submit_check(Visitor(self.actor), self.project, stored.pk, facts.evidence) if state.checking else None
-        if job and job.state == Job.State.DONE:
+        if job and job.result:
             state = with_result(state, ADVICE.validate_json(job.result))
         return _worded(stored, wording, state, job)
 
@@ -77,7 +77,7 @@ def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None
         shortlist=advice.shortlist,
         dangerous=dangerous_of(wording, advice),
         actions=[fix_of(wording, fix) for fix in advice.actions],
-        try_first=advice.try_first and fix_of(wording, advice.try_first),
+        try_first=fix_of(wording, advice.try_first) if advice.try_first else None,
         question=wording.questions[advice.question] if advice.question else None,
         ending=None if advice.question else ending_of(wording, state),
         check=running_check(job) if state.checking else None,

@@ -98,7 +98,7 @@ class Endpoint(APIView):
         if self.project.seen not in (None, self.project.revision):
             raise Stale(f"The project is at revision {self.project.revision} now, so nothing was done. Read it again.")
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         return HttpResponse(status=204)
 
     def page(self, rows: Any, show: Callable[[Any], Any]) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from workspace.api.shapes import File
 
 JSON = "application/json"
 BINARY = {"type": "string", "format": "binary"}
+DOWNLOADS = {JSON: {"type": "object"}, "*/*": BINARY}
 UPLOAD = {"type": "object", "properties": {"file": BINARY}, "required": ["file"]}
 FAILURES = {
     400: "The request does not have the documented shape.",
@@ -65,13 +66,13 @@ class OperationSchema(AutoSchema):
     def get_summary(self) -> str:
         return inspect.cleandoc(self._method.__doc__).partition("\n")[0].rstrip(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         more = inspect.cleandoc(self._method.__doc__).partition("\n")[2].strip()
         return f"{more}\n\nLowest role: {self._method.operation.role.label.lower()}.".strip()
 
     def get_override_parameters(self) -> list[Any]:
         query = self._method.operation.query
-        fields = query.model_json_schema(schema_generator=_Untitled)["properties"] if query else {}
+        fields = query.model_json_schema(schema_generator=_Plain)["properties"] if query else {}
         condition = "If-None-Match" if self.method == "GET" else "If-Match"
         return [
             *(
@@ -89,7 +90,9 @@ class OperationSchema(AutoSchema):
     def get_response_serializers(self) -> Any:
         operation = self._method.operation
         if operation.returns is File:
-            replies: dict[Any, Any] = {(200, "*/*"): OpenApiResponse(BINARY, "The file.")}
+            replies: dict[Any, Any] = {
+                (200, kind): OpenApiResponse(shape, "The file.") for kind, shape in DOWNLOADS.items()
+            }
         else:
             replies = {operation.status: OpenApiResponse(operation.returns and _schema_of(operation.returns), "Done.")}
         if self.method == "GET":
@@ -102,9 +105,16 @@ class OperationSchema(AutoSchema):
         return False  # a list's shape is its Page
 
 
-class _Untitled(GenerateJsonSchema):
+class _Plain(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def tuple_schema(self, schema: Any) -> dict[str, Any]:
+        """A pair of like things as a list of two, since many tools do not know `prefixItems`."""
+        described = super().tuple_schema(schema)
+        if (parts := described.get("prefixItems")) and all(part == parts[0] for part in parts):
+            described["items"] = described.pop("prefixItems")[0]
+        return described
 
 
 def _may_be_empty(shape: Any) -> bool:
@@ -119,7 +129,7 @@ def _schemas() -> tuple[dict[Any, Any], dict[str, Any]]:
     operations = [getattr(view.cls, method.lower()).operation for _, _, method, view in endpoints]
     shapes = dict.fromkeys([Failure, *(shape for each in operations for shape in (each.body, each.returns))])
     adapters: Any = [(shape, "serialization", TypeAdapter(shape)) for shape in shapes if shape and shape is not File]
-    return TypeAdapter.json_schemas(adapters, ref_template="#/components/schemas/{model}", schema_generator=_Untitled)
+    return TypeAdapter.json_schemas(adapters, ref_template="#/components/schemas/{model}", schema_generator=_Plain)
 
 
 def _schema_of(shape: Any) -> dict[str, Any]:

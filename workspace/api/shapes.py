@@ -61,7 +61,7 @@ class Page(BaseModel, Generic[T]):
 def page_of(request: Request, rows: QuerySet[Any] | Sequence[Any], show: Callable[[Any], Any]) -> dict[str, Any]:
     pages = LimitOffsetPagination()
     pages.default_limit = Paging().limit
-    results = [show(row) for row in pages.paginate_queryset(rows, request) or ()]  # type: ignore[arg-type]
+    results = [show(row) for row in pages.paginate_queryset(rows, request) or ()]
     return pages.get_paginated_response(results).data
 
 
@@ -70,7 +70,7 @@ def upload_of(request: Request) -> tuple[bytes, str]:
     files = request.FILES.getlist("file")
     if len(files) != 1:
         raise Malformed("Send one file with its name, in the field “file” of a multipart form.", field="file")
-    return files[0].read(), "".join(filter(str.isprintable, files[0].name))
+    return files[0].read(), "".join(filter(str.isprintable, files[0].name or ""))
 
 
 def query_of(request: Request, shape: type[BaseModel]) -> BaseModel:
@@ -78,7 +78,7 @@ def query_of(request: Request, shape: type[BaseModel]) -> BaseModel:
     try:
         return shape.model_validate(_frozen(given))
     except ValidationError as error:
-        raise _malformed(error) from None
+        raise _refusal(error) from None
 
 
 def bytes_of(request: Request, most: int) -> bytes:
@@ -101,7 +101,7 @@ def body_of(data: bytes, media_type: str, shape: TypeAdapter[T]) -> T:
     try:
         return shape.validate_python(_frozen(document), strict=True)
     except ValidationError as error:
-        raise _malformed(error) from None
+        raise _refusal(error) from None
 
 
 def _frozen(value: Any) -> Any:
@@ -115,8 +115,10 @@ def _frozen(value: Any) -> Any:
     return value
 
 
-def _malformed(error: ValidationError) -> Malformed:
+def _refusal(error: ValidationError) -> InputError:
     fault = error.errors(include_url=False, include_input=False)[0]
     path = ".".join(map(str, fault["loc"]))[:SHOWN_LETTERS]
+    if fault["type"] == "value_error":  # one of our own rules, which the documented shape cannot express
+        return InputError(f"It {fault['ctx']['error']}.", place=path, field=path)
     cause = "Input should be a list" if fault["type"] == "tuple_type" else fault["msg"]
     return Malformed(f"{cause}.", place=path, field=path)

@@ -1,6 +1,6 @@
 from django.db import models
 from django.utils import timezone
-from knox.models import AbstractAuthToken
+from knox.models import AbstractAuthToken, AuthTokenManager
 
 from workspace.models.people import Project, Role
 
@@ -11,6 +11,9 @@ class Token(AbstractAuthToken):
     project = models.ForeignKey(Project, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)
     role = models.PositiveSmallIntegerField(choices=Role)  # the most that it gives; its maker's may be lower by now
+
+    objects = models.Manager["Token"]()
+    minted = AuthTokenManager()  # its `create` makes the secret
 
     def __str__(self) -> str:
         return self.name

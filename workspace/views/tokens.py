@@ -52,7 +52,7 @@ def listed(request: SignedInRequest, project: Project) -> HttpResponse:
         "form": form,
         "secret": secret,
         "tokens": tokens.tokens_of(request.user, project),
-        "address": public_url(request, reverse("api:project", args=[project.pk])),
+        "address": public_url(request, reverse("api:own_project")),
     }
     return render(request, "workspace/tokens.html", context)
 
