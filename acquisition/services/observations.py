@@ -75,8 +75,8 @@ def pair_observations(actor: User, project: Project, key: str, opposite: str) ->
         batch.summary = f"Changed the opposite of “{observation.name}”"
         unpair(batch, *filter(None, [key, opposite]))
         if opposite:
+            batch.update(fetch(Observation, project, opposite), opposite=key)  # first, as it may not exist
             batch.update(fetch(Observation, project, key), opposite=opposite)
-            batch.update(fetch(Observation, project, opposite), opposite=key)
 
 
 def unpair(batch: Batch, *keys: str) -> None:
