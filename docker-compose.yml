@@ -8,7 +8,11 @@ x-ascertain: &ascertain
   environment:
     ASCERTAIN_SECRET_KEY: ${ASCERTAIN_SECRET_KEY:?Set it in .env to 50 or more random characters}
     ASCERTAIN_URL: ${ASCERTAIN_URL:-http://localhost:8000}
-    ASCERTAIN_EMAIL_URL: ${ASCERTAIN_EMAIL_URL:-}
+    # These are passed on only when they are set.
+    ASCERTAIN_EMAIL_URL:
+    ASCERTAIN_EMAIL_FROM:
+    ASCERTAIN_TIME_ZONE:
+    ASCERTAIN_LOG_LEVEL:
     # The port is published on loopback only, so whatever reaches it is the host's own proxy.
     ASCERTAIN_TRUSTED_PROXY: "*"
     DATABASE_URL: postgres://ascertain:${POSTGRES_PASSWORD:?Set it in .env to random letters and digits}@postgres/ascertain
@@ -19,6 +23,8 @@ x-worker: &worker
   depends_on:
     web:
       condition: service_healthy # it has migrated the database
+    redis:
+      condition: service_healthy
   healthcheck:
     test: [CMD, ascertain, worker, --ping]
     interval: 60s
@@ -32,8 +38,6 @@ services:
       - 127.0.0.1:8000:8000
     depends_on:
       postgres:
-        condition: service_healthy
-      redis:
         condition: service_healthy
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]

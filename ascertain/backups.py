@@ -1,4 +1,4 @@
-"""A backup is gzipped JSON lines: a header that names the migrations, then each table's name and its rows.
+"""A backup is gzipped JSON lines: a header that names the migrations, each table's name and its rows, and their count.
 
 It names no database engine, and is restored into the schema that made it and then migrated, so it opens on SQLite or
 PostgreSQL and in any later version.
@@ -12,32 +12,32 @@ import sqlite3
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from ascertain.database import REMADE_APPS, Migration, explaining_database_errors, known_migrations
 from workspace.errors import InputError
 
 FORMAT = 1
 BATCH = 200
-REMADE_APPS = {"contenttypes", "auth", "sessions", "axes"}  # Django fills these again, or they are only of the moment
-
-Migration = tuple[str, str]
 
 
+@explaining_database_errors()
 def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all."""
     with _snapshot() as alias, tempfile.TemporaryDirectory(dir=path.parent) as folder:
         loader = MigrationLoader(connections[alias])
-        if not (applied := sorted(loader.applied_migrations)):
+        if not (applied := known_migrations(loader, loader.applied_migrations)):
             raise InputError("There is nothing to back up here. Check --data or DATABASE_URL.")
         draft, count = Path(folder) / path.name, 0
         draft.touch(mode=0o600)
@@ -49,23 +49,40 @@ def write_backup(path: Path) -> int:
                 for row in model._base_manager.using(alias).values_list(*columns).iterator(BATCH):
                     print(json.dumps(row, default=_as_text), file=lines)
                     count += 1
+            print(json.dumps({"rows": count}), file=lines)
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(path)
     return count
 
 
+@explaining_database_errors()
 def restore_backup(path: Path) -> int:
     """Returns the number of rows. It never overwrites: the database must be new."""
+    migrations, count = _read_through(path)
+    models = _prepare_schema(migrations)
     try:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
-            count = _load(lines, _prepare_schema(json.loads(lines.readline())))
-    except InputError as error:
-        raise InputError(error.cause, file=path.name) from None
-    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError):
-        raise InputError("This is not a whole Ascertain backup. Nothing was restored.", file=path.name) from None
+            _load(lines, models)
+    except (DataError, IntegrityError, ValueError) as error:
+        raise InputError(f"The database refused a row, so nothing was restored: {error}", file=path.name) from None
     call_command("migrate", verbosity=0)
     return count
+
+
+def _read_through(path: Path) -> tuple[list[Migration], int]:
+    """The migrations and the number of rows, if the file is whole. The database is not touched before that is known."""
+    with (
+        suppress(gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError),
+        gzip.open(path, "rb") as lines,
+    ):
+        header, count, line = json.loads(lines.readline()), 0, b""
+        known_format = header["ascertain_backup"] <= FORMAT
+        for line in lines:
+            count += line.startswith(b"[")
+        if known_format and json.loads(line) == {"rows": count}:
+            return [(app, name) for app, name in header["migrations"]], count
+    raise InputError("This is not a whole backup that this version can read. Nothing was restored.", file=path.name)
 
 
 @contextmanager
@@ -96,13 +113,12 @@ def _as_text(value: object) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def _prepare_schema(header: dict[str, Any]) -> dict[str, type[Model]]:
+def _prepare_schema(migrations: list[Migration]) -> dict[str, type[Model]]:
     executor = MigrationExecutor(connection)
-    wanted, applied = [(app, name) for app, name in header["migrations"]], set(executor.loader.applied_migrations)
-    if header["ascertain_backup"] != FORMAT or not set(wanted) <= set(executor.loader.graph.nodes):
-        raise InputError("This backup comes from a newer Ascertain. Upgrade, then restore it.")
-    present = _models(executor.loader, sorted(applied)).values()
-    if not applied <= set(wanted) or any(model._base_manager.exists() for model in present):
+    wanted, applied = known_migrations(executor.loader, migrations), set(executor.loader.applied_migrations)
+    if not applied <= set(wanted) or any(
+        model._base_manager.exists() for model in _models(executor.loader, sorted(applied)).values()
+    ):
         raise InputError("The database is in use. Restore into a new data folder or an empty database.")
     whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate(wanted, [step for step in whole_plan if (step[0].app_label, step[0].name) in wanted])
@@ -110,29 +126,24 @@ def _prepare_schema(header: dict[str, Any]) -> dict[str, type[Model]]:
 
 
 @transaction.atomic  # foreign keys are checked at the end, so tables may come in any order
-def _load(lines: IO[str], models: dict[str, type[Model]]) -> int:
-    pending: list[Model] = []
-    count = 0
-
-    def flush() -> None:
-        if pending:
-            type(pending[0])._base_manager.bulk_create(pending)
-        pending.clear()
-
-    for entry in map(json.loads, lines):
-        if isinstance(entry, dict):
-            flush()
-            model = models[entry["table"]]
-            fields: list[Any] = [model._meta.get_field(column) for column in entry["columns"]]
-            for field in fields:
-                field.auto_now = field.auto_now_add = False  # or every row would be stamped with the time of restoring
-            continue
-        pending.append(model(**{f.attname: f.to_python(value) for f, value in zip(fields, entry, strict=True)}))
-        count += 1
-        if len(pending) == BATCH:
-            flush()
-    flush()
+def _load(lines: IO[str], models: dict[str, type[Model]]) -> None:
+    heading: dict[str, Any] = {}
+    for is_row, entries in groupby(map(json.loads, lines), lambda entry: isinstance(entry, list)):
+        if is_row:
+            _insert(models[heading["table"]], heading["columns"], entries)
+        else:
+            *_, heading = entries
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
-    return count
+
+
+def _insert(model: type[Model], columns: list[str], rows: Iterator[list[Any]]) -> None:
+    fields: list[Any] = [model._meta.get_field(column) for column in columns]
+    for field in fields:
+        field.auto_now = field.auto_now_add = False  # or every row would be stamped with the time of restoring
+    while batch := list(islice(rows, BATCH)):
+        model._base_manager.bulk_create(
+            model(**{field.attname: field.to_python(value) for field, value in zip(fields, row, strict=True)})
+            for row in batch
+        )

@@ -1,5 +1,6 @@
 """The Celery app, and the workers that run inside the web process when there is no Redis."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery
+from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ascertain.settings")
 
@@ -19,6 +21,12 @@ def make_app() -> Celery:
 
 
 app = make_app()
+
+
+@setup_logging.connect
+def keep_our_logging(**details: Any) -> None:
+    """With a receiver, Celery leaves the format and the level as the settings have them."""
+    logging.getLogger("celery").setLevel(max(logging.WARNING, logging.root.level))  # jobs report for themselves
 
 
 @contextmanager

@@ -1,16 +1,44 @@
 """What the operator can set, read from the environment. Needs no Django, so commands can use it before start-up."""
 
+import logging
 import os
 import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from workspace.errors import InputError
+
+_FORMS = {
+    "DATABASE_URL": (("postgres://", "postgresql://", "sqlite://"), "postgres://user:password@host/name"),
+    "REDIS_URL": (("redis://", "rediss://", "redis+socket://"), "redis://host/0"),
+}
+
+
+def refuse_unreadable_settings() -> None:
+    """The libraries would end in a traceback, or take a mistyped Redis for an AMQP host and wait for ever."""
+    for name, (schemes, example) in _FORMS.items():
+        if (url := os.environ.get(name)) and not url.startswith(schemes):
+            raise InputError(f"{name} must look like {example}.")
+    if os.environ.get("ASCERTAIN_LOG_LEVEL", "WARNING").upper() not in logging.getLevelNamesMapping():
+        raise InputError("ASCERTAIN_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
+    try:
+        ZoneInfo(os.environ.get("ASCERTAIN_TIME_ZONE", "UTC"))
+    except (KeyError, ValueError, OSError):
+        raise InputError("ASCERTAIN_TIME_ZONE must name a zone, such as Europe/Copenhagen.") from None
 
 
 def data_folder() -> Path:
     folder = Path(os.environ.get("ASCERTAIN_DATA", "ascertain-data")).resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def keep_files_private(folder: Path) -> None:
+    """From now on, temporary files go to this folder, and new files are for this account alone."""
+    tempfile.tempdir = str(folder)
+    os.umask(0o077)
 
 
 def stored_secret(folder: Path) -> str:

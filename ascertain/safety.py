@@ -1,5 +1,6 @@
 """Settings that must stop the server before it listens."""
 
+import re
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -7,13 +8,14 @@ from django.conf import settings
 from workspace.errors import InputError
 
 MIN_SECRET_LENGTH = 50
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def refuse_unsafe_settings(host: str) -> None:
-    address = urlsplit(settings.PUBLIC_URL)
-    on_loopback = host in ("127.0.0.1", "localhost", "::1")
-    public = address.hostname not in (None, "127.0.0.1", "localhost", "::1")
-    if settings.PUBLIC_URL and (address.scheme not in ("http", "https") or not address.hostname or address.path):
+    on_loopback, public = host in LOOPBACK, urlsplit(settings.PUBLIC_URL).hostname not in (None, *LOOPBACK)
+    if settings.PUBLIC_URL and not re.fullmatch(
+        r"https?://([\w.-]+|\[[\w:.]+\])(:\d+)?", settings.PUBLIC_URL, re.ASCII
+    ):
         raise InputError("ASCERTAIN_URL must look like https://ascertain.example.org, with no path.")
     if not on_loopback and not settings.PUBLIC_URL:
         raise InputError(f"To listen on {host}, set ASCERTAIN_URL to the address that people will use.")

@@ -6,16 +6,19 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import waitress
 from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import OperationalError, close_old_connections, connection
+from django.db import close_old_connections, connection
+from django.db.migrations.loader import MigrationLoader
 
 from ascertain.celery import embedded_workers
+from ascertain.database import explaining_database_errors, known_migrations
+from ascertain.environment import keep_files_private
 from ascertain.first_start import load_examples
 from ascertain.safety import refuse_unsafe_settings
 from consultation.control.warming import warm_up
@@ -34,19 +37,20 @@ START_UP_LOCK = 1993
 
 def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
     refuse_unsafe_settings(host)
+    keep_files_private(settings.DATA_FOLDER)
+    logging.captureWarnings(True)
     server = _listen(host, port, threads)
     first_link = _prepare_database()
     address = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{server.effective_port}"
-    say(f"Ascertain is at {address}/")
-    if first_link:
-        say(f"Create the first administrator with this one-time link:\n\n    {address}{first_link}\n")
+    invitation = f"\nCreate the first administrator with this one-time link:\n\n    {address}{first_link}\n"
     for work, seconds in ((jobs.revive, REVIVE_SECONDS), (_tidy, TIDY_SECONDS)):
         threading.Thread(target=_repeat, args=(work, seconds), daemon=True).start()
-    threading.Thread(target=warm_up, daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     # A page takes the interpreter's lock back after each query; at the default 5 ms, a busy thread beside it shows.
     sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with nullcontext() if settings.REDIS_URL else embedded_workers():
+    with suppress(KeyboardInterrupt), nullcontext() if settings.REDIS_URL else embedded_workers():
+        say(f"Ascertain is at {address}/{invitation if first_link else ''}")
         server.run()
 
 
@@ -71,21 +75,28 @@ def _listen(host: str, port: int, threads: int) -> Any:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from None
 
 
+@explaining_database_errors()
 def _prepare_database() -> str | None:
     try:
         with connection.cursor() as cursor:
             if connection.vendor == "postgresql":  # web processes that start together take turns
                 cursor.execute("SELECT pg_advisory_lock(%s)", [START_UP_LOCK])
-        call_command("migrate", verbosity=0)
+        loader = MigrationLoader(connection)
+        if len(known_migrations(loader, loader.applied_migrations)) < len(loader.graph.nodes):
+            call_command("migrate", verbosity=0)
         load_examples()
         return invite_first_administrator()
-    except OperationalError as error:
-        raise InputError(f"The database cannot be used. Check DATABASE_URL and the data folder.\n{error}") from None
     finally:
         connection.close()
 
 
+def _warm_up() -> None:
+    warm_up()
+    logger.info("The kernels are ready")
+
+
 def _tidy() -> None:
+    jobs.forget_old_jobs()
     forget_old_counts()
     call_command("clearsessions")
 

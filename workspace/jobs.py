@@ -7,7 +7,9 @@ import hashlib
 import json
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
@@ -15,10 +17,9 @@ from uuid import UUID
 
 from celery import shared_task
 from django.db import DatabaseError, IntegrityError, InterfaceError, close_old_connections, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from kombu.exceptions import OperationalError
 
 from workspace.errors import AscertainError, TooOften
 from workspace.limits import MAX_JOB_ATTEMPTS, MAX_WAITING_JOBS
@@ -28,6 +29,11 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 0.25
 SILENCE = timedelta(seconds=15)  # after this, a worker is taken for dead and a message for lost
+CHECKS_KEPT = timedelta(days=1)  # meanwhile, the same answers get the result at once
+LONG_JOBS_KEPT = timedelta(days=30)
+FORGOTTEN_AT_ONCE = 500
+
+_sender = ThreadPoolExecutor(1, "sender")  # so that no page waits for a broker that does not answer
 
 
 def submit(
@@ -77,11 +83,16 @@ def _send_next(requester: str, queue: str) -> None:
     head = _line(requester, queue).order_by("created").values_list("pk", flat=True).first()
     unsent = Q(heard=None) | Q(heard__lt=timezone.now() - SILENCE)
     if head and Job.objects.filter(unsent, pk=head, state=Job.State.QUEUED).update(heard=timezone.now()):
-        try:
-            run_job.apply_async((str(head),), queue=queue)
-        except OperationalError:
-            Job.objects.filter(pk=head, state=Job.State.QUEUED).update(heard=None)
-            logger.warning("The broker cannot be reached; the job waits", extra={"job": str(head)})
+        _sender.submit(_send, str(head), queue, time.monotonic() + SILENCE.total_seconds())
+
+
+def _send(job_id: str, queue: str, deadline: float) -> None:
+    if time.monotonic() > deadline:  # `revive` is sending it again by now
+        return
+    try:
+        run_job.apply_async((job_id,), queue=queue)
+    except Exception as error:
+        logger.warning("The broker cannot be reached; the job waits", extra={"job": job_id, "error": str(error)})
 
 
 def revive() -> None:
@@ -93,6 +104,19 @@ def revive() -> None:
         silent.update(state=Job.State.QUEUED, heard=None)
     for requester, queue in Job.objects.filter(state=Job.State.QUEUED).values_list("requester", "queue").distinct():
         _send_next(requester, queue)
+
+
+def forget_old_jobs() -> None:
+    """A project's latest long job of each task stays, because pages show it. A missed check is simply made again."""
+    now, finished = timezone.now(), Job.objects.exclude(state__in=Job.UNFINISHED)
+    long_jobs = Job.objects.filter(queue=Job.Queue.LONG)
+    later = long_jobs.filter(project=OuterRef("project"), task=OuterRef("task"), created__gt=OuterRef("created"))
+    for old in (
+        finished.filter(queue=Job.Queue.CHECKS, created__lt=now - CHECKS_KEPT),
+        finished.filter(Exists(later), queue=Job.Queue.LONG, created__lt=now - LONG_JOBS_KEPT),
+    ):
+        while batch := list(old.values_list("pk", flat=True)[:FORGOTTEN_AT_ONCE]):
+            Job.objects.filter(pk__in=batch).only("pk").delete()
 
 
 @shared_task(name="ascertain.run_job")
@@ -112,6 +136,7 @@ def perform(job_id: UUID | str) -> None:
         job = Job.objects.get(pk=job_id)
     # Matches nothing once the job is cancelled or given to another worker, so a late result is dropped.
     held = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
+    about, start = {"job": str(job.pk), "task": job.task, "attempt": job.attempt}, time.monotonic()
     try:
         with _heartbeat(held) as monitor:
             result = import_string(job.task)(monitor, **job.arguments)
@@ -119,11 +144,12 @@ def perform(job_id: UUID | str) -> None:
     except AscertainError as error:
         held.update(state=Job.State.FAILED, error=str(error))
     except (DatabaseError, InterfaceError):
-        logger.exception("The database failed during a job, which will run again", extra={"job": str(job.pk)})
+        logger.exception("The database failed during a job, which will run again", extra=about)
         return
     except Exception:
-        logger.exception("A job failed", extra={"job": str(job.pk), "task": job.task})
+        logger.exception("A job failed", extra=about)
         held.update(state=Job.State.FAILED, error="Something went wrong on the server. The details are in its log.")
+    logger.info("A job ended", extra=about | {"seconds": round(time.monotonic() - start, 3)})
     _send_next(job.requester, job.queue)
 
 

@@ -15,4 +15,7 @@ def backup(file: Path) -> None:
     start_django()
     from ascertain.backups import write_backup
 
-    click.echo(f"Wrote {write_backup(file):,} rows to {file}.")
+    try:
+        click.echo(f"Wrote {write_backup(file):,} rows to {file}.")
+    except OSError as error:
+        raise click.ClickException(f"{file} was not written: {error.strerror}.") from None

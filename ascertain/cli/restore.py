@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from ascertain.cli.service import data_option, start_django
+from ascertain.environment import data_folder, keep_files_private
 
 
 @click.command()
@@ -13,4 +14,5 @@ def restore(file: Path) -> None:
     start_django()
     from ascertain.backups import restore_backup
 
+    keep_files_private(data_folder())
     click.echo(f"Restored {restore_backup(file):,} rows.")

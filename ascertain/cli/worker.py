@@ -13,17 +13,30 @@ def worker(queues: tuple[str, ...], processes: int, ping: bool) -> None:
     """Do background jobs from Redis: stopping checks, and long jobs such as simulations."""
     start_django()
     from django.conf import settings
-    from django.db import connection
 
     from ascertain.celery import app
-    from consultation.control.warming import warm_up
 
     if not settings.REDIS_URL:
         raise InputError("A separate worker needs REDIS_URL. Without it, `ascertain serve` does the jobs itself.")
     if ping:
-        connection.ensure_connection()
-        app.connection_for_read().ensure_connection(max_retries=0)
-        return
+        return _ping()
+    from consultation.control.warming import warm_up
+
     warm_up()  # before the processes are forked, so that they share the kernels
     options = [f"--queues={','.join(queues or ['checks', 'long'])}", f"--concurrency={processes}"]
     app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+def _ping() -> None:
+    from django.db import connection
+    from kombu.exceptions import OperationalError
+
+    from ascertain.celery import app
+    from ascertain.database import explaining_database_errors
+
+    with explaining_database_errors():
+        connection.ensure_connection()
+    try:
+        app.connection_for_read().ensure_connection(max_retries=0)
+    except OperationalError as error:
+        raise InputError(f"Redis cannot be reached. Check REDIS_URL.\n{error}") from None

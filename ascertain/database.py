@@ -1,0 +1,29 @@
+"""Whether the database can be used by this version."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import DatabaseError
+from django.db.migrations.loader import MigrationLoader
+
+from workspace.errors import InputError
+
+REMADE_APPS = {"contenttypes", "auth", "sessions", "axes"}  # Django fills these again, or they are only of the moment
+
+Migration = tuple[str, str]
+
+
+@contextmanager
+def explaining_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        raise InputError(f"The database cannot be used. Check DATABASE_URL and the data folder.\n{error}") from None
+
+
+def known_migrations(loader: MigrationLoader, migrations: Iterable[Migration]) -> list[Migration]:
+    """Refuses a schema that this version would misread. A library that keeps no lasting data may have been newer."""
+    named = set(migrations)
+    if any(app not in REMADE_APPS for app, _ in named - loader.graph.nodes.keys()):
+        raise InputError("This data comes from a newer Ascertain. Upgrade, then try again.")
+    return sorted(named & loader.graph.nodes.keys())
