@@ -16,6 +16,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, connection
 from django.db.migrations.loader import MigrationLoader
 
+from acquisition.sheets.services import forget_old_tables
 from ascertain.celery import embedded_workers
 from ascertain.database import explaining_database_errors, known_migrations
 from ascertain.environment import keep_files_private
@@ -38,7 +39,6 @@ START_UP_LOCK = 1993
 def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
     refuse_unsafe_settings(host)
     keep_files_private(settings.DATA_FOLDER)
-    logging.captureWarnings(True)
     server = _listen(host, port, threads)
     first_link = _prepare_database()
     address = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{server.effective_port}"
@@ -97,6 +97,7 @@ def _warm_up() -> None:
 
 def _tidy() -> None:
     jobs.forget_old_jobs()
+    forget_old_tables()
     forget_old_counts()
     call_command("clearsessions")
 

@@ -9,12 +9,15 @@ from urllib.parse import urlsplit
 import environ
 from csp.constants import NONE, SELF
 
-from ascertain.environment import data_folder, stored_secret
+from ascertain.environment import data_folder, refuse_unreadable_settings, stored_secret
 
 env = environ.Env()
 
 DATA_FOLDER = data_folder()
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_FOLDER / "kernels"))
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin against each other on a busy machine
+
+refuse_unreadable_settings()
 
 DEBUG = env.bool("ASCERTAIN_DEBUG", False)
 SECRET_KEY = env.str("ASCERTAIN_SECRET_KEY", "") or stored_secret(DATA_FOLDER)
@@ -111,6 +114,8 @@ if database["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": f"PRAGMA journal_mode={journal}; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=4194304",
     }
+else:
+    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = env.str("REDIS_URL", "")
@@ -171,14 +176,7 @@ DEFAULT_FROM_EMAIL = env.str("ASCERTAIN_EMAIL_FROM", f"ascertain@{urlsplit(PUBLI
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "json": {
-            "()": "pythonjsonlogger.json.JsonFormatter",
-            "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s",
-            "rename_fields": {"asctime": "time", "levelname": "level", "name": "logger"},
-            "static_fields": {"service": "ascertain"},
-        }
-    },
+    "formatters": {"json": {"()": "ascertain.logs.LogFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": env.str("ASCERTAIN_LOG_LEVEL", "WARNING").upper()},
     "loggers": {"django": {"handlers": []}, "waitress.queue": {"level": "ERROR"}},

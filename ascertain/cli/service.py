@@ -1,9 +1,12 @@
 """What the commands that need the database share."""
 
+import logging
 import os
 from pathlib import Path
 
 import click
+
+from workspace.errors import InputError
 
 
 def _set_data_folder(context: click.Context, option: click.Parameter, folder: Path | None) -> None:
@@ -24,4 +27,8 @@ def start_django() -> None:
     import django
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "ascertain.settings"
-    django.setup()
+    logging.captureWarnings(True)
+    try:
+        django.setup()
+    except OSError as error:
+        raise InputError(f"The data folder cannot be used. Choose another with --data.\n{error}") from None
