@@ -63,7 +63,8 @@ class Model:
         if not isinstance(data, Mapping) or data.get("format") != FORMAT:
             raise InputError(f"This is not a stored model of format {FORMAT}.")
         try:
-            analysis = None if data["knowledge"] is None else Analysis(parse_knowledge(data["knowledge"]))
+            knowledge = data["knowledge"]
+            analysis = None if knowledge is None else Analysis(parse_knowledge(knowledge), data.get("guesses"))
             return cls(translation_from_json(data), analysis, data["warnings"])
         except (KeyError, TypeError) as error:
             raise InputError(f"The stored model is damaged ({error!r}).") from error
@@ -72,6 +73,8 @@ class Model:
     def to_json(self) -> dict[str, Any]:
         knowledge = dump_knowledge(self.knowledge) if self.knowledge else None
         stored = translation_to_json(self._translation)
+        if self.analysis:
+            stored["guesses"] = {slot: list(values) for slot, values in self.analysis.guesses.items()}
         return {"format": FORMAT, "knowledge": knowledge, "warnings": self._given_warnings, **stored}
 
     def __repr__(self) -> str:

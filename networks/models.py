@@ -7,6 +7,9 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
+from acquisition.knowledge.rules import check_count
+from acquisition.models.queries import live
+from acquisition.services.reading import has_knowledge
 from workspace.errors import Conflict
 from workspace.models import Project, Record, User
 
@@ -25,8 +28,11 @@ class ImportedNetwork(Record):
 
     @classmethod
     def verify(cls, project: Project, touched: Sequence[tuple[Self, set[str]]]) -> None:
-        if cls.objects.live().filter(project=project).count() > 1:
+        count = live(cls, project).count()
+        if count > 1:
             raise Conflict("Another network has been imported since. Undo that first.")
+        if count and has_knowledge(project):
+            raise Conflict("The project has been given causes since. Undo that first.")
 
 
 class StoredCorrection(Record):
@@ -45,6 +51,10 @@ class StoredCorrection(Record):
     @property
     def content(self) -> dict[str, Any]:
         return json.loads(self.data)
+
+    @classmethod
+    def verify(cls, project: Project, touched: Sequence[tuple[Self, set[str]]]) -> None:
+        check_count("corrections", range(live(cls, project).count()))
 
 
 class DraftSettings(Record):

@@ -145,6 +145,8 @@ def _invert(batch: Batch, edits: list[Edit]) -> None:
         label: apps.get_model(label)._default_manager.in_bulk([edit.record for edit in edits if edit.model == label])
         for label in {edit.model for edit in edits}
     }
+    if any(edit.record not in records[edit.model] for edit in edits):
+        raise Conflict("This cannot be undone, because what it changed no longer exists.")
     for (label, before), run in groupby(edits, lambda edit: (edit.model, edit.before)):
         alike = [(records[label][edit.record], edit.after) for edit in run]
         for record, after in alike:

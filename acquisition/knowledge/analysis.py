@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from acquisition.knowledge.guesses import Guesser, Number
+from acquisition.knowledge.guesses import Guesser, Guesses, Number
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.influences import Influences
 from acquisition.knowledge.look_alikes import Signs, find_candidates, find_signs
@@ -14,8 +14,8 @@ from acquisition.knowledge.slots import Slot
 class Analysis:
     """Expects knowledge that `rules.validate` accepts."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
+    def __init__(self, knowledge: Knowledge, earlier_guesses: Guesses | None = None) -> None:
+        self.knowledge, self._earlier_guesses = knowledge, earlier_guesses
         self.causes = {cause.id: cause for cause in knowledge.causes}
         self.observations = {observation.id: observation for observation in knowledge.observations}
         self.actions = {action.id: action for action in knowledge.actions}
@@ -34,11 +34,15 @@ class Analysis:
 
     @cached_property
     def _guesser(self) -> Guesser:
-        return Guesser(self.knowledge, self.hierarchy, self.influences, self.states)
+        return Guesser(self.knowledge, self.hierarchy, self.influences, self.states, self._earlier_guesses)
 
     @property
     def numbers(self) -> dict[Slot, Number]:
         return self._guesser.numbers
+
+    @property
+    def guesses(self) -> Guesses:
+        return self._guesser.guesses
 
     @property
     def priors(self) -> dict[str, float]:

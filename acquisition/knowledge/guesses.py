@@ -1,6 +1,6 @@
 """Every number that the translation needs: the one given, or else a guess that is known as one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import prod, sqrt
 from statistics import median_high, median_low
 from typing import NamedTuple
@@ -19,6 +19,8 @@ QUESTION_COST, TEST_COST, ACTION_COST = 1.0, 5.0, 10.0
 SUCCESS = 0.95
 HARM_FACTOR = 20
 SOMETHING_ELSE = 0.001  # the base that new and imported projects give their overall problem
+
+Guesses = Mapping[str, Sequence[float]]  # by slot
 
 
 class Number(NamedTuple):
@@ -53,14 +55,21 @@ class Guesser:
     """Fills `numbers` in the order of influence, because a guess depends on how common its causes are.
 
     `priors` is the chance that each is abnormal, taking its influences as independent: close enough for a guess.
+    `earlier` guesses stand, so that a version stays as it was made when a later release guesses otherwise.
     """
 
     def __init__(
-        self, knowledge: Knowledge, hierarchy: Hierarchy, influences: Influences, states: Mapping[str, tuple[str, ...]]
+        self,
+        knowledge: Knowledge,
+        hierarchy: Hierarchy,
+        influences: Influences,
+        states: Mapping[str, tuple[str, ...]],
+        earlier: Guesses | None = None,
     ) -> None:
         self.numbers: dict[Slot, Number] = {}
         self.priors: dict[str, float] = {}
-        self._influences, self._states = influences, states
+        self.guesses: dict[str, tuple[float, ...]] = {}
+        self._influences, self._states, self._earlier = influences, states, earlier
         self._only_guesses = set(knowledge.guessed)
         self._leaf_base = _usual_leaf_base(knowledge, hierarchy)
         entries: dict[str, Cause | Observation] = {cause.id: cause for cause in knowledge.causes}
@@ -74,13 +83,19 @@ class Guesser:
 
     def _fill(self, slot: Slot, given: tuple[float, ...] | float | None, otherwise: Number) -> Number:
         if given is None:
-            number = otherwise
+            number = self._guessed(str(slot), otherwise) if otherwise.guessed else otherwise
         else:
             values = given if isinstance(given, tuple) else (given,)
             rough = bool(self._only_guesses) and str(slot) in self._only_guesses
             number = Number(values, rough, "A rough figure that nobody has confirmed." if rough else "")
         self.numbers[slot] = number
         return number
+
+    def _guessed(self, slot: str, guess: Number) -> Number:
+        if self._earlier and (values := tuple(self._earlier.get(slot, guess.values))) != guess.values:
+            guess = guess._replace(values=values)
+        self.guesses[slot] = guess.values
+        return guess
 
     def _fill_cause(self, cause: Cause) -> None:
         into = self._influences.into[cause.id]

@@ -8,6 +8,7 @@ MAX_CAUSES = 20_000
 MAX_OBSERVATIONS = 25_000
 MAX_LINKS = 200_000
 MAX_ACTIONS = 15_000
+MAX_ACTIONS_IN_GROUP = 100
 MAX_FIXES = 500_000  # pairs of action and cause; fixing a heading counts once for each cause under it
 MAX_SIGNS = 2_000_000  # pairs of cause and symptom or test, counted likewise
 MAX_CORRECTIONS = 1_000

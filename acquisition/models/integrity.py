@@ -3,8 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from django.apps import apps
+
 from acquisition.knowledge import schema
 from acquisition.knowledge.cycles import find_cycle, refuse_link_cycle
+from acquisition.knowledge.groups import grouped
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.rules import check_count
 from acquisition.models.knowledge import Action, Cause, Fix, Link, Named, Observation, Piece
@@ -43,6 +46,12 @@ def _refuse_too_many(project: Project, model: type[Piece], key: str) -> None:
     check_count(key, range(live(model, project).count()))
 
 
+def _refuse_imported_network(project: Project) -> None:
+    """It would stand in for the translation, and the causes would count for nothing. Its app is a higher one."""
+    if live(apps.get_model("networks.ImportedNetwork"), project).exists():
+        raise Conflict("This project is an imported network, so it cannot have causes. Start a new project.")
+
+
 def verify_causes(project: Project, touched: Touched) -> None:
     if not any(fields & {"parent", "archived"} for _, fields in touched):
         return
@@ -50,6 +59,8 @@ def verify_causes(project: Project, touched: Touched) -> None:
     _refuse_use(project, gone, (Cause, "parent"), (Link, "cause"), (Fix, "cause"))
     _refuse_use_as_item(project, gone)
     _refuse_shared_key(project, new, Observation)
+    if any(not cause.parent for cause in new):
+        _refuse_imported_network(project)
     branches = branches_of(project)
     check_count("causes", branches)
     try:
@@ -79,6 +90,8 @@ def verify_actions(project: Project, touched: Touched) -> None:
     _refuse_use(project, gone, (Fix, "action"))
     if new:
         _refuse_too_many(project, Action, "actions")
+    if any(action.group and fields & {"group", "archived"} for action, fields in touched):
+        grouped(dict(live(Action, project).exclude(group="").order_by("pk").values_list("key", "group")))
 
 
 def verify_fixes(project: Project, touched: Touched) -> None:

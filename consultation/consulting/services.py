@@ -105,7 +105,7 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
         outcomes.allow(visitor, consultation, step)
     old_check, actor_id = consultation.stopping_check_id, visitor.user_id
     columns = columns_for(wording, new) | {"updated": timezone.now()}
-    if old_check and step.kind not in LASTING:
+    if step.kind not in LASTING:  # even with no `old_check`: one may have been started since the row was read
         columns["stopping_check_id"] = None
     if actor_id not in (None, consultation.starter_id, consultation.taker_id):
         columns["taker_id"] = actor_id

@@ -13,7 +13,8 @@ from consultation.publishing.candidates import Candidate, candidate_of
 from consultation.publishing.guides import live_guide, publication_of, published_guides
 from consultation.publishing.limits import MAX_NOTE_LENGTH
 from consultation.publishing.models import Publication, StoredGuide
-from consultation.testing.regression import case_report
+from consultation.testing.limits import CASE_SECONDS_WHILE_PUBLISHING
+from consultation.testing.regression import case_report, start_cases
 from networks.services.drafts import make_version, required_draft, store_settings
 from workspace.access import one, project_for
 from workspace.changes import Batch, changing
@@ -51,7 +52,7 @@ def publish(
     candidate = candidate_of(project)
     if reviewed not in (None, candidate.fingerprint):
         raise Conflict("The draft has changed since you looked at it, so nothing was published. Review it again.")
-    if not despite_failures and (failed := len(case_report(project, candidate).newly_failing)):
+    if not despite_failures and (failed := _count_newly_failing(actor, project, candidate)):
         cases = "1 saved case" if failed == 1 else f"{failed} saved cases"
         raise InputError(f"{cases} would now fail. Mend the model, or say so here.", field="despite_failures")
     guide = _unsaved_guide(actor, project, candidate)
@@ -85,6 +86,14 @@ def set_public(actor: User, project: Project, public: bool) -> Publication:
         if public != bool(publication.token):
             batch.update(publication, token=secrets.token_urlsafe(24) if public else "")
     return publication
+
+
+def _count_newly_failing(actor: User, project: Project, candidate: Candidate) -> int:
+    report = case_report(project, candidate, CASE_SECONDS_WHILE_PUBLISHING)
+    if not report.complete:
+        start_cases(actor, project, candidate)
+        raise Conflict("The saved cases are still running, so nothing was published. Try again when they are done.")
+    return len(report.newly_failing)
 
 
 def _unsaved_guide(actor: User, project: Project, candidate: Candidate) -> StoredGuide:

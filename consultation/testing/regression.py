@@ -13,6 +13,7 @@ from consultation.publishing.candidates import Candidate
 from consultation.publishing.guides import control_of, guide_for
 from consultation.publishing.models import SavedCase, StoredGuide
 from consultation.testing.cases import cases_of, fits
+from consultation.testing.limits import CASE_SECONDS_WHILE_PUBLISHING
 from networks.evidence import finding_label
 from networks.services.drafts import make_version
 from networks.services.past_jobs import latest_job
@@ -132,7 +133,7 @@ def _rows(cases: Sequence[SavedCase], new: Guide, live: Guide | None, monitor: M
     return rows
 
 
-def case_report(project: Project, candidate: Candidate, seconds: float = float("inf")) -> Report:
+def case_report(project: Project, candidate: Candidate, seconds: float = CASE_SECONDS_WHILE_PUBLISHING) -> Report:
     """From a worker if one has done it, else here, giving up after `seconds`."""
     cases = list(cases_of(project))
     if not cases:
@@ -141,8 +142,7 @@ def case_report(project: Project, candidate: Candidate, seconds: float = float("
         if job.result is not None:
             pairs = zip(cases, job.result, strict=True)
             return Report([Row(case, Result(**now), before and Result(**before)) for case, (now, before) in pairs])
-        if seconds < float("inf"):
-            return Report([], complete=False)
+        return Report([], complete=False)
     live = candidate.guide if candidate.is_live else control_of(candidate.live) if candidate.live else None
     deadline = time.monotonic() + seconds
     rows = _rows(cases, candidate.guide, live, lambda _: time.monotonic() > deadline)

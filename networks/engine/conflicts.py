@@ -6,9 +6,11 @@ from itertools import chain
 import numpy as np
 
 from networks.engine.planner import NO_VARIABLES, Given, Planner
+from networks.engine.turns import using_plans
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
 
 
+@using_plans()
 def refusal(planner: Planner, given: Given) -> InputError:
     """For evidence that no case fits: it names answers that conflict, none of which can be left out.
 

@@ -17,6 +17,7 @@ from networks.engine.planner import Given, Planner
 from networks.engine.plans import ENTRY_BYTES
 from networks.engine.query import Query
 from networks.engine.results import Beliefs, Cost, Samples
+from networks.engine.turns import using_plans
 from networks.engine.validation import validate_network
 from workspace.errors import InputError, TooLarge
 
@@ -48,6 +49,7 @@ class Engine:
         query = self.query(self.network.variables if variables is None else variables)
         return Beliefs(query.columns, query(answers, likelihoods))
 
+    @using_plans()
     def sample(
         self,
         answers: Answers,
@@ -93,6 +95,7 @@ class Engine:
         chances = {row: query.exact_chances(given._replace(codes=[*given.codes, *row]))[0] for row in set(completions)}
         return np.array([chances[row] for row in completions])
 
+    @using_plans()
     def cost(self, answers: Answers | None = None) -> Cost:
         """The size of the plans that give every belief under these answers."""
         given = Given(self._encoding.codes(answers or {}))

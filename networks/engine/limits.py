@@ -11,6 +11,7 @@ MAX_PLAN_CELLS = 50_000_000  # message cells of 4 bytes that are marked, zeros i
 MAX_PLAN_WORK = 120_000_000  # entries that are tried, zeros included, while a plan is built
 MAX_PLAN_PIECES = 256  # a query too large for one plan is split among at most this many
 PLAN_CACHE_BYTES = 256 << 20  # for all the engines of a process together; a larger plan stays there alone
+LARGE_PLAN_BYTES = 64 << 20  # the threads of a process take turns to use such plans
 LAYOUT_CACHE_BYTES = 24 << 20
 LANE_BYTES = 128 << 20  # lanes that would need more run in batches
 MAX_SAMPLE_CELLS = 100_000_000  # cases times variables

@@ -1,9 +1,7 @@
 """Which plan serves a pattern of evidence. Plans are shared between all the consultations of a process."""
 
 import math
-import threading
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -16,9 +14,10 @@ from networks.engine.encoding import NO_LIKELIHOODS, Encoding, integers
 from networks.engine.kernels.arrays import FREE, LEFT_OUT, TABLE, Ints
 from networks.engine.kernels.contraction import mark_ancestors
 from networks.engine.layout import ONCE, QUICK, THOROUGH, Layout, lay_out
-from networks.engine.limits import LAYOUT_CACHE_BYTES, MAX_PLAN_PIECES, PLAN_CACHE_BYTES
+from networks.engine.limits import LARGE_PLAN_BYTES, LAYOUT_CACHE_BYTES, MAX_PLAN_PIECES, PLAN_CACHE_BYTES
 from networks.engine.network import Floats
 from networks.engine.plans import ReadyPlan, build_plan, building_bytes
+from networks.engine.turns import needs_turn, take_turn
 
 # These only trade speed for speed: every plan gives the same numbers.
 WHOLE_WORK = 10_000  # a network this small gets one plan with all its gates in it
@@ -28,7 +27,7 @@ BUILD_COST = 3  # of an entry that has yet to be built, in entries that are read
 WORTH_HALVING = 3_000_000  # the price of a plan whose targets may be cheaper to take in halves
 HALVING_GAIN = 4  # and how many times dearer it must be than a plan for no target
 HALVING_RISK = 1.5  # halves may cost a little more than the whole, as their own halves may cost far less
-LARGE_BUILD = 2_000_000  # entries; such plans are built one at a time
+LARGE_BUILD = 2_000_000  # entries; threads take turns to build such plans
 
 NOTHING: frozenset[int] = frozenset()
 NO_VARIABLES = integers(())
@@ -69,7 +68,6 @@ SHARED = Pattern()
 
 PLANS: ByteCache[ReadyPlan] = ByteCache(PLAN_CACHE_BYTES)
 _SHAPES: ByteCache[Layout | Unfit] = ByteCache(LAYOUT_CACHE_BYTES)  # apart, so that a large plan evicts no verdict
-_large_build = threading.Lock()
 _serials = count()
 
 
@@ -106,6 +104,9 @@ class Planner:
             if isinstance(ready, Unfit):
                 return None
             ready = self._build(pattern, ready) if isinstance(ready, Layout) else ready
+            if ready.nbytes > LARGE_PLAN_BYTES and needs_turn():
+                ready = None  # while this thread waits, the cache must be able to free it
+                take_turn()
         return ready
 
     def pieces(self, given: Given, targets: Ints) -> Iterator[tuple[Ints, ReadyPlan | None]]:
@@ -177,14 +178,15 @@ class Planner:
 
     def _build(self, pattern: Pattern, layout: Layout) -> ReadyPlan | Unfit:
         key = (self._serial, pattern)
-        with _large_build if layout.work > LARGE_BUILD else nullcontext():
-            if isinstance(meanwhile := PLANS.get(key) or _SHAPES.get(key), ReadyPlan | Unfit):
-                return meanwhile
-            PLANS.make_room(building_bytes(layout))
-            if not (built := build_plan(self.encoding.factors, layout)):
-                _SHAPES.put(key, unfit := Unfit(layout.work, layout.widest))
-                return unfit
-            PLANS.put(key, built)
+        if layout.work > LARGE_BUILD:
+            take_turn()
+        if isinstance(meanwhile := PLANS.get(key) or _SHAPES.get(key), ReadyPlan | Unfit):
+            return meanwhile
+        PLANS.make_room(building_bytes(layout))
+        if not (built := build_plan(self.encoding.factors, layout)):
+            _SHAPES.put(key, unfit := Unfit(layout.work, layout.widest))
+            return unfit
+        PLANS.put(key, built)
         if pattern == SHARED and built.nbytes <= RESIDENT_BYTES:
             self._resident = built
         return built

@@ -15,6 +15,7 @@ from networks.engine.network import Answers, Floats
 from networks.engine.planner import Given, Planner
 from networks.engine.plans import ReadyPlan
 from networks.engine.results import Lanes
+from networks.engine.turns import using_plans
 from workspace.errors import TooLarge
 
 RARE = 1e-6  # "any of these" is 1 - "none of these" unless its chance is below this, where that would cancel
@@ -46,6 +47,8 @@ class Query:
         given = self.given(answers, likelihoods)
         plan = self._planner.resident_for(given)
         lanes = self._run(plan, self._request, given) if plan else self._run_in_pieces(given)
+        if lanes is None:
+            lanes = self._estimator.lanes(self._request, self._unions, given.codes, given.soft)
         if lanes is None or lanes.log_evidence == -np.inf:
             raise refusal(self._planner, given)
         return lanes
@@ -58,6 +61,7 @@ class Query:
         forced = self._forced | self._planner.optional.intersection(weighed)
         return Given(codes, soft, np.append(self._subjects, weighed), forced)
 
+    @using_plans()
     def exact_chances(self, given: Given) -> Floats:
         if not (plan := self._planner.plan(given, self._request.targets)):
             raise TooLarge("Exact inference on these answers would pass the memory limit")
@@ -66,12 +70,13 @@ class Query:
             raise refusal(self._planner, given)
         return lanes.chances
 
+    @using_plans()
     def _run_in_pieces(self, given: Given) -> Lanes | None:
-        """Usually there is one piece. If some piece has no plan within the limits, all is estimated instead."""
+        """Usually there is one piece. None if some piece has no plan within the limits."""
         pieces = []
         for targets, plan in self._planner.pieces(given, self._request.targets):
             if plan is None:
-                return self._estimator.lanes(self._request, self._unions, given.codes, given.soft)
+                return None
             if len(targets) == len(self.variables):
                 return self._run(plan, self._request, given)
             pieces.append(self._run(plan, self._encoding.request(targets, self._lanes), given))

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from acquisition.knowledge.rules import check_count
 from networks.diagnostic_model import Model
 from networks.models import StoredCorrection
 from networks.services.drafts import Draft, draft_of, required_draft
@@ -20,9 +19,7 @@ def add_correction(actor: User, project: Project, given: Mapping[str, Any]) -> S
     draft, correction = required_draft(project), parse_correction(given)
     words = _checked(draft, len(draft.corrections), correction)
     with changing(actor, project, Role.ENGINEER, f"Corrected the network: {words}") as batch:
-        stored = batch.create(StoredCorrection(data=correction_text(correction), author=actor))
-        check_count("corrections", list(StoredCorrection.objects.live().filter(project=project).values("pk")))
-    return stored
+        return batch.create(StoredCorrection(data=correction_text(correction), author=actor))
 
 
 def edit_correction(

@@ -105,8 +105,12 @@ def _read(project: Project) -> Draft | None:
     origin = imported_network(project) or knowledge_of(project)
     if isinstance(origin, Knowledge) and not origin.causes:
         return None
-    content = origin.model_dump_json() if isinstance(origin, Knowledge) else origin.data + origin.filename
-    key = digest_of(content, *(each.data for each in corrections))
+    content = (
+        [origin.model_dump_json()]
+        if isinstance(origin, Knowledge)
+        else [origin.data, origin.filename, *origin.warnings]
+    )
+    key = digest_of(*content, *(each.data for each in corrections))
     source = _shared(Source(key, origin, tuple(each.content for each in corrections)))
     return Draft(project.pk, revision, source, corrections)
 

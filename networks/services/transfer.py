@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from acquisition.knowledge.file import write_knowledge
-from acquisition.knowledge.rules import check_count
+from acquisition.models.queries import live
 from acquisition.services.loading import store_knowledge
 from acquisition.services.reading import has_knowledge
 from acquisition.services.texts import clean_text
@@ -104,11 +104,10 @@ def _store_network(batch: Batch, model: Model, filename: str) -> None:
 
 def _merge_corrections(batch: Batch, actor: User, model: Model) -> None:
     """Those that the project already has are not added again."""
-    present = list(StoredCorrection.objects.live().filter(project=batch.project).values_list("data", flat=True))
+    present = live(StoredCorrection, batch.project).values_list("data", flat=True)
     unmatched, new = Counter(present), []
     for text in (correction_text(outcome.correction) for outcome in model.corrections):
         unmatched[text] -= 1
         if unmatched[text] < 0:
             new.append(text)
-    check_count("corrections", present + new)
     batch.create_all(StoredCorrection(data=text, author=actor) for text in new)

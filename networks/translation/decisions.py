@@ -5,18 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.groups import grouped
 from acquisition.knowledge.identifiers import make_id, unused_id
 from acquisition.knowledge.schema import CONTINUE, Action
 from acquisition.knowledge.slots import Slot
 from networks.engine.network import Decision, Product, Utility
-from networks.translation.limits import MAX_ACTIONS_IN_GROUP
-from workspace.errors import TooLarge
 
 WORKAROUND_SHARE = 0.5  # of the harm, which a workaround removes when it works
 
 
 class Choices:
-    """`groups` puts actions in other groups than the experts did."""
+    """`groups` gives the group of every action."""
 
     def __init__(self, analysis: Analysis, groups: Mapping[str, str]) -> None:
         self.decisions: dict[str, Decision] = {}
@@ -25,14 +24,8 @@ class Choices:
         self.subjects: dict[str, str] = {}  # utility -> the decision or cause that it is about
         self._analysis, self._taken = analysis, set(analysis.names)
         self._position: dict[str, int] = {}
-        members: dict[tuple[str, str], list[Action]] = {}
-        spellings: dict[str, str] = {}
-        for action in analysis.knowledge.actions:
-            group = groups.get(action.id, action.group).strip()
-            group = spellings.setdefault(group.casefold(), group)
-            members.setdefault((group, "" if group else action.id), []).append(action)
-        for (group, _), actions in members.items():
-            self._add_decision(group, actions)
+        for group, actions in grouped(groups):
+            self._add_decision(group, [analysis.actions[action] for action in actions])
         for cause in analysis.causes if self.decisions else ():
             self._add_harm(cause)
 
@@ -48,9 +41,6 @@ class Choices:
         return id_ if group.isascii() and id_ not in self._taken else f"choose_{first.id}"
 
     def _add_decision(self, group: str, actions: list[Action]) -> None:
-        if len(actions) > MAX_ACTIONS_IN_GROUP:
-            message = f"The group “{group}” has {len(actions):,} actions; the limit is {MAX_ACTIONS_IN_GROUP}."
-            raise TooLarge(message, place="actions", field="group")
         id_, label = self._claim(self._decision_id(group, actions[0])), group or actions[0].name
         states, labels = (CONTINUE, *(a.id for a in actions)), (CONTINUE, *(a.name for a in actions))
         self.decisions[id_] = Decision(id_, states, label=label, state_labels=labels)

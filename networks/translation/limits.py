@@ -1,5 +1,4 @@
-"""The largest decisions and corrections that are accepted."""
+"""The largest corrections that are accepted."""
 
-MAX_ACTIONS_IN_GROUP = 100
 MAX_TABLE_ENTRIES = 1 << 16  # of a table that a correction gives or widens
 MAX_TABLE_PARENTS = 16

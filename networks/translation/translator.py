@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.groups import grouped
 from acquisition.knowledge.wording import quoted_list
 from networks.engine.network import Network
 from networks.translation.corrections import Correction, RegroupActions
 from networks.translation.decisions import Choices
 from networks.translation.editor import Editor, Outcome
 from networks.translation.variables import chance_variables
+from workspace.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,13 @@ class Translation:
 
 def translate(analysis: Analysis, corrections: Sequence[Correction] = ()) -> Translation:
     """Actions are regrouped first, since that settles which decisions there are. The rest apply in their order."""
-    regrouped = {
-        position: _regrouping(correction, analysis)
-        for position, correction in enumerate(corrections)
-        if isinstance(correction, RegroupActions)
-    }
-    applied = [outcome.correction for outcome in regrouped.values() if not outcome.problem]
-    groups = {action: each.group for each in applied if isinstance(each, RegroupActions) for action in each.actions}
+    groups, regrouped = {action.id: action.group for action in analysis.knowledge.actions}, {}
+    for position, correction in enumerate(corrections):
+        if isinstance(correction, RegroupActions):
+            try:
+                groups, regrouped[position] = _regroup(groups, correction), Outcome(correction)
+            except InputError as error:
+                regrouped[position] = Outcome(correction, problem=error.cause)
     choices = Choices(analysis, groups)
     name = analysis.knowledge.name or analysis.names[analysis.hierarchy.root]
     editor = Editor(Network(name, chance_variables(analysis), choices.decisions, choices.utilities))
@@ -42,6 +44,9 @@ def correct(network: Network, corrections: Sequence[Correction]) -> Translation:
     return Translation(editor.network, outcomes, {}, {})
 
 
-def _regrouping(correction: RegroupActions, analysis: Analysis) -> Outcome:
-    missing = [action for action in correction.actions if action not in analysis.actions]
-    return Outcome(correction, problem=f"There is no action {quoted_list(missing)}." if missing else "")
+def _regroup(groups: dict[str, str], correction: RegroupActions) -> dict[str, str]:
+    if missing := [action for action in correction.actions if action not in groups]:
+        raise InputError(f"There is no action {quoted_list(missing)}.")
+    changed = groups | dict.fromkeys(correction.actions, correction.group)
+    grouped({action: group for action, group in changed.items() if group})  # refuses a group that is too large
+    return changed

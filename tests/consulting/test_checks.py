@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.harness import public_network
-from consultation.consulting import checks
+from consultation.consulting import checks, services
 from consultation.consulting.state import state_of
 from consultation.publishing.guides import control_of, live_guide
 from networks.diagnostic_model import Model
@@ -78,6 +78,18 @@ def test_a_result_cannot_land_on_an_answer_given_in_the_same_instant(cast, cardi
     monkeypatch.setattr(checks, "with_result", lambda *args: session.answer(F="true") and with_result(*args))
     now = session.resume()
     assert (now.ending, now.answers["F"]) == (None, "true")
+
+
+def test_a_check_started_while_an_answer_is_on_its_way_is_not_kept_for_it(cast, cardiac, monkeypatch):
+    session, next_state = Session.start(cast.end_user, cardiac), services.next_state
+    session.answer(P="true", F="false")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            services, "next_state", lambda *args: checks.resume(session.visitor, session.token) and next_state(*args)
+        )
+        session.answer(F="true")
+    run_jobs()
+    assert session.resume().stage != "confirmed"
 
 
 def test_an_ending_that_was_shown_comes_back_at_once(cast, cardiac):

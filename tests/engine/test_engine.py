@@ -4,6 +4,7 @@ import math
 import random
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -159,6 +160,26 @@ def test_threads_share_an_engine_and_a_small_cache(monkeypatch):
     with ThreadPoolExecutor(6) as pool:
         np.testing.assert_allclose([b.flat for b in pool.map(Engine(network).beliefs, cases)], expected, atol=1e-12)
     assert 0 < cache.used <= cache.limit
+
+
+def test_threads_take_turns_with_large_plans(monkeypatch):
+    monkeypatch.setattr(planner, "RESIDENT_BYTES", 0)
+    monkeypatch.setattr(planner, "LARGE_PLAN_BYTES", 0)
+    engine, run, running, crowds = Engine(network_of(COIN, COPY)), plans.ReadyPlan.run, [], []
+
+    def slowly(*arguments):
+        running.append(None)
+        time.sleep(0.01)  # lets the other threads in, if they may come
+        crowds.append(len(running))
+        running.pop()
+        return run(*arguments)
+
+    monkeypatch.setattr(plans.ReadyPlan, "run", slowly)
+    with ThreadPoolExecutor(4) as pool:
+        refusals = [pool.submit(engine.beliefs, {"a": "no", "b": "yes"}) for _ in range(2)]
+        assert [each["b"][1] for each in pool.map(engine.beliefs, [{"a": "yes"}] * 8)] == [1] * 8
+    assert all(isinstance(refusal.exception(), ImpossibleEvidence) for refusal in refusals)
+    assert set(crowds) == {1}
 
 
 def test_only_a_new_abnormal_finding_needs_a_new_plan(monkeypatch):

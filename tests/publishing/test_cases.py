@@ -91,3 +91,12 @@ def test_a_recorded_outcome_reaches_the_engineer_as_a_case(cast, engineer, pump)
     ((outcome, _),) = engineer.get(at(pump, "tests/outcomes/")).context["rows"]
     form = engineer.get(at(pump, f"tests/cases/new/?outcome={outcome.pk}")).context["form"]
     assert (form.answers["puddle"], form.initial["causes"]) == ("yes", ["valve"])
+
+
+def test_publishing_leaves_slow_cases_to_a_worker(cast, pump, monkeypatch):
+    save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
+    monkeypatch.setattr(services, "CASE_SECONDS_WHILE_PUBLISHING", -1)
+    with pytest.raises(Conflict, match="still running"):
+        services.publish(cast.engineer, pump)
+    run_jobs()
+    assert services.publish(cast.engineer, pump).number == 1

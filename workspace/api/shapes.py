@@ -110,6 +110,8 @@ def _frozen(value: Any) -> Any:
         return {_frozen(key): _frozen(part) for key, part in value.items()}
     if isinstance(value, list):
         return tuple(map(_frozen, value))
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)  # to JSON, 3.0 is a whole number
     if isinstance(value, str) and "\0" in value:
         raise InputError("Text cannot hold the character NUL.")
     return value

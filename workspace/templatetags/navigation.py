@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from workspace.models import Project, Role
 
@@ -30,14 +30,11 @@ MENU = [
 
 
 def menu_of(project: Project) -> list[dict[str, str]]:
-    entries = []
-    for group, label, name, role in MENU:
-        if project.role >= role:
-            try:
-                entries.append({"group": group, "label": label, "address": reverse(name, args=[project.pk])})
-            except NoReverseMatch:
-                continue
-    return entries
+    return [
+        {"group": group, "label": label, "address": reverse(name, args=[project.pk])}
+        for group, label, name, role in MENU
+        if project.role >= role
+    ]
 
 
 @register.inclusion_tag("workspace/menu.html", takes_context=True)
