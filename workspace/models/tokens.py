@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 from django.utils import timezone
 from knox.models import AbstractAuthToken, AuthTokenManager
@@ -12,7 +14,7 @@ class Token(AbstractAuthToken):
     name = models.CharField(max_length=100)
     role = models.PositiveSmallIntegerField(choices=Role)  # the most that it gives; its maker's may be lower by now
 
-    objects = models.Manager["Token"]()
+    objects: ClassVar[models.Manager["Token"]] = models.Manager()
     minted = AuthTokenManager()  # its `create` makes the secret
 
     def __str__(self) -> str:
