@@ -44,4 +44,4 @@ def embedded_workers() -> Iterator[None]:
         yield
     finally:
         for worker in workers:
-            worker.consumer.shutdown()
+            worker.stop()

@@ -25,7 +25,7 @@ def load(path: str | os.PathLike[str]) -> Model:
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
-    """Write the model in the format of the suffix; `.json` is the knowledge file.
+    """Write the model in the format of the suffix; `.json` is the knowledge file, `.xlsx` and `.csv` its table.
 
     What the format cannot hold is said in a `UserWarning`. A failure leaves an existing file as it was.
     """

@@ -15,7 +15,8 @@ def convert(source: Path, target: Path, force: bool) -> None:
     \b
     IN   a network (.bif .xml .net .xdsl .dne .uai), a knowledge file (.json)
          or a table (.xlsx .csv .tsv .md)
-    OUT  .net (HUGIN), .xdsl (GeNIe) or .bif; or .json, unless IN is a network
+    OUT  .net (HUGIN), .xdsl (GeNIe) or .bif; or, unless IN is a network,
+         .json (the knowledge file), .xlsx or .csv (its table)
 
     What OUT cannot hold is said on standard error. Exits with 1, and writes nothing, if it cannot be done.
     """

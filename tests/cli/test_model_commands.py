@@ -90,8 +90,8 @@ def test_convert_replaces_a_file_only_when_told_to(folder):
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [
-        (["convert", "pump.bif", "out.json"], 1, "out.json: A knowledge file holds a cause hierarchy"),
-        (["convert", "pump.bif", "out.doc"], 1, "out.doc: A model can be saved as .json, .net"),
+        (["convert", "pump.bif", "out.json"], 1, "out.json: A knowledge file or a sheet holds a cause hierarchy"),
+        (["convert", "pump.bif", "out.doc"], 1, "out.doc: A model can be saved as .json, .xlsx, .csv, .net"),
         (["convert", "missing.bif", "out.net"], 1, "missing.bif: Cannot be read: No such file"),
         (["convert", "pump.bif"], 2, "Missing argument 'OUT'"),
         (["consult", "lamp.json", "-a", "low"], 2, "write 'low' as VARIABLE=STATE"),

@@ -1,6 +1,10 @@
+import threading
+
 import pytest
+from django.conf import settings
 from django.utils import timezone
 
+from ascertain.celery import embedded_workers
 from tests.fixtures.jobs import run_jobs, wait_until
 from workspace import jobs
 from workspace.errors import TooOften
@@ -31,6 +35,14 @@ def test_a_running_job_reports_progress_holds_up_no_check_and_can_be_cancelled(w
     jobs.cancel(endless)
     wait_until(lambda: fresh(following).finished)
     assert (fresh(endless).state, fresh(endless).result) == ("cancelled", None)
+
+
+@pytest.mark.skipif(bool(settings.REDIS_URL), reason="With Redis, no worker is embedded")
+def test_embedded_workers_end_with_their_server(transactional_db, bare_project):
+    with embedded_workers():
+        submitted = [submit(bare_project, "add", queue=queue, first=queue, second="") for queue in Job.Queue.values]
+        wait_until(lambda: all(fresh(job).finished for job in submitted))
+    wait_until(lambda: not any(thread.name.endswith("@embedded") for thread in threading.enumerate()), seconds=60)
 
 
 def test_people_take_turns(transactional_db, bare_project):
