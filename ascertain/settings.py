@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import warnings
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -173,6 +174,7 @@ vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("ASCERTAIN_EMAIL_FROM", f"ascertain@{urlsplit(PUBLIC_URL).hostname or 'localhost'}")
 
+warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # it warns about its own imports
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -22,6 +22,7 @@ from workspace.errors import InputError
 
 # A question that would hardly move a confirmed belief, or hardly lessen the doubt left, only hunts for another fault.
 LEAST_MOVE, LEAST_SHARE_OF_DOUBT = 0.002, 0.25
+LONG_CONSULTATION = 24  # answers; before that, even such questions are asked until the stop rule is met
 LEAST_CONFIDENCE = 0.9  # a weaker bound on the chance that a confirmation survives says nothing
 LAST_LOOK = 0.05  # seconds for the stop rule when the consultation ends whatever it finds
 
@@ -110,7 +111,8 @@ class DifferentialGuide:
         ranking = self._questioner.ranking(values, now.answers)
         if ranking and worth.upset > ALLOWED_RISK:  # one answer is too likely to overturn it: no rule can stop here
             return Step(ranking[0][0], ranking)
-        ending = likely and not (worth_asking and ranking)
+        worn_out = len(now.answers) >= LONG_CONSULTATION or not now.exact
+        ending = likely and (not ranking or (worn_out and not worth_asking))
         remaining = self._questions.remaining(now.answers)
         decision = self._stopping.decide(
             claim.event,

@@ -167,6 +167,7 @@ def test_beliefs_and_guarantees_agree_with_the_full_joint(document, seed, rule):
         answers[advice.question] = truth[advice.question]
     if advice.status == "confirmed":
         assert advice.guaranteed or rule == "likely"
+        assert advice.guaranteed or not advice.ranking or advice.confidence >= 0.99
         claims = [[(id_, "yes") for id_ in advice.shortlist], members.get(frozenset(advice.shortlist), [])]
         ends = joint.completions(answers, guide.questions.remaining(answers)) if advice.guaranteed else [answers]
         assert all(max(_chance_of_any(joint, claim, end) for claim in claims) > 0.9 - 1e-9 for end in ends)
