@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Any
 
 import waitress
@@ -22,6 +23,7 @@ from ascertain.database import explaining_database_errors, known_migrations
 from ascertain.environment import keep_files_private
 from ascertain.first_start import load_examples
 from ascertain.safety import refuse_unsafe_settings
+from consultation.consulting.preparing import prepare_live_guides
 from consultation.control.warming import warm_up
 from workspace import jobs
 from workspace.errors import InputError
@@ -32,6 +34,7 @@ from workspace.rates import forget_old_counts
 logger = logging.getLogger(__name__)
 
 REVIVE_SECONDS = 2
+PREPARE_SECONDS = 2
 TIDY_SECONDS = 3600
 START_UP_LOCK = 1993
 
@@ -93,6 +96,7 @@ def _prepare_database() -> str | None:
 def _warm_up() -> None:
     warm_up()
     logger.info("The kernels are ready")
+    _repeat(partial(prepare_live_guides, set()), PREPARE_SECONDS)
 
 
 def _tidy() -> None:

@@ -1,4 +1,7 @@
-"""Differential guides: questions, accuracy and time, from one volunteered symptom to an ending."""
+"""Differential guides: questions, accuracy and time, from one volunteered symptom to an ending.
+
+A step is timed as a page runs it. A stopping check that it leaves unfinished then gets a second, as if on a worker.
+"""
 
 import random
 import statistics
@@ -9,11 +12,10 @@ from typing import NamedTuple
 from acquisition.knowledge.schema import NO, YES, Cause, Knowledge, Link, Observation
 from benchmarks.harness import duration, print_table
 from benchmarks.plants import ROOT, breakdown, flat_table, plant
+from consultation.consulting.limits import PAGE_CHECK_SECONDS
 from consultation.control.guide import Guide
 from consultation.control.results import Advice
 from networks.diagnostic_model import Model
-
-PAGE_SECONDS = 0.005  # what a page allows for the stop rule
 
 
 class Consulted(NamedTuple):
@@ -26,8 +28,10 @@ def consult(guide: Guide, noticed: str, truth: Mapping[str, str]) -> Consulted:
     answers, times = {noticed: YES}, []
     while True:
         start = time.perf_counter()
-        advice = guide.advise(answers, PAGE_SECONDS)
+        advice = guide.advise(answers, PAGE_CHECK_SECONDS)
         times.append(time.perf_counter() - start)
+        if advice.status == "unknown":
+            advice = guide.advise(answers, 1)
         if advice.question is None:
             return Consulted(advice, answers, times)
         answers[advice.question] = truth[advice.question]

@@ -4,21 +4,18 @@ A real server runs in another process. The client does what the page does: it po
 check that is left to a worker while the question is being read. Each answer is followed by a timed trivial page.
 """
 
-import html
-import json
 import multiprocessing
 import re
 import statistics
 import time
 from collections.abc import Iterator
-from http.client import HTTPConnection
 from importlib.resources import files
 from typing import Any
-from urllib.parse import urlencode
 
 import numpy as np
 
 from ascertain.cli.service import start_django
+from benchmarks.client import Browser, draw_case, first_step, is_checking, true_answer
 from benchmarks.harness import duration, print_table, public_network
 from benchmarks.plants import plant
 from benchmarks.site import installation, make_user, publish_model
@@ -28,7 +25,6 @@ from networks.model_files import read_model
 READING_SECONDS = 0.5  # then the next answer is given, whether or not a worker is still checking
 ANSWERS = 150
 WARM_UP = 30
-CSRF = "x" * 32
 
 
 def serve(announce: Any) -> None:
@@ -42,29 +38,9 @@ def serve(announce: Any) -> None:
     server.run("127.0.0.1", 0, 4, announce.put)
 
 
-class Browser:
-    def __init__(self, port: int, user: Any) -> None:
-        from django.test import Client
-
-        (client := Client()).force_login(user)
-        self._cookies = f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF}"
-        self._connection = HTTPConnection("127.0.0.1", port)
-
-    def fetch(self, path: str, form: dict[str, str] | None = None) -> tuple[str, float]:
-        """The page, or where it redirects to, and the seconds taken."""
-        headers = {"Cookie": self._cookies, "X-CSRFToken": CSRF, "HX-Request": "true"}
-        headers["Content-Type"] = "application/x-www-form-urlencoded"
-        start = time.perf_counter()
-        self._connection.request("GET" if form is None else "POST", path, form and urlencode(form), headers)
-        response = self._connection.getresponse()
-        body, taken = response.read().decode(), time.perf_counter() - start
-        assert response.status < 400, body
-        return response.getheader("Location") or body, taken
-
-
 def follow_check(browser: Browser, address: str, step: int) -> str:
     deadline = time.monotonic() + READING_SECONDS
-    while "<progress" in (piece := browser.fetch(f"{address}check/?step={step}")[0]) and time.monotonic() < deadline:
+    while is_checking(piece := browser.fetch(f"{address}check/?step={step}")[0]) and time.monotonic() < deadline:
         time.sleep(0.03)
     return piece
 
@@ -72,18 +48,13 @@ def follow_check(browser: Browser, address: str, step: int) -> str:
 def timed_answers(browser: Browser, project: Any, model: Model) -> Iterator[tuple[float, float, bool]]:
     """For cases drawn from the model, for ever: an answer's time, a trivial page's, and whether a worker checks."""
     rng = np.random.default_rng(0)
-    problem = {model.analysis.hierarchy.root: "yes"} if model.analysis else {}
     while True:
-        truth = model.engine.sample(problem, 1, rng).case(0)
+        truth = draw_case(model, rng)
         address = browser.fetch(f"/projects/{project.pk}/consult/", {})[0]
-        symptoms = [name for name, each in model.network.variables.items() if each.kind == "symptom"]
-        noticed = [name for name in symptoms if truth[name] != model.network.variables[name].states[0]][:1]
-        first = {"answer": json.dumps({name: truth[name] for name in noticed})} if noticed else {"ask": ""}
-        page, step = browser.fetch(address, {"step": "0", **first})[0], 1
-        while options := [html.unescape(each) for each in re.findall(r'name="answer" value="([^"]*)"', page)]:
-            true = next((each for each in options if json.loads(each).items() <= truth.items()), options[-1])
+        page, step = browser.fetch(address, first_step(model, truth))[0], 1
+        while true := true_answer(page, truth):
             (page, taken), step = browser.fetch(address, {"step": str(step), "answer": true}), step + 1
-            checking = 'name="cancel_check"' in page
+            checking = is_checking(page)
             yield taken, browser.fetch("/trivial/")[1], checking
             if checking and "<form" in (later := follow_check(browser, address, step)):
                 page = later
@@ -120,7 +91,7 @@ def main() -> None:
         server = spawn.Process(target=serve, args=(announce := spawn.Queue(),))
         server.start()
         try:
-            browser = Browser(int(announce.get(timeout=600).rsplit(":", 1)[1].strip("/")), owner)
+            browser = Browser(int(re.findall(r":(\d+)/", announce.get(timeout=600))[0]), owner)
             print_table(
                 ["Guide", "Trivial page", "Answer, median", "Ratio", "Target", "90th percentile", "Left to a worker"],
                 (

@@ -49,7 +49,7 @@ def as_advised(advice: DifferentialAdvice) -> str | None:
 def total_cost(guide: Guide, case: Breakdown, way: Way) -> float:
     answers, tried, spent = {case.noticed: YES}, [], 0.0
     while case.cure not in tried:
-        advice = guide.advise(answers, 0, tried)
+        advice = guide.advise(answers, tried=tried)
         assert isinstance(advice, DifferentialAdvice)
         if repair := way(advice):
             tried.append(repair)

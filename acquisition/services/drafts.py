@@ -1,20 +1,26 @@
 """The analysis of a project's draft, shared by the pages that guide experts."""
 
+from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.bulk import collector_paused
+from acquisition.knowledge.number_queue import NumberQueue
 from acquisition.services.reading import Opinions, knowledge_and_opinions
 from workspace.models import Project
 
 KEPT_DRAFTS = 3
 
 
-class Draft(NamedTuple):
+@dataclass(frozen=True)
+class Draft:
     analysis: Analysis
     opinions: Opinions
+
+    @cached_property
+    def queue(self) -> NumberQueue:
+        return NumberQueue(self.analysis, self.opinions)
 
 
 def draft_of(project: Project) -> Draft:

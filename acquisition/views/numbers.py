@@ -9,7 +9,6 @@ from django.shortcuts import redirect
 
 from acquisition.asking import Question, questions_for
 from acquisition.forms.numbers import AnswerForm, RelativeForm, SettleForm
-from acquisition.knowledge.number_queue import NumberQueue
 from acquisition.knowledge.number_text import WORDS
 from acquisition.knowledge.slots import Slot
 from acquisition.services import numbers
@@ -44,8 +43,8 @@ def cards_for(person: User, project: Project, slots: Sequence[Slot], *, revealed
 
 @knowledge_page
 def queue(request: ExpertRequest, project: Project, part: str = "waiting") -> HttpResponse:
-    analysis, opinions = draft_of(project)
-    ordered, person = NumberQueue(analysis, opinions), request.user.pk
+    draft, person = draft_of(project), request.user.pk
+    analysis, ordered = draft.analysis, draft.queue
     parts = {
         "waiting": ordered.waiting_for(person),
         "answered": ordered.answered_by(person),

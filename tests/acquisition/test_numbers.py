@@ -41,14 +41,14 @@ def test_an_answer_replaces_a_rough_figure(cast, project):
 def test_only_an_engineer_settles_with_a_reason_and_later_answers_do_not_move_it(cast, project):
     answer_number(cast.expert, project, CLICKS, [0.1])
     answer_number(cast.second_expert, project, CLICKS, [0.9])
-    assert NumberQueue(*draft_of(project)).disputed() == [CLICKS]
+    assert draft_of(project).queue.disputed() == [CLICKS]
     with pytest.raises(Forbidden):
         settle_number(cast.expert, project, CLICKS, [0.3], "I know best")
     with pytest.raises(InputError):
         settle_number(cast.engineer, project, CLICKS, [0.3], " ")
     settle_number(cast.engineer, project, CLICKS, [0.3], "Measured")
     answer_number(cast.expert, project, CLICKS, [0.2])
-    queue = NumberQueue(*draft_of(project))
+    queue = draft_of(project).queue
     assert number(project, CLICKS).value == 0.3
     assert not queue.disputed() and CLICKS not in queue.waiting_for(cast.owner.pk)
 
@@ -83,7 +83,7 @@ def test_inserting_or_rewording_a_state_shifts_no_number(cast, project):
     edit_observation(cast.expert, project, "lights", labels=["bright", "Flickering", "Weak", "off"])
     flickering, *others = number(project, LIGHTS).values
     assert others == [0.6, 0.35] and 0 < flickering < 0.05 and number(project, LIGHTS).guessed
-    assert LIGHTS in NumberQueue(*draft_of(project)).waiting_for(cast.owner.pk)
+    assert LIGHTS in draft_of(project).queue.waiting_for(cast.owner.pk)
 
 
 @pytest.mark.parametrize(
@@ -117,12 +117,12 @@ def test_no_page_shows_an_expert_others_answers_before_their_own(cast, project):
 
 def test_every_number_can_be_asked_and_answered_on_its_page(cast, project):
     client = client_of(cast.expert)
-    for slot in NumberQueue(*draft_of(project)).order:
+    for slot in draft_of(project).queue.order:
         address = f"{project.get_absolute_url()}numbers/{slot}/"
         form = client.get(address).context["card"]["answer"]
         text = "3" if form.question.sentence.scale == "amount" else "30%"
         assert client.post(address, {"form": "answer"} | dict.fromkeys(form.names, text)).status_code == 302
-    assert not NumberQueue(*draft_of(project)).waiting_for(cast.expert.pk)
+    assert not draft_of(project).queue.waiting_for(cast.expert.pk)
     assert not any(number.guessed for number in validate(knowledge_of(project)).numbers.values())
 
 

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from consultation.consulting.outcomes import recorded_outcomes
+from consultation.consulting.preparing import prepare_live_guides
+from consultation.publishing.guides import guide_for, live_guide
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, published, pump_model
 from tests.fixtures.people import client_of
@@ -64,3 +66,11 @@ def test_the_outcome_form_asks_for_a_description_and_takes_any_listed_cause(cast
     other = client.get(address).context["form"].fields["other"].choices[1][1][0][0]
     assert client.post(address, {"other": other}).url == session.address
     assert recorded_outcomes(pump).get().causes == [other]
+
+
+def test_the_first_end_user_finds_a_prepared_guide_built(cast, cardiac):
+    guide_for.cache_clear()
+    prepare_live_guides(done := set())
+    assert (done, guide_for.cache_info().misses) == ({live_guide(cardiac).pk}, 1)
+    Session.start(cast.end_user, cardiac)
+    assert guide_for.cache_info().misses == 1
