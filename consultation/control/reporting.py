@@ -67,9 +67,8 @@ class Reporter:
         if len(causes) == 1:
             return list(causes)
         worth = {id_: now.flat[self._column[id_]] / self._effort.get(id_, self._usual_effort) for id_ in causes}
-        return sorted(
-            causes, key=lambda id_: (id_.endswith(OTHER), -worth[id_])
-        )  # what is not listed cannot be checked
+        # What is not listed cannot be checked. Single precision keeps rounding from reordering equals at each step.
+        return sorted(causes, key=lambda id_: (id_.endswith(OTHER), -np.float32(worth[id_])))
 
     def shortlist(self, now: Appraisal) -> list[str]:
         """The candidate that is likeliest for its size, and the few that come close."""

@@ -34,6 +34,13 @@ def test_look_alikes_are_confirmed_together_in_checking_order():
     assert advice.diagnoses[0][1] < 0.9 < advice.candidates[0].belief
 
 
+def test_equal_look_alikes_keep_their_order_from_step_to_step():
+    guide = Guide(Model.from_knowledge(knowledge := benchmark.fmea(60)))
+    for observation in knowledge.observations:
+        for candidate in guide.advise({observation.id: "yes"}, 0).candidates:
+            assert candidate.causes == sorted(candidate.causes, key=[each.id for each in knowledge.causes].index)
+
+
 def test_something_not_listed_comes_out_on_top_when_nothing_fits():
     guide = Guide(pump())
     advice, _ = consult(guide, {"drip": "no"})
