@@ -31,4 +31,5 @@ document.addEventListener("click", ({ target }) => {
 
 // On a phone the menu is a strip that scrolls sideways.
 const currentPage = document.querySelector(".menu-links [aria-current]");
-if (currentPage) currentPage.parentElement.scrollLeft = currentPage.offsetLeft - 80;
+const strip = currentPage?.parentElement;
+if (strip) strip.scrollLeft = currentPage.offsetLeft - strip.offsetLeft - 64;
