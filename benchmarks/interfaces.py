@@ -4,7 +4,6 @@ Each model is taken through a project's life once, so what happens once is timed
 Pages and the API are called without HTTP, which `benchmarks.pages` adds. Arguments: other numbers of faults.
 """
 
-import html
 import json
 import multiprocessing
 import random
@@ -24,6 +23,7 @@ from typing import Any
 from acquisition.knowledge.file import read_knowledge, write_knowledge
 from acquisition.knowledge.schema import Knowledge
 from ascertain.cli.service import start_django
+from benchmarks.client import true_answer
 from benchmarks.harness import duration, print_table
 from benchmarks.plants import plant
 from benchmarks.site import installation, make_user
@@ -159,9 +159,8 @@ def consulting_pages(timed: Stopwatch, site: Site, case: Case, first: str = "") 
         return
     timed("Why this question?", site.get, address + "why/question/")
     for step in range(1, ANSWERS + 1):
-        if options := [json.loads(html.unescape(each)) for each in re.findall(r'name="answer" value="([^"]*)"', page)]:
-            answer = {"step": step, "answer": json.dumps(case.answer_among(options))}
-            page = timed("An answer", site.post, address, answer).text
+        if answer := true_answer(page, case.truth):
+            page = timed("An answer", site.post, address, {"step": step, "answer": answer}).text
     timed("Why this result?", site.get, address + "why/result/")
     timed("What could overturn it?", site.get, address + "why/overturn/")
     timed("Report", site.get, address + "report/", repeats=REPEATS)

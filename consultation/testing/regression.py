@@ -13,7 +13,6 @@ from consultation.publishing.candidates import Candidate
 from consultation.publishing.guides import control_of, guide_for
 from consultation.publishing.models import SavedCase, StoredGuide
 from consultation.testing.cases import cases_of, fits
-from consultation.testing.limits import CASE_SECONDS_WHILE_PUBLISHING
 from networks.evidence import finding_label
 from networks.services.drafts import make_version
 from networks.services.past_jobs import latest_job
@@ -133,7 +132,7 @@ def _rows(cases: Sequence[SavedCase], new: Guide, live: Guide | None, monitor: M
     return rows
 
 
-def case_report(project: Project, candidate: Candidate, seconds: float = CASE_SECONDS_WHILE_PUBLISHING) -> Report:
+def case_report(project: Project, candidate: Candidate, seconds: float) -> Report:
     """From a worker if one has done it, else here, giving up after `seconds`."""
     cases = list(cases_of(project))
     if not cases:

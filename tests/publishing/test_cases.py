@@ -44,7 +44,7 @@ def test_a_newly_failing_case_stops_a_publication_once(cast, pump):
     save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
     services.publish(cast.engineer, pump)
     observations.delete_observation(cast.expert, pump, "puddle")
-    (row,) = case_report(pump, candidate_of(pump)).newly_failing
+    (row,) = case_report(pump, candidate_of(pump), seconds=10).newly_failing
     assert (row.before.passed, row.now.lost) == (True, 1)
     with pytest.raises(InputError, match="1 saved case would now fail"):
         services.publish(cast.engineer, pump)
