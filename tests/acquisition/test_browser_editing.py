@@ -79,6 +79,20 @@ def test_a_symptoms_causes_are_ticked(visit, cast, project):
     assert {cause for cause, _, item in table_of(project) if item == "Clicking sound"} == {"Worn starter", "No fuel"}
 
 
+def test_a_refused_number_is_retyped_without_a_moments_wait(visit, cast):
+    page = visit(cast.expert, "numbers/")
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # whatever the page leaves to a timer is not done yet
+    card = page.locator(".question", has_text="“Worn starter” and nothing else")
+    card.get_by_label("Your answer").fill("20")
+    press(page, "Enter")
+    expect(card.locator("[aria-invalid]")).to_be_focused()
+    card.get_by_label("Your answer").fill("1 in 20")
+    press(page, "Enter")
+    expect(card.locator(".pooled")).to_contain_text("1 in 20 is in use")
+    expect(page.locator(".question[data-open] input:focus")).to_have_count(1)
+
+
 def test_500_causes_start_folded_and_can_be_searched_and_paged(open_page, cast):
     project = create_from_knowledge(cast.expert, plant(500))
     page = open_page(cast.expert, f"{project.get_absolute_url()}causes/")
