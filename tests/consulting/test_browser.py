@@ -18,6 +18,7 @@ def begin(open_page, cast):
         page = open_page(cast.end_user, phone=True, **options)
         page.get_by_role("button", name=f"Start a consultation: {project.name}").click()
         expect(page.locator("h1")).to_have_text("What do you notice?")
+        page.wait_for_load_state()
         return page
 
     return begin
@@ -178,6 +179,20 @@ def test_a_visitor_without_an_account_or_javascript(open_page, cast, pump):
     expect(answer_as_normal(page)).to_contain_text("Blown fuse")
     page.get_by_role("link", name="See which answers speak").click()
     expect(page.locator(".reasons")).to_contain_text("Panel is dark")
+
+
+def test_text_typed_before_the_scripts_came_can_be_searched_for(begin, pump):
+    page, held = begin(pump), []
+    page.route("**/htmx.min.js", lambda route: held.append(route))
+    with page.expect_request("**/htmx.min.js"):
+        page.reload(wait_until="commit")
+    page.get_by_role("searchbox").fill("pudle")
+    held[0].continue_()
+    page.wait_for_load_state()
+    page.keyboard.press("Enter")
+    expect(page.locator(".symptoms li")).to_have_count(1)
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Puddle under the pump")).to_be_focused()
 
 
 def test_by_keyboard_alone(begin, cardiac):

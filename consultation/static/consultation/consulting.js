@@ -7,9 +7,9 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   window.scrollTo(0, 0);
 });
 
-// Results appear while one types, so Enter only has to put the phone's keyboard away.
+// Enter puts the phone's keyboard away. The focus goes to the list and not into it, as newer results may be on their way.
 document.addEventListener("submit", (event) => {
   if (event.target.id !== "search") return;
   event.preventDefault();
-  document.querySelector("#symptoms button")?.focus();
+  document.getElementById("symptoms").focus();
 });
