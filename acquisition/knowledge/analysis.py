@@ -33,6 +33,12 @@ class Analysis:
         return Influences(self.hierarchy, self.knowledge.links, self.names)
 
     @cached_property
+    def opposites(self) -> dict[str, str]:
+        """Both ways, though only one of a pair need name the other."""
+        pairs = {id_: each.opposite for id_, each in self.observations.items() if each.opposite}
+        return pairs | {second: first for first, second in pairs.items()}
+
+    @cached_property
     def _guesser(self) -> Guesser:
         return Guesser(self.knowledge, self.hierarchy, self.influences, self.states, self._earlier_guesses)
 

@@ -12,9 +12,10 @@ from consultation.consulting.present import Fix, RunningCheck, dangerous_of, fix
 from consultation.consulting.rules import checked
 from consultation.consulting.state import ADVICE, State, first_state, with_result
 from consultation.consulting.steps import Facts, Step
-from consultation.consulting.wording import Question, Wording, wording_of
+from consultation.consulting.wordings import wording_of
 from consultation.control.diagnosis import Candidate
 from consultation.control.results import Status
+from consultation.control.wording import Question, Wording
 from consultation.publishing.guides import control_of, published_guides
 from consultation.publishing.models import StoredGuide
 from workspace.access import one

@@ -4,8 +4,9 @@ from typing import Any
 from django.urls import reverse
 from pydantic import Field
 
-from consultation.consulting.wording import Question, wording_of
+from consultation.consulting.wordings import wording_of
 from consultation.control.settings import GuideSettings
+from consultation.control.wording import Question
 from consultation.publishing import services
 from consultation.publishing.candidates import candidate_of, draft_settings
 from consultation.publishing.checking import start_opinion

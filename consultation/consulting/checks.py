@@ -10,7 +10,7 @@ from consultation.consulting.models import Consultation
 from consultation.consulting.services import columns_for, release_check
 from consultation.consulting.state import ADVICE, State, advise, state_of, trimmed, with_result
 from consultation.consulting.steps import Evidence
-from consultation.consulting.wording import wording_for
+from consultation.consulting.wordings import wording_for
 from consultation.control.results import Monitor
 from consultation.publishing.guides import control_of
 from consultation.publishing.models import StoredGuide

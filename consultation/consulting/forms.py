@@ -6,7 +6,7 @@ from django.http import QueryDict
 from consultation.consulting.limits import MAX_DESCRIPTION_LETTERS
 from consultation.consulting.present import Present
 from consultation.consulting.steps import Step
-from consultation.consulting.wording import Wording
+from consultation.control.wording import Wording
 
 NONE = "(none)"  # no id has brackets
 MOST_SUGGESTED = 8

@@ -9,6 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from consultation.control.conclusions import STANDING_WORDS
 from consultation.publishing.models import StoredGuide
 from workspace.models import Job, Project, Role, User
 
@@ -32,9 +33,7 @@ VERDICTS = (Stage.CONFIRMED, Stage.RULED_OUT, Stage.INCONCLUSIVE)
 STAGE_WORDS = dict.fromkeys(UNDER_WAY, "Under way") | {
     Stage.STOPPED: "Finished early",
     Stage.FIXED: "Fixed along the way",
-    Stage.CONFIRMED: "Confirmed",
-    Stage.RULED_OUT: "Ruled out",
-    Stage.INCONCLUSIVE: "Inconclusive",
+    **{stage: STANDING_WORDS[stage] for stage in VERDICTS},
 }
 
 

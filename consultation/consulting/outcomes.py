@@ -10,7 +10,7 @@ from consultation.consulting.limits import MAX_PROPOSALS_AN_HOUR
 from consultation.consulting.models import VERDICTS, Consultation, Outcome, Stage
 from consultation.consulting.state import State
 from consultation.consulting.steps import Step
-from consultation.consulting.wording import Wording
+from consultation.control.wording import Wording
 from workspace.errors import InputError
 from workspace.models import Project
 

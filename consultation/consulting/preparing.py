@@ -3,7 +3,7 @@
 from consultation.consulting.limits import PREPARED_GUIDES
 from consultation.consulting.state import first_state
 from consultation.consulting.steps import Facts
-from consultation.consulting.wording import wording_of
+from consultation.consulting.wordings import wording_of
 from consultation.publishing.guides import control_of, publications
 
 

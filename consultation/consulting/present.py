@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from consultation.consulting.endings import Ending, Suspect, ending_of
 from consultation.consulting.models import UNDER_WAY, Consultation, Stage
 from consultation.consulting.state import SHOWN_CANDIDATES, State, key_of, past_threshold, state_of
-from consultation.consulting.wording import Finding, Question, Wording, wording_for
+from consultation.consulting.wordings import wording_for
 from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.results import Recommendation
+from consultation.control.wording import Finding, Question, Wording
 from frontend.figures import percent
 from workspace.models import Job
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.state import State, past_threshold, state_of
-from consultation.consulting.wording import Finding, Wording, wording_for
+from consultation.consulting.wordings import wording_for
+from consultation.control.diagnosis import Candidate, DifferentialAdvice
 from consultation.control.explanations import Explainer, Move, Weight
+from consultation.control.wording import Finding, Wording
 
 MOST_ARGUMENTS = 5
 
@@ -71,22 +73,23 @@ def why_result(consultation: Consultation) -> Reasons | None:
     advice, answers, tried = state.advice, state.facts.answers, state.facts.tried
     if advice is None or not advice.candidates or (wording.guide.differential and not advice.shortlist):
         return None
-    confirmed = (
-        each
-        for each in advice.candidates
-        if state.stage == Stage.CONFIRMED and set(each.causes) == set(advice.shortlist)
-    )
-    leader = next(confirmed, advice.candidates[0])
-    weights = explainer.weigh(answers, leader.causes if wording.guide.differential else None, tried)
-    pro, contra = _arguments(wording, weights, True), _arguments(wording, weights, False)
-    # A candidate that is past the threshold too is a second fault rather than a rival.
-    others = (each for each in advice.candidates if set(each.causes).isdisjoint(leader.causes))
-    if not (rival := next((each for each in others if each.belief <= wording.guide.settings.threshold), None)):
-        return Reasons(wording.causes(leader.causes), pro, contra)
-    decisive = _arguments(wording, explainer.why_not(answers, leader.causes, rival.causes, tried), True)
-    return Reasons(
-        wording.causes(leader.causes), pro, contra, wording.causes(rival.causes), rival.belief, tuple(decisive[:3])
-    )
+    causes = advice.shortlist if state.stage == Stage.CONFIRMED else advice.candidates[0].causes
+    weights = explainer.weigh(answers, causes if wording.guide.differential else None, tried)
+    reasons = Reasons(wording.causes(causes), _arguments(wording, weights, True), _arguments(wording, weights, False))
+    if not (rival := _rival(wording, advice, causes)):
+        return reasons
+    decisive = _arguments(wording, explainer.why_not(answers, causes, rival.causes, tried), True)
+    runner_up = wording.causes(rival.causes)
+    return replace(reasons, runner_up=runner_up, runner_up_belief=rival.belief, against_runner_up=tuple(decisive[:3]))
+
+
+def _rival(wording: Wording, advice: DifferentialAdvice, causes: list[str]) -> Candidate | None:
+    """A sub-cause is no rival of its heading, and a candidate that is past the threshold too is a second fault."""
+    for candidate in advice.candidates:
+        lineages = {id_ for cause in candidate.causes for id_ in (cause, *wording.lineage(cause))}
+        if lineages.isdisjoint(causes) and candidate.belief <= wording.guide.settings.threshold:
+            return candidate
+    return None
 
 
 def overturn(consultation: Consultation) -> Threat | None:

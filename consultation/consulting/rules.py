@@ -4,7 +4,7 @@ from consultation.consulting.limits import MAX_DESCRIPTION_LETTERS
 from consultation.consulting.models import Stage
 from consultation.consulting.state import State
 from consultation.consulting.steps import Step
-from consultation.consulting.wording import Wording
+from consultation.control.wording import Wording
 from workspace.errors import InputError
 
 

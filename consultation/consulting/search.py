@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from consultation.consulting.limits import MAX_SEARCH_LETTERS
-from consultation.consulting.wording import Question, Wording
+from consultation.control.wording import Question, Wording
 from consultation.publishing.limits import MAX_CACHED_GUIDES
 
 MOST_RESULTS, MOST_SUGGESTIONS = 10, 6

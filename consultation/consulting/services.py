@@ -14,7 +14,8 @@ from consultation.consulting.models import UNDER_WAY, Consultation, Stage
 from consultation.consulting.rules import checked
 from consultation.consulting.state import State, first_state, next_state, state_of
 from consultation.consulting.steps import LASTING, Facts, Step, after, replay
-from consultation.consulting.wording import Wording, wording_for, wording_of
+from consultation.consulting.wordings import wording_for, wording_of
+from consultation.control.wording import Wording
 from consultation.publishing.guides import control_of, live_guide, public_publication
 from consultation.publishing.models import StoredGuide
 from consultation.publishing.services import trial_guide

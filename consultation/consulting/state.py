@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from consultation.consulting.limits import PAGE_CHECK_SECONDS
 from consultation.consulting.models import Consultation, Stage
 from consultation.consulting.steps import Evidence, Facts
-from consultation.consulting.wording import wording_of
+from consultation.consulting.wordings import wording_of
 from consultation.control.diagnosis import Candidate, DifferentialAdvice
 from consultation.control.explanations import Explainer
 from consultation.control.guide import Guide

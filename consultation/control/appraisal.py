@@ -52,8 +52,7 @@ class Appraiser:
         self.bulk = np.sqrt([len(suspect.causes) for suspect in self.suspects.all])
         self._children = children_of(parents_of(self.model.network))
         self._accounted_for = lru_cache(256)(self._around)
-        pairs = {id_: each.opposite for id_, each in analysis.observations.items() if each.opposite} if analysis else {}
-        self.opposites = pairs | {second: first for first, second in pairs.items()}
+        self.opposites = analysis.opposites if analysis else {}
 
     def columns(self, states: Iterable[Hypothesis]) -> Indices:
         """Where these are in an appraisal's `flat`."""

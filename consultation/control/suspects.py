@@ -33,6 +33,11 @@ class Suspect:
         return any_of(self.members)
 
 
+def means_present(state: str) -> bool:
+    """Then the variable's name says it all."""
+    return state.lower() in (YES, "true", "present")
+
+
 def any_of(members: Iterable[Hypothesis]) -> Event:
     states: dict[str, list[str]] = {}
     for variable, state in members:
@@ -131,7 +136,7 @@ class NetworkSuspects(Suspects):
         for name, state in faults:
             variable, alone = model.network.variables[name], names.count(name) == 1
             id_, label = name if alone else f"{name}={state}", variable.label or name
-            if not alone or state.lower() not in ("yes", "true", "present"):
+            if not alone or not means_present(state):
                 label += f": {(variable.state_labels or variable.states)[variable.states.index(state)]}"
             self.states[id_], self.labels[id_] = (name, state), label
             self.all.append(Suspect((id_,), ((name, state),), (name, state)))

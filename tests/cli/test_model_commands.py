@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import ascertain
 from ascertain.cli import main, terminal
+from tests.consulting.samples import PUMP_WITH_A_HEADING_TO_CONFIRM
 from tests.formats import samples
 
 CARDIAC = str(files("ascertain") / "examples" / "cardiac.bif")
@@ -151,17 +152,24 @@ def test_consult_asks_until_the_verdict_is_proven_and_can_go_back():
     assert result.exit_code == 0
     assert "'perhaps' is not one of the answers" in result.stdout
     assert result.stdout.endswith(
-        "Confirmed: Myocardial infarction = true 97%\nIn this model, no remaining answer can change that.\n"
+        "Confirmed: Myocardial infarction 97%\nThis stands whatever the answers to the remaining questions.\n"
     )
 
 
 def test_consult_finds_a_cause_and_its_fix_asking_opposites_as_one():
     result = run("consult", "lamp.json", typed="voltage too low\n")
-    assert "1  Neither" in result.stdout
+    assert "3  Neither" in result.stdout
     assert "Safety: Mind the  [31mmains" in result.stdout
     assert "Confirmed: Blown fuse" in result.stdout
     assert "It rests on guessed numbers." in result.stdout
     assert result.stdout.endswith("What to do:\n  1  Change the fuse\n")
+
+
+def test_consult_names_a_confirmed_heading_and_not_its_likeliest_cause(folder):
+    (folder / "pump.json").write_text(json.dumps(PUMP_WITH_A_HEADING_TO_CONFIRM))
+    others = [f"{each['id']}=?" for each in PUMP_WITH_A_HEADING_TO_CONFIRM["observations"] if each["id"] != "hiss"]
+    result = run("consult", "pump.json", *(f"--answer={answer}" for answer in ["hiss=yes", *others]))
+    assert "Confirmed: Wet end >99.9%\n" in result.stdout
 
 
 def test_a_consultation_that_is_broken_off_fails():

@@ -67,6 +67,11 @@ PUMP = {
         _action("call", "Call the power company", "supply", 40),
     ],
 }
+PUMP_WITH_A_HEADING_TO_CONFIRM = PUMP | {
+    "causes": [each | {"mark": "+"} if each["id"] == "wet_end" else each for each in PUMP["causes"]],
+    "observations": [*PUMP["observations"], {"id": "hiss", "name": "Hissing", "base": 0.0005}],
+    "links": [*PUMP["links"], _link("wet_end", "hiss")],
+}
 
 # The lamp is lit exactly when there is power, and the fan runs only with power: some answers are impossible.
 SWITCH = b"""network Switchboard {}

@@ -6,11 +6,11 @@ from benchmarks.plants import flat_table
 from consultation.consulting import reasons
 from consultation.consulting.endings import ending_of
 from consultation.consulting.state import state_of
-from consultation.consulting.wording import wording_of
+from consultation.consulting.wordings import wording_of
 from consultation.publishing.guides import control_of
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
-from tests.consulting.samples import PUMP, published, pump_model
+from tests.consulting.samples import PUMP, PUMP_WITH_A_HEADING_TO_CONFIRM, published, pump_model
 from tests.fixtures.people import client_of
 
 
@@ -86,6 +86,14 @@ def test_the_result_is_explained(session):
     why = reasons.why_result(session.consultation)
     assert (why.subject, why.runner_up) == ("No mains supply", "Blown fuse")
     assert why.speak_for[0].finding.question == why.against_runner_up[0].finding.question == "mains"
+
+
+def test_a_confirmed_heading_has_its_own_belief_and_reasons(cast):
+    session = Session.start(cast.end_user, published(cast, pump_model(**PUMP_WITH_A_HEADING_TO_CONFIRM)))
+    ending = session.answer(hiss="yes", **dict.fromkeys(each["id"] for each in PUMP["observations"])).ending
+    why = reasons.why_result(session.consultation)
+    assert ending.title == why.subject == "Wet end" and ending.belief > 0.99
+    assert why.runner_up == "Blown fuse"
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from consultation.consulting.limits import GIVEN_UP_AFTER, MAX_EXPLANATIONS_A_MI
 from consultation.consulting.present import present_of
 from consultation.consulting.steps import Step
 from consultation.consulting.views.visits import remember, visitor_view
-from consultation.consulting.wording import wording_for
+from consultation.consulting.wordings import wording_for
 from workspace.access import SignedInRequest, project_view
 from workspace.models import Project, Role
 from workspace.pages import errors_on, posted, public_url

@@ -21,7 +21,8 @@ from consultation.consulting.present import Present, present_of
 from consultation.consulting.search import find_symptoms
 from consultation.consulting.steps import LASTING, Kind, Step
 from consultation.consulting.views.visits import visitor_view
-from consultation.consulting.wording import Finding, Question, Wording, wording_for
+from consultation.consulting.wordings import wording_for
+from consultation.control.wording import Finding, Question, Wording
 from workspace.errors import Conflict, InputError
 from workspace.pages import is_fragment
 

@@ -1,18 +1,13 @@
 """A guide's questions, causes and actions in the end user's words."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-
-from django.utils.text import capfirst
+from functools import cached_property
 
 from acquisition.knowledge.schema import NO, YES, Observation
-from consultation.consulting.models import Consultation
 from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
-from consultation.publishing.guides import guide_for
-from consultation.publishing.limits import MAX_CACHED_GUIDES
+from consultation.control.suspects import means_present
 from workspace.errors import InputError
 
 DONT_KNOW = "Don't know"
@@ -80,7 +75,7 @@ class Wording:
             return DONT_KNOW
         known = self.variables[variable]
         label = known.state_labels[known.states.index(state)] if known.state_labels else state
-        return capfirst(label) if label.islower() and label.replace(" ", "").isalpha() else label
+        return label.capitalize() if label.islower() and label.replace(" ", "").isalpha() else label
 
     def finding(self, variable: str, state: str | None) -> Finding:
         if (finding := self._findings.get((variable, state))) is None:
@@ -94,13 +89,7 @@ class Wording:
         return [self.finding(name, state) for name, state in answers.items() if not self._implied(name, answers)]
 
     def cause(self, id_: str) -> str:
-        """With its nearest two headings, where another cause has the same name."""
-        if self.guide.differential is None:
-            return self.hypothesis
-        label = self.guide.differential.label(id_)
-        if self._namesakes[label] > 1 and (headings := self.lineage(id_)[1:-1][:2]):
-            return f"{label} ({' › '.join(map(self.name, reversed(headings)))})"
-        return label
+        return self.guide.differential.label(id_) if self.guide.differential else self.hypothesis
 
     def causes(self, ids: Sequence[str]) -> str:
         """A candidate: one cause, or several that look the same."""
@@ -138,18 +127,12 @@ class Wording:
     def hypothesis(self) -> str:
         assert self.guide.settings.hypothesis
         variable, state = self.guide.settings.hypothesis
-        if state.lower() in (YES, "true", "present"):
-            return self.name(variable)
-        return str(self.finding(variable, state))
+        return self.name(variable) if means_present(state) else str(self.finding(variable, state))
 
     @cached_property
     def problem(self) -> str:
         """The id of the overall problem, if there is a hierarchy."""
         return self.analysis.hierarchy.root if self.analysis else ""
-
-    @cached_property
-    def _namesakes(self) -> Counter[str]:
-        return Counter(cause.name for cause in self.analysis.causes.values()) if self.analysis else Counter()
 
     def _implied(self, name: str, answers: Mapping[str, str | None]) -> bool:
         if len(pair := self.questions[name].variables) == 1 or answers[name] != self.variables[name].states[0]:
@@ -158,18 +141,17 @@ class Wording:
 
     def _make_questions(self) -> Iterable[Question]:
         left = dict.fromkeys(self.guide.questions.names)
-        pairs = {id_: each.opposite for id_, each in self._observations.items() if each.opposite}
-        pairs |= {second: first for first, second in pairs.items()}
+        pairs = self.analysis.opposites if self.analysis else {}
         for name in self.guide.questions.names:
             if name in left:
                 del left[name]
                 if (opposite := pairs.get(name, "")) in left:
                     del left[opposite]
-                    yield self._question(name, opposite)
+                    yield self.question_about(name, opposite)
                 else:
-                    yield self._question(name)
+                    yield self.question_about(name)
 
-    def _question(self, *names: str) -> Question:
+    def question_about(self, *names: str) -> Question:
         observations = [self._observations[name] for name in names if name in self._observations]
         name = " or ".join(map(self.name, names))
         wordings = {self.variables[each].question for each in names} - {""}
@@ -200,12 +182,3 @@ class Wording:
             for state in self.variables[name].states[1:]
         ]
         return [*options, Option("Neither", normal, abnormal=False)]
-
-
-def wording_for(consultation: Consultation) -> Wording:
-    return wording_of(guide_for(consultation.guide_digest, consultation.guide_settings))
-
-
-@lru_cache(MAX_CACHED_GUIDES)
-def wording_of(guide: Guide) -> Wording:
-    return Wording(guide)

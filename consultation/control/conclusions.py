@@ -1,0 +1,84 @@
+"""What a guide has concluded, in the words of the pages, the API and the terminal, and how sure that is."""
+
+import math
+from typing import Literal, NamedTuple
+
+from consultation.control.diagnosis import DifferentialAdvice
+from consultation.control.results import Advice
+from consultation.control.wording import Wording
+from frontend.figures import percent
+
+LIKELY, VERY_LIKELY = 0.9, 0.99
+STANDING_WORDS = {"confirmed": "Confirmed", "ruled_out": "Ruled out", "inconclusive": "Inconclusive"}
+
+Certainty = Literal["settled", "very_likely", "likely", "undecidable", "open"]
+
+
+class Conclusion(NamedTuple):
+    title: str
+    summary: str
+    belief: float | None = None  # of what the title names
+
+
+def conclusion_of(wording: Wording, advice: Advice, *, second_fault: bool = False, cut_short: str = "") -> Conclusion:
+    """`cut_short` is the title for advice that still has a question."""
+    outcome = cut_short if advice.question else STANDING_WORDS[advice.status]
+    if wording.guide.differential is None:
+        undecided = advice.question is None and advice.status == "inconclusive"
+        summary = "The answers neither confirm this nor rule it out." if undecided else ""
+        return Conclusion(f"{outcome}: {wording.hypothesis}", summary, advice.diagnoses[0][1])
+    assert isinstance(advice, DifferentialAdvice)
+    within = f"The fault is under “{wording.name(advice.heading)}”. " if advice.heading else ""
+    if advice.question:
+        return Conclusion(outcome, f"{within}These are the likeliest causes so far.")
+    if advice.status == "confirmed":
+        return _confirmation(wording, advice, within)
+    if advice.status == "inconclusive":
+        unlisted = advice.candidates and advice.candidates[0].unlisted
+        title = "Perhaps something not listed" if unlisted else "No single cause stands out"
+        return Conclusion(title, f"{within}Check these, in this order.")
+    if second_fault:
+        return Conclusion("No further fault", "Nothing points to another fault.")
+    return Conclusion("No fault found", "The answers point to none of the causes that this guide knows.")
+
+
+def _confirmation(wording: Wording, advice: DifferentialAdvice, within: str) -> Conclusion:
+    """The short list says what is confirmed. That may be a heading, and so none of the candidates."""
+    causes = advice.shortlist
+    candidate = next((each for each in advice.candidates if set(each.causes) == set(causes)), None)
+    if candidate and candidate.unlisted:
+        summary = f"{within}None of the causes that this guide knows fits the answers."
+        return Conclusion("Something not listed", summary, candidate.belief)
+    if len(causes) == 1:
+        return Conclusion(wording.cause(causes[0]), "", dict(advice.diagnoses).get(causes[0]))
+    summary = "No question tells them apart. Check them in this order."
+    return Conclusion(f"One of these {len(causes)} causes", summary, candidate.belief if candidate else None)
+
+
+def certainty_of(advice: Advice) -> tuple[Certainty, str]:
+    """How sure it is that more questions would change nothing."""
+    proven = advice.guaranteed and advice.exact
+    if advice.question is not None:
+        return "open", "Questions remain that could change this."
+    if advice.status == "inconclusive":
+        if proven:
+            return "undecidable", "No answers to the remaining questions could decide it."
+        return "undecidable", "No remaining question is likely to decide it."
+    if proven:
+        return "settled", "This stands whatever the answers to the remaining questions."
+    if advice.confidence is None:
+        return "open", "No remaining question is worth asking on its own, but it is not proven that none matters."
+    figure = f"The chance that this stands after all remaining questions is at least {_at_least(advice.confidence)}"
+    if not advice.exact:
+        figure += ", by a sampled estimate"
+    elif advice.sampling_confidence:
+        figure += f" (by sampling, with {_at_least(advice.sampling_confidence)} confidence)"
+    if advice.confidence >= VERY_LIKELY:
+        return "very_likely", f"{figure}."
+    return "likely" if advice.confidence >= LIKELY else "open", f"{figure}."
+
+
+def _at_least(chance: float) -> str:
+    """Rounded down, and never to certainty."""
+    steps = 1000 if chance >= VERY_LIKELY else 100
+    return percent(min(math.floor(chance * steps + 1e-9) / steps, 0.999))
