@@ -3,12 +3,11 @@
 from pathlib import PurePath
 
 from acquisition.knowledge.file import read_knowledge, write_knowledge
+from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES
 from networks import formats
 from networks.diagnostic_model import Model
 from workspace.errors import InputError
 
-KNOWLEDGE_SUFFIX = ".json"
-TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".md", ".markdown")
 READ_SUFFIXES = (KNOWLEDGE_SUFFIX, *TABLE_SUFFIXES, *formats.READ_SUFFIXES)
 SHEET_SUFFIXES = (".xlsx", ".csv")
 WRITE_SUFFIXES = (KNOWLEDGE_SUFFIX, *SHEET_SUFFIXES, *formats.WRITE_SUFFIXES)

@@ -18,6 +18,7 @@ from workspace.errors import InputError, NotFound
 from workspace.models import Project, Role, User
 
 AMOUNTS = ("harm", "cost", "action_cost")
+NO_SUCH_NUMBER = "There is no such number. What it was about may have been deleted."
 
 
 def answer_number(actor: User, project: Project, slot: Slot, values: Sequence[float], wording: str = "") -> None:
@@ -74,13 +75,6 @@ def settle_number(
         batch.summary = f"Settled a number for “{name}”"
 
 
-def record_learnt(actor: User, project: Project, numbers: Sequence[tuple[Slot, Sequence[float], str]]) -> None:
-    """Accept numbers learnt from outcomes, each with its reason. Like settled ones, they stand alone."""
-    with changing(actor, project, Role.ENGINEER, "Accepted numbers learnt from outcomes") as batch:
-        for slot, values, reason in numbers:
-            assess(batch, actor, slot, values, pooling.LEARNT, reason=reason)
-
-
 def assess(
     batch: Batch, actor: User, slot: Slot, values: Sequence[float], source: str, wording: str = "", reason: str = ""
 ) -> str:
@@ -118,7 +112,7 @@ def subject_name(project: Project, slot: Slot) -> str:
             or links.filter(cause=target, item=source, role="background").exists()
         ):
             return item_names(project, [source])[source]
-    raise NotFound("There is no such number. What it was about may have been deleted.")
+    raise NotFound(NO_SUCH_NUMBER)
 
 
 def _check(slot: Slot, shape: Shape, values: Sequence[float]) -> None:

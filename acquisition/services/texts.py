@@ -4,13 +4,14 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from acquisition.knowledge.rules import is_text
 from workspace.errors import InputError, TooLarge
 
 
 def clean_text(text: str, field: str, most: int = MAX_TEXT_LENGTH) -> str:
     if len(text) > most:
         raise TooLarge(f"This is longer than {most:,} characters.", field=field)
-    if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in text):
+    if not is_text(text):
         raise InputError("This holds a character that is not text.", field=field)
     return text.replace("\r\n", "\n").strip()
 

@@ -4,10 +4,11 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 
+from acquisition.knowledge.suffixes import TABLE_SUFFIXES
 from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.headings import LABELS, Meaning
 from acquisition.knowledge.tables.layout import Column
-from acquisition.knowledge.tables.reading import SUFFIXES, Choices, Table
+from acquisition.knowledge.tables.reading import Choices, Table
 from acquisition.sheets.limits import MAX_PASTED_CHARACTERS
 
 _PASTED = "Pasted table"
@@ -18,7 +19,7 @@ class UploadForm(forms.Form):
         required=False,
         max_length=255,
         help_text="Excel, OpenDocument, CSV, TSV or Markdown.",
-        widget=forms.FileInput(attrs={"accept": ",".join(SUFFIXES)}),
+        widget=forms.FileInput(attrs={"accept": ",".join(TABLE_SUFFIXES)}),
     )
     text = forms.CharField(
         label="Or paste the table",

@@ -19,7 +19,6 @@ from workspace.models import Project, User
 from workspace.pages import errors_on, is_fragment
 
 AT_A_TIME = 10
-NO_SUCH_NUMBER = "There is no such number. What it was about may have been deleted."
 
 
 def _card(question: Question, sent: QueryDict | None = None, *, revealed: bool = False) -> dict[str, Any]:
@@ -65,7 +64,7 @@ def queue(request: ExpertRequest, project: Project, part: str = "waiting") -> Ht
 @expert_view
 def number(request: ExpertRequest, project: Project, slot: Slot) -> HttpResponse:
     if not (questions := questions_for(request.user, project, [slot])):
-        raise NotFound(NO_SUCH_NUMBER)
+        raise NotFound(numbers.NO_SUCH_NUMBER)
     card = _card(questions[0], request.POST, revealed=project.for_engineer and "all" in request.GET)
     if request.method == "POST" and _saved(request, project, slot, card):
         return redirect(request.get_full_path())

@@ -10,7 +10,7 @@ from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.questioning import Questioner
 from consultation.control.questions import Questions
 from consultation.control.reporting import Reporter
-from consultation.control.results import Monitor, Status, Verdict, band, standing
+from consultation.control.results import Monitor, Ranking, Status, Verdict, band, standing
 from consultation.control.settings import GuideSettings
 from consultation.control.stopping import ALLOWED_RISK, Decision, Stopping
 from consultation.control.suspects import Suspect, any_of
@@ -25,8 +25,6 @@ LEAST_MOVE, LEAST_SHARE_OF_DOUBT = 0.002, 0.25
 LONG_CONSULTATION = 24  # answers; before that, even such questions are asked until the stop rule is met
 LEAST_CONFIDENCE = 0.9  # a weaker bound on the chance that a confirmation survives says nothing
 LAST_LOOK = 0.05  # seconds for the stop rule when the consultation ends whatever it finds
-
-Ranking = list[tuple[str, float]]
 
 
 class Step(NamedTuple):

@@ -12,6 +12,7 @@ Status = Standing | Literal["open", "unknown"]
 StopRule = Literal["guaranteed", "likely"]
 UtilityName = Literal["linear", "entropy"]
 Hypothesis = tuple[str, str]
+Ranking = list[tuple[str, float]]  # questions with their utility, best first
 
 TIE = 1e-9  # a belief this close to a threshold, relative to 1 - threshold, is equal to it but for rounding
 
@@ -58,7 +59,7 @@ class Advice:
     diagnoses: list[tuple[str, float]] = field(default_factory=list)
     shortlist: list[str] = field(default_factory=list)
     actions: list[Recommendation] = field(default_factory=list)
-    ranking: list[tuple[str, float]] = field(default_factory=list)
+    ranking: Ranking = field(default_factory=list)
     verdict: Verdict | None = None  # "unknown" when more time might have ended the consultation
     confidence: float | None = None  # of a `likely` stop: the chance that the standing survives
     exact: bool = True  # False when beliefs are sampled estimates

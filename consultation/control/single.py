@@ -7,7 +7,7 @@ import numpy as np
 
 from consultation.control.questions import Questions
 from consultation.control.repairs import Repairs
-from consultation.control.results import TIE, Advice, Monitor, Standing, Status, Verdict, band, standing
+from consultation.control.results import TIE, Advice, Monitor, Ranking, Standing, Status, Verdict, band, standing
 from consultation.control.settings import GuideSettings
 from consultation.control.stopping import ALLOWED_RISK, Stopping
 from consultation.control.utility import ranked, utilities
@@ -16,8 +16,6 @@ from networks.engine.events import Event
 from networks.engine.network import Answers
 from networks.engine.proofs.survival import least_risks
 from networks.engine.results import Lanes
-
-Ranking = list[tuple[str, float]]
 
 
 class SingleGuide:

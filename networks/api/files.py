@@ -10,10 +10,11 @@ from pydantic import BaseModel, Field
 from acquisition.knowledge.file import dump_knowledge, read_knowledge
 from acquisition.knowledge.limits import MAX_FILE_BYTES
 from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.suffixes import TABLE_SUFFIXES
 from acquisition.services.loading import load_knowledge
 from acquisition.services.reading import knowledge_of
 from acquisition.sheets.services import accept_preview, preview_table
-from networks.model_files import TABLE_SUFFIXES, WRITE_SUFFIXES, read_model
+from networks.model_files import WRITE_SUFFIXES, read_model
 from networks.services.drafts import imported_network
 from networks.services.transfer import export_file, import_model
 from workspace.api.endpoints import Endpoint, Operation

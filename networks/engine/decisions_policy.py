@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from networks.engine.decisions_limits import MAX_POLICY_ENTRIES, MAX_POLICY_WORK
 from networks.engine.factors import factors_of
-from networks.engine.gates import states_of
+from networks.engine.gates import state_position, states_of
 from networks.engine.graph import ancestors, parents_of, topological_order
 from networks.engine.network import Answers, Floats, Network, Product, Utility
 from networks.engine.ordering import elimination_order
@@ -41,14 +41,6 @@ class Rule:
 class Policy:
     expected_utility: float
     rules: dict[str, Rule]  # for each open decision, in the order in which they are made
-
-
-def state_position(network: Network, name: str, state: str) -> int:
-    if name not in network.variables and name not in network.decisions:
-        raise InputError(f"The model has no variable {name!r}")
-    if state not in (states := states_of(name, network)):
-        raise InputError(f"{name} has no state {state!r}; it has {', '.join(states)}")
-    return states.index(state)
 
 
 def best_policy(

@@ -19,10 +19,6 @@ class Event:
     def any_of(cls, states: Mapping[str, Iterable[str]]) -> "Event":
         return cls(tuple((variable, tuple(listed)) for variable, listed in states.items()))
 
-    @classmethod
-    def none_of(cls, states: Mapping[str, Iterable[str]]) -> "Event":
-        return cls(cls.any_of(states).members, negated=True)
-
     @property
     def states(self) -> dict[str, tuple[str, ...]]:
         return dict(self.members)

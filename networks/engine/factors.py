@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.engine.gates import gate_table, states_of, table_of, table_shape
+from networks.engine.gates import gate_table, state_position, states_of, table_of, table_shape
 from networks.engine.graph import Arcs, ancestors, parents_of, topological_order
 from networks.engine.network import Answers, Floats, Gate, Network
-from workspace.errors import InputError
 
 TINY_GATE = 32  # entries; a chain would be no smaller
 
@@ -28,7 +27,7 @@ def factors_of(
     of the chains that stand for gates. An answered variable has a name and a number, but is in no scope.
     """
     parents = parents_of(network)
-    known = {name: _position(name, state, network) for name, state in (answers or {}).items() if state is not None}
+    known = {name: state_position(network, name, state) for name, state in (answers or {}).items() if state is not None}
     kept = parents.keys() if keep is None else ancestors(parents, [*keep, *known])
     names = _depth_first({name: above for name, above in parents.items() if name in kept})
     numbers = {name: number for number, name in enumerate(names)}
@@ -48,14 +47,6 @@ def factors_of(
         else:
             factors += _chain(number, above, gate, sizes)
     return [_sliced(factor, fixed) for factor in factors], sizes, names
-
-
-def _position(name: str, state: str, network: Network) -> int:
-    if name not in network.variables and name not in network.decisions:
-        raise InputError(f"There is no variable {name!r}")
-    if state not in (states := states_of(name, network)):
-        raise InputError(f"{name} has no state {state!r}; its states are {', '.join(states)}")
-    return states.index(state)
 
 
 def _depth_first(parents: Arcs) -> list[str]:

@@ -6,12 +6,20 @@ import numpy as np
 
 from networks.engine.limits import MAX_TABLE_ENTRIES
 from networks.engine.network import Floats, Gate, Network, Variable
-from workspace.errors import TooLarge
+from workspace.errors import InputError, TooLarge
 
 
 def states_of(name: str, network: Network) -> tuple[str, ...]:
     """The states of a chance variable or a decision."""
     return network.variables[name].states if name in network.variables else network.decisions[name].states
+
+
+def state_position(network: Network, name: str, state: str) -> int:
+    if name not in network.variables and name not in network.decisions:
+        raise InputError(f"The model has no variable {name!r}")
+    if state not in (states := states_of(name, network)):
+        raise InputError(f"{name} has no state {state!r}; it has {', '.join(states)}")
+    return states.index(state)
 
 
 def table_shape(variable: Variable, network: Network) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ the new belief follows exactly from how often each entry is used, under the answ
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +18,7 @@ from networks.engine.inference import Engine
 from networks.engine.joint_beliefs import joint_beliefs, propagations
 from networks.engine.limits import MAX_STATES
 from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
+from networks.engine.proofs.budget import Monitor
 from workspace.errors import InputError, TooLarge
 
 MAX_PROPAGATIONS = 200_000
@@ -70,7 +71,7 @@ def sensitivities(
     limit: int = 20,
     *,
     factor: float = 2.0,
-    monitor: Callable[[float], bool] | None = None,
+    monitor: Monitor | None = None,
 ) -> list[Sensitivity]:
     """The numbers that swing the belief most when their odds are divided and multiplied by `factor`, widest first.
 

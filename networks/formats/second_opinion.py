@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ import numpy as np
 from networks.engine.graph import ancestors, parents_of
 from networks.engine.network import Answers, Floats, Network
 from networks.engine.ordering import elimination_order
+from networks.engine.proofs.budget import Monitor
 from networks.formats.limits import MAX_SECOND_OPINION_ENTRIES
 from networks.formats.pgmpy_exchange import pgmpy_model
 from networks.formats.splitting import as_tables, without_decisions
@@ -44,7 +45,7 @@ def second_opinion(
     cases: Sequence[Answers] = ({},),
     *,
     seconds: float = 30,
-    monitor: Callable[[float], bool] | None = None,
+    monitor: Monitor | None = None,
 ) -> SecondOpinion:
     """Compare beliefs under each case until time runs out. `monitor` takes the fraction done, and True cancels."""
     network, _ = as_tables(without_decisions(engine.network)[0])

@@ -3,10 +3,11 @@ from typing import Any
 
 from django import forms
 
+from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES
 from networks import formats
 from networks.diagnostic_model import Model
 from networks.limits import MAX_UPLOAD_BYTES
-from networks.model_files import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES, read_model
+from networks.model_files import read_model
 from workspace.errors import TooLarge
 
 NETWORK_FILES = "BIF, XMLBIF, HUGIN .net, GeNIe .xdsl, Netica .dne or UAI"

@@ -8,13 +8,14 @@ from typing import Any
 from django.db import transaction
 
 from acquisition.knowledge.file import write_knowledge
+from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX
 from acquisition.models.queries import live
 from acquisition.services.loading import store_knowledge
 from acquisition.services.reading import has_knowledge
 from acquisition.services.texts import clean_text
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_to_json
-from networks.model_files import KNOWLEDGE_SUFFIX, write_model
+from networks.model_files import write_model
 from networks.models import ImportedNetwork, StoredCorrection
 from networks.services.corrections import correction_text
 from networks.services.drafts import imported_network, required_draft, store_settings, stored_settings

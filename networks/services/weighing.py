@@ -1,10 +1,10 @@
 """The bars of a tornado chart: at once where that is quick, and else from a worker."""
 
 import time
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from networks.engine.proofs.budget import Monitor
 from networks.engine.sensitivity import Sensitivity, sensitivities
 from networks.limits import SENSITIVITY_SECONDS_ON_A_PAGE
 from networks.services.drafts import Draft, make_version
@@ -40,6 +40,6 @@ def _arguments(draft: Draft, of: Finding, evidence: dict[str, str]) -> dict[str,
     return {"digest": draft.digest, "of": list(of), "evidence": dict(sorted(evidence.items()))}
 
 
-def weigh(monitor: Callable[[float], bool], digest: str, of: list[str], evidence: dict[str, str]) -> Any:
+def weigh(monitor: Monitor, digest: str, of: list[str], evidence: dict[str, str]) -> Any:
     bars = sensitivities(model_with_digest(digest).engine, (of[0], of[1]), evidence, monitor=monitor)
     return [asdict(bar) for bar in bars]

@@ -7,9 +7,9 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
+from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX
 from acquisition.sheets.views import preview_upload
 from networks.forms.transfer import FileForm, NewProjectForm
-from networks.model_files import KNOWLEDGE_SUFFIX
 from networks.services.drafts import draft_of, required_draft
 from networks.services.transfer import create_project_from, export_file, import_model
 from workspace.access import SignedInRequest, project_view

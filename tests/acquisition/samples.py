@@ -3,8 +3,12 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
+from acquisition.knowledge.pooling import LEARNT
 from acquisition.knowledge.rules import validate
+from acquisition.services.numbers import assess
 from acquisition.services.reading import knowledge_of
+from workspace.changes import changing
+from workspace.models import Role
 
 
 def picture(format_="PNG", size=(640, 400), **options):
@@ -49,3 +53,8 @@ def paste(page, text):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     press(page, "Control+V")
+
+
+def learn(engineer, project, slot, values, reason):
+    with changing(engineer, project, Role.ENGINEER, "Accepted a learnt number") as batch:
+        assess(batch, engineer, slot, values, LEARNT, reason=reason)

@@ -7,8 +7,9 @@ from acquisition.knowledge.schema import Cause
 from acquisition.knowledge.slots import Slot
 from acquisition.services.authorship import authors_of
 from acquisition.services.loading import create_from_knowledge, load_knowledge
-from acquisition.services.numbers import answer_number, record_learnt, settle_number
+from acquisition.services.numbers import answer_number, settle_number
 from acquisition.services.reading import has_knowledge, knowledge_of
+from tests.acquisition.samples import learn
 from workspace.changes import undo
 from workspace.errors import Conflict, Forbidden, InputError
 
@@ -74,7 +75,7 @@ def test_an_experts_file_does_not_override_a_settled_number(cast, project):
 
 def test_authors_are_known_for_cells_and_numbers(cast, project):
     answer_number(cast.expert, project, Slot("base", "battery"), [0.04])
-    record_learnt(cast.engineer, project, [(Slot("base", "starter"), [0.01], "40 outcomes")])
+    learn(cast.engineer, project, Slot("base", "starter"), [0.01], "40 outcomes")
     authors = authors_of(project)
     assert authors.cells["battery", "action", "jump"].name == authors.items["lights"].name == "Owner"
     assert authors.numbers["base:battery"].names == ("Owner", "Expert")

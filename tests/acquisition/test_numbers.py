@@ -7,9 +7,10 @@ from acquisition.knowledge.rules import validate
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Assessment
 from acquisition.services.drafts import draft_of
-from acquisition.services.numbers import answer_number, answer_relatively, record_learnt, settle_number
+from acquisition.services.numbers import answer_number, answer_relatively, settle_number
 from acquisition.services.observations import edit_observation
 from acquisition.services.reading import knowledge_of
+from tests.acquisition.samples import learn
 from tests.fixtures.people import client_of
 from workspace.changes import undo
 from workspace.errors import Forbidden, InputError, NotFound
@@ -54,7 +55,7 @@ def test_only_an_engineer_settles_with_a_reason_and_later_answers_do_not_move_it
 
 
 def test_a_learnt_number_wins_but_is_not_what_learning_starts_from(cast, project):
-    record_learnt(cast.engineer, project, [(LIGHTS, [0.5, 0.4], "90 outcomes")])
+    learn(cast.engineer, project, LIGHTS, [0.5, 0.4], "90 outcomes")
     assert number(project, LIGHTS).values == (0.5, 0.4)
     assert number(project, LIGHTS, learnt=False).values == (0.6, 0.35)
 

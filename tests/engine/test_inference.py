@@ -45,7 +45,7 @@ def some_of(data, items, **bounds):
 
 def an_event(data, joint):
     listed = {name: some_of(data, joint.states[name], min_size=1) for name in some_of(data, joint.names, max_size=3)}
-    return data.draw(st.sampled_from([Event.any_of, Event.none_of]))(listed)
+    return Event(Event.any_of(listed).members, negated=data.draw(st.booleans()))
 
 
 def where(joint, event):

@@ -73,7 +73,7 @@ def puzzles(draw):
     names = [str(name) for name in rng.permutation(joint.names)]
     answers = {name: state for name, state in draw(answers_for(network)).items() if rng.random() < 0.5}
     members = {name: [str(rng.choice(joint.states[name]))] for name in names[: rng.choice([1, 1, 1, 2, 3])]}
-    claim = Event.none_of(members) if rng.random() < 0.2 else Event.any_of(members)
+    claim = Event(Event.any_of(members).members, negated=rng.random() < 0.2)
     remaining = [name for name in names if name not in answers and rng.random() < (0.1 if name in members else 0.55)]
     soft = {name: rng.uniform(0.05, 1, len(joint.states[name])) for name in names if rng.random() < 0.1}
     table, hidden = joint.weighted(answers, soft), tuple(i for i, n in enumerate(joint.names) if n not in remaining)

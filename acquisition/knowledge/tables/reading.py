@@ -22,7 +22,6 @@ from acquisition.knowledge.tables.workbooks import is_workbook, read_workbook
 from acquisition.knowledge.wording import quoted_list
 from workspace.errors import InputError, TooLarge
 
-SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".md", ".markdown")
 _MOST_ROWS_TOLD = 8
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from networks.engine.kernels import integer, kernel, subroutine
-from networks.engine.kernels.arrays import AXIS, FREE, HOT, LEFT_OUT, NONE, OPERAND, TABLE, Factors, Ints, Records, Tree
+from networks.engine.kernels.arrays import FREE, HOT, LEFT_OUT, NONE, TABLE, Factors, Ints, Records, Tree
 
 MOST_AXES = 64
 PARTNERS = 8  # how many of the next smallest operands are tried as a partner
@@ -216,13 +216,3 @@ def contract(starts: Ints, order: Ints, first_axis: Ints, slots: Ints, strides: 
             _file(tree, product, heads, following)
     _multiply(tree, made, heads[2 * total], integer(0), integer(NONE))
     return made + 1
-
-
-def empty_tree(variables: int, factors: int, axes: int) -> Tree:
-    operands = 2 * factors + variables + 2
-    return Tree(
-        np.empty(operands, OPERAND),
-        np.empty(axes + MOST_AXES * (operands - factors), AXIS),
-        np.empty(2 * variables, np.int64),
-        np.empty(2 * variables, np.int64),
-    )
