@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from acquisition.models import Cause, Observation
-from acquisition.services import causes
+from acquisition.services import causes, comments, observations
 from tests.acquisition.samples import cell, name_box, outline_of, press, saved, table_of
 from tests.fixtures.browser import look
 
@@ -91,6 +91,28 @@ def test_a_form_shows_both_values_of_a_contested_field_and_keeps_the_others(visi
     expect(mine.get_by_role("button", name="Undo")).to_be_visible()
     click = Observation.objects.get(key="click")
     assert (click.help, click.safety, click.question) == ("Open the bonnet.", "Keep hands clear.", "Does it click?")
+
+
+def test_a_form_and_its_comments_follow_others_edits_but_keep_what_is_typed(visit, cast, project):
+    page = visit(cast.expert, "observations/about/click/")
+    page.get_by_label("Comment", exact=True).fill("I think")
+    observations.edit_observation(cast.second_expert, project, "click", name="Click", help="Open the bonnet.")
+    comments.add_comment(cast.engineer, project, "click", "", "Only when cold?")
+    expect(page.get_by_role("button", name="Resolve")).to_be_visible()
+    expect(page.get_by_label("Help")).to_have_value("Open the bonnet.")
+    expect(page.locator("h1")).to_have_text("Click")
+    expect(page.get_by_label("Comment", exact=True)).to_have_value("I think")
+
+    page.get_by_label("Help").fill("Stand at the front.")
+    page.get_by_label("Comment", exact=True).focus()
+    observations.edit_observation(cast.second_expert, project, "click", name="Clicks")
+    expect(page.locator("h1")).to_have_text("Clicks")
+    look(page, "experts-live-form")
+    page.get_by_role("button", name="Resolve").click()
+    expect(page.get_by_text("1 resolved")).to_be_visible()
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert Observation.objects.values_list("name", "help").get(key="click") == ("Clicks", "Stand at the front.")
 
 
 def test_a_comment_on_a_cell_waits_for_the_other_who_resolves_it(visit, cast):

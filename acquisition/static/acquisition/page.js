@@ -1,20 +1,27 @@
 // The pages that are ordinary forms and lists.
 import { parse, project, watch } from "./project.js";
 
+const isEdited = (field) => ("checked" in field && field.checked !== field.defaultChecked) || field.value !== field.defaultValue;
+const isInUse = (part) => part.contains(document.activeElement) || [...part.querySelectorAll("input, textarea")].some(isEdited);
+
+// The value of `data-live` stands for what a part holds besides its text.
+const differ = (part, other) => part.textContent !== other.textContent || part.dataset.live !== other.dataset.live;
+
 async function refreshLiveParts() {
   const response = await fetch(location.href, { cache: "no-store" });
   if (!response.ok || response.redirected) return;
   const fresh = parse(await response.text());
+  let complete = true;
   for (const part of document.querySelectorAll("[data-live]")) {
     const replacement = fresh.getElementById(part.id);
-    if (replacement && replacement.textContent !== part.textContent) part.replaceWith(replacement);
+    if (!replacement || !differ(part, replacement)) continue;
+    if (isInUse(part)) complete = false;
+    else part.replaceWith(replacement);
   }
-  project.revision = Number(fresh.getElementById("project").dataset.revision);
+  if (complete) project.revision = Number(fresh.getElementById("project").dataset.revision);
 }
 
-if (document.querySelector("[data-live]")) {
-  watch(() => document.activeElement.closest("[data-live]") || refreshLiveParts());
-}
+if (document.querySelector("[data-live]")) watch(refreshLiveParts);
 
 document.addEventListener("click", ({ target }) => {
   const { take, value } = target.dataset;
