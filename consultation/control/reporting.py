@@ -11,12 +11,19 @@ from consultation.control.appraisal import Appraisal, Appraiser
 from consultation.control.diagnosis import Candidate
 from consultation.control.helper_variables import OTHER
 from consultation.control.results import Recommendation
+from consultation.control.signatures import Indices
+from networks.engine.network import Floats
 
 MOST_CANDIDATES = 12
 MOST_RUNNERS_UP = 4  # causes on a short list beside the best candidate's own
 RUNNER_UP_SHARE = 0.1  # of the best candidate's belief, each for its size
 DANGER_FACTOR = 3  # times the usual harm
 DANGER_BELIEF = 0.01  # below this, a dangerous cause is taken as ruled out
+
+
+def highest_first(values: Floats) -> Indices:
+    """Here and below, single precision keeps rounding from reordering equals at each step."""
+    return (-values.astype(np.float32)).argsort(kind="stable")
 
 
 class Reporter:
@@ -53,7 +60,7 @@ class Reporter:
         return dict(zip(self._headings, now.flat[self._heading_columns].tolist(), strict=True))
 
     def candidates(self, now: Appraisal) -> list[Candidate]:
-        order = (-now.beliefs).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
+        order = highest_first(now.beliefs)[:MOST_CANDIDATES].tolist()
         return [self.candidate(now, index) for index in order if not now.aside[index]]
 
     def candidate(self, now: Appraisal, index: int) -> Candidate:
@@ -67,18 +74,18 @@ class Reporter:
         if len(causes) == 1:
             return list(causes)
         worth = {id_: now.flat[self._column[id_]] / self._effort.get(id_, self._usual_effort) for id_ in causes}
-        # What is not listed cannot be checked. Single precision keeps rounding from reordering equals at each step.
+        # What is not listed cannot be checked.
         return sorted(causes, key=lambda id_: (id_.endswith(OTHER), -np.float32(worth[id_])))
 
     def shortlist(self, now: Appraisal) -> list[str]:
         """The candidate that is likeliest for its size, and the few that come close."""
         each = now.beliefs / self._appraiser.bulk
-        best, *others = (-each).argsort(kind="stable")[:MOST_CANDIDATES].tolist()
+        best, *others = highest_first(each)[:MOST_CANDIDATES].tolist()
         close = (index for index in others if each[index] > RUNNER_UP_SHARE * each[best])
         runners_up = {cause for index in close for cause in self._suspects.all[index].causes}
         runners_up -= set(own := self._suspects.all[best].causes)
-        likeliest = sorted(runners_up, key=lambda id_: (-now.flat[self._column[id_]], id_))[:MOST_RUNNERS_UP]
-        return self.in_checking_order(now, [*own, *likeliest])
+        likeliest = sorted(runners_up, key=lambda id_: (-np.float32(now.flat[self._column[id_]]), id_))
+        return self.in_checking_order(now, [*own, *likeliest[:MOST_RUNNERS_UP]])
 
     def confirmed_headings(self, now: Appraisal, threshold: float) -> list[str]:
         """Deepest first. Those that a cause found earlier accounts for are left out, and so is the overall problem."""

@@ -1,5 +1,6 @@
 import random
 import statistics
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -39,6 +40,18 @@ def test_equal_look_alikes_keep_their_order_from_step_to_step():
     for observation in knowledge.observations:
         for candidate in guide.advise({observation.id: "yes"}, 0).candidates:
             assert candidate.causes == sorted(candidate.causes, key=[each.id for each in knowledge.causes].index)
+
+
+def test_equal_candidates_keep_their_order_from_step_to_step():
+    guide = Guide(Model.from_knowledge(knowledge := benchmark.fmea(60)))
+    places = {cause: place for place, each in enumerate(guide.differential.suspects.all) for cause in each.causes}
+    ties = [
+        (places[first.causes[0]], places[second.causes[0]])
+        for observation in knowledge.observations
+        for first, second in pairwise(guide.advise({observation.id: "yes"}, 0).candidates)
+        if first.belief == pytest.approx(second.belief, rel=1e-12)
+    ]
+    assert ties and all(first < second for first, second in ties)
 
 
 def test_something_not_listed_comes_out_on_top_when_nothing_fits():
