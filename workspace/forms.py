@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 
+from workspace.limits import MAX_TEXT_LENGTH
 from workspace.models import Role, User
 
 
@@ -63,6 +64,6 @@ class RoleForm(forms.Form):
 
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=200)
-    purpose = forms.CharField(max_length=5000, required=False, widget=forms.Textarea({"rows": 4}))
+    purpose = forms.CharField(max_length=MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 4}))
     seen_name = forms.CharField(required=False, widget=forms.HiddenInput)
     seen_purpose = forms.CharField(required=False, widget=forms.HiddenInput)

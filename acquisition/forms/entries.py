@@ -85,7 +85,6 @@ class NewProjectForm(ProblemForm):
         "What is the guide for? (optional)",
         "Who will use it, and what must they be able to decide? A driver needs less detail than a mechanic.",
         rows=4,
-        max_length=5000,
     )
 
 

@@ -1,5 +1,7 @@
 """The largest knowledge that is accepted, well above real use."""
 
+from workspace.limits import MAX_TEXT_LENGTH as MAX_TEXT_LENGTH
+
 MAX_FILE_BYTES = 32 * 2**20
 MAX_BRACKETS = 2_000_000  # each becomes an object in memory
 MAX_NESTING = 20  # of the JSON under `corrections` and `guide`
@@ -18,5 +20,4 @@ MAX_CAUSES_IN_CYCLES = 2_000  # causes that both lead to and follow from their h
 
 MAX_ID_LENGTH = 100
 MAX_NAME_LENGTH = 2_000
-MAX_TEXT_LENGTH = 20_000
 MAX_AMOUNT = 1e15  # of a cost or harm

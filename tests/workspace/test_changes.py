@@ -1,7 +1,9 @@
 import pytest
 
+from tests.fixtures.people import client_of
 from workspace import changes, projects
 from workspace.errors import Conflict, Forbidden, InputError, NotFound
+from workspace.limits import MAX_TEXT_LENGTH
 from workspace.models import Project, Role
 
 
@@ -65,3 +67,10 @@ def test_an_archived_project_is_hidden_until_an_owner_restores_it(cast, bare_pro
     projects.restore_project(cast.owner, bare_project.pk)
     projects.describe_project(cast.expert, bare_project, name="Back")
     assert name_of(bare_project) == "Back"
+
+
+def test_a_project_with_the_longest_purpose_can_be_renamed(cast, bare_project):
+    projects.describe_project(cast.expert, bare_project, purpose=(purpose := "x" * MAX_TEXT_LENGTH))
+    form = {"name": "Pump house", "seen_name": bare_project.name, "purpose": purpose, "seen_purpose": purpose}
+    client_of(cast.owner).post(f"/projects/{bare_project.pk}/settings/", form)
+    assert Project.objects.get().name == "Pump house"

@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=200)),
-                ("purpose", models.TextField(blank=True, max_length=5000)),
+                ("purpose", models.TextField(blank=True)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("archived", models.BooleanField(default=False)),
             ],

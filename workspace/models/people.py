@@ -39,7 +39,7 @@ class User(AbstractBaseUser):
 
 class Project(models.Model):
     name = models.CharField(max_length=200)
-    purpose = models.TextField(blank=True, max_length=5000)
+    purpose = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
     archived = models.BooleanField(default=False)
 
