@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
+from warnings import warn
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.bulk import collector_paused
@@ -87,9 +88,14 @@ class Model:
         return Engine(self.network)
 
     def beliefs(self, answers: Answers, variables: Sequence[str] | None = None) -> dict[str, dict[str, float]]:
-        """{variable: {state: probability}} under the answers, for these variables or for all."""
+        """{variable: {state: probability}} under the answers, for these variables or for all.
+
+        Past the memory limit they are sampled estimates, which a `UserWarning` says.
+        """
         wanted = None if variables is None else tuple(dict.fromkeys(variables))
         found, states = self.engine.beliefs(answers, wanted), self._states
+        if not found.exact:
+            warn("These beliefs are sampled estimates: exact inference would pass the memory limit", stacklevel=2)
         chances = iter(found.flat.tolist())  # each variable takes as many as it has states
         return {id_: dict(zip(states[id_], chances)) for id_ in found}  # noqa: B905 (`strict=` would double the time)
 

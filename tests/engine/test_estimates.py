@@ -55,6 +55,12 @@ def test_a_plant_is_estimated_near_its_exact_beliefs():
     assert estimate.log_evidence == pytest.approx(exact.log_evidence, abs=0.7)
 
 
+def test_a_models_plain_beliefs_say_when_they_are_estimates():
+    model = Model.from_knowledge(flat_table(12, 6))
+    with pytest.warns(UserWarning, match="sampled estimates"):
+        sampling(lambda: model.beliefs({"symptom0": "yes"}))
+
+
 def test_thirty_shared_symptoms_give_a_repeatable_estimate_that_never_claims_certainty():
     network = Model.from_knowledge(flat_table(400, 30)).network
     answers, engine = {f"symptom{number}": "yes" for number in range(30)}, Engine(network)
