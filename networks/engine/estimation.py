@@ -75,7 +75,11 @@ class Estimator:
         subjects, states = factors.owners[wanted], wanted - factors.starts[factors.owners[wanted]]
         columns = np.full(len(population.settled), NONE)
         columns[request.targets] = request.columns[:-1]
-        columns[owners] = NONE  # the others count with their whole distribution, which is less noisy than a draw
+        # A variable's whole distribution is less noisy than its draw, but knows nothing of an event at or below it.
+        informed = np.zeros(len(columns), np.int64)
+        informed[owners] = 1
+        mark_ancestors(factors, informed)
+        columns[informed == 1] = NONE
         rest, walker = np.flatnonzero(~population.settled), self._walker(np.random.default_rng(1))
         ends = list(pairwise(request.first_excluded))
         sums, totals = np.zeros((len(ends), len(wanted))), np.zeros(len(ends))

@@ -9,6 +9,7 @@ from benchmarks.plants import ROOT, VAGUE, flat_table, plant
 from networks.diagnostic_model import Model
 from networks.engine import layout
 from networks.engine.inference import Engine, Event
+from tests.consulting.samples import example
 from tests.engine.test_inference import an_event, flat_beliefs, some_of, where
 from tests.oracle import Joint, answers_for, networks
 from workspace.errors import TooLarge
@@ -44,6 +45,15 @@ def test_sampled_cases_are_possible(network, data):
     joint, answers = Joint(network), data.draw(answers_for(network))
     samples = sampling(lambda: Engine(network).sample(answers, 50, np.random.default_rng(0)))
     assert not samples.exact and joint.weighted(answers)[tuple(samples.states.T)].all()
+
+
+def test_an_event_moves_the_estimates_of_its_ancestors():
+    network = example("cardiac.bif").network
+
+    def infarction_given_pain():
+        return Engine(network).query(["M"], [Event.of("P", "true")])({}).beliefs
+
+    np.testing.assert_allclose(sampling(infarction_given_pain), infarction_given_pain(), atol=0.02)
 
 
 def test_a_plant_is_estimated_near_its_exact_beliefs():
