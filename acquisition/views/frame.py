@@ -50,7 +50,9 @@ def expert_post(view: Callable[..., HttpResponseBase]) -> View:
 def show(request: ExpertRequest, project: Project, template: str, **context: Any) -> HttpResponse:
     """A form that comes back after a POST has errors."""
     status = 422 if request.method == "POST" else 200
-    if not is_fragment(request) and (last := request.session.pop("done", None)) and last[0] == project.pk:
+    if "X-Refresh" in request.headers:  # nobody sees this copy, so what is said only once is kept for the next page
+        context["messages"] = ()
+    elif not is_fragment(request) and (last := request.session.pop("done", None)) and last[0] == project.pk:
         context["change"] = project.changes.filter(revision=last[1]).first()
     return render(request, f"acquisition/{template}.html", {"project": project, **context}, status=status)
 

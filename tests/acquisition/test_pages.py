@@ -203,3 +203,10 @@ def test_try_it_runs_a_consultation_on_the_draft(browse, cast, project):
     assert all(f'action="{address}"' in browse(path).text for path in ("overview/", "causes/", "table/", "numbers/"))
     observations.edit_observation(cast.expert, project, "click", name="Loud ticking")
     assert "Loud ticking" in client_of(cast.expert).post(address, follow=True).text
+
+
+def test_a_refresh_in_the_background_leaves_the_offer_to_undo_for_the_next_page(cast, project):
+    client, root = client_of(cast.expert), project.get_absolute_url()
+    onward = client.post(f"{root}causes/starter/delete/").url
+    client.get(f"{root}overview/", headers={"X-Refresh": "true"})
+    assert "Deleted “Worn starter”" in client.get(onward).text

@@ -8,7 +8,7 @@ const isInUse = (part) => part.contains(document.activeElement) || [...part.quer
 const differ = (part, other) => part.textContent !== other.textContent || part.dataset.live !== other.dataset.live;
 
 async function refreshLiveParts() {
-  const response = await fetch(location.href, { cache: "no-store" });
+  const response = await fetch(location.href, { cache: "no-store", headers: { "X-Refresh": "true" } });
   if (!response.ok || response.redirected) return;
   const fresh = parse(await response.text());
   let complete = true;
