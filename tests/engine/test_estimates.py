@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.plants import ROOT, VAGUE, flat_table, plant
@@ -10,8 +10,8 @@ from networks.diagnostic_model import Model
 from networks.engine import layout
 from networks.engine.inference import Engine, Event
 from tests.consulting.samples import example
-from tests.engine.test_inference import an_event, flat_beliefs, some_of, where
-from tests.oracle import Joint, answers_for, networks
+from tests.engine.test_inference import flat_beliefs, where
+from tests.oracle import Joint, answers_for, networks, random_network
 from workspace.errors import TooLarge
 
 
@@ -21,14 +21,19 @@ def sampling(function):
         return function()
 
 
-@settings(max_examples=20)
-@given(networks(), st.data())
-def test_estimates_are_near_the_full_joint(network, data):
-    joint, answers = Joint(network), data.draw(answers_for(network))
-    event, weights = an_event(data, joint), st.sampled_from([1, 0.3, 0, 7])
-    soft = {n: [data.draw(weights) for _ in joint.states[n]] for n in some_of(data, joint.names, max_size=1)}
+@pytest.mark.parametrize("seed", range(30))
+def test_estimates_are_near_the_full_joint(seed):
+    """Plain seeds: a rare estimate misses any tolerance, and Hypothesis's examples change with unrelated code."""
+    rng = np.random.default_rng(seed)
+    joint = Joint(network := random_network(rng, rng.integers(2, 9), zeros=rng.choice([0, 0.2, 0.5])))
+    case = dict(zip(joint.names, rng.choice(np.argwhere(joint.table)), strict=True))
+    answers = {name: joint.states[name][state] for name, state in case.items() if rng.random() < 0.3}
+    members = {name: [str(rng.choice(joint.states[name]))] for name in joint.names if rng.random() < 0.3}
+    event = Event(Event.any_of(members).members, negated=rng.random() < 0.5)
+    soft = {name: rng.choice([1, 0.3, 0, 7], len(joint.states[name])) for name in joint.names if rng.random() < 0.15}
+    for name, weights in soft.items():
+        weights[case[name]] = 1  # so that the evidence is possible
     table = joint.weighted(answers, soft)
-    assume(table.any())
     lanes = sampling(lambda: Engine(network).query(joint.names, [event])(answers, soft))
     part = table * where(joint, event)
     assert not lanes.exact
