@@ -33,7 +33,7 @@ EDIT_SECONDS = (3, 12)
 CHECK_POLL_SECONDS = 0.4  # both as in the pages
 REVISION_POLL_SECONDS = 2
 ARRIVAL_SECONDS = 10
-MEMORY_SAMPLES = 6
+MEMORY_SAMPLES = 11
 
 
 @dataclass(frozen=True)
