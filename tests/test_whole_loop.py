@@ -66,6 +66,7 @@ def test_an_experts_table_becomes_a_guide_that_leads_an_end_user_to_the_cause(op
     for name in ("Split seal", "Puddle under the kettle", "Fit a new seal"):
         expect(engineer.locator(".node", has_text=name).first).to_be_visible()
     follow(engineer, "Publish")
+    expect(engineer.get_by_text("pgmpy computes the same beliefs")).to_be_visible()
     engineer.get_by_role("button", name="Publish this draft").click()
     expect(engineer.get_by_role("status").first).to_contain_text("Version 1")
 
@@ -73,5 +74,5 @@ def test_an_experts_table_becomes_a_guide_that_leads_an_end_user_to_the_cause(op
     end_user.get_by_role("button", name="Start a consultation").click()
     notice(end_user, "Puddle under the kettle")
     end_user.reload()
-    expect(answer_as_normal(end_user).locator("h1")).to_contain_text("Split seal")
+    expect(answer_as_normal(end_user, with_worker=True).locator("h1")).to_contain_text("Split seal")
     expect(end_user.locator(".fix h3").first).to_contain_text("Fit a new seal")

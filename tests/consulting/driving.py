@@ -54,9 +54,11 @@ def notice(page, *symptoms):
     tap(page, "Continue")
 
 
-def answer_as_normal(page):
-    """To the end. The last option before "Don't know" is the normal one of a yes-or-no question."""
-    while page.locator(".options").count():
-        labels = page.locator(".options button").all_inner_texts()
+def answer_as_normal(page, *, with_worker=False):
+    """To the end. A worker's check may end it too, and take the buttons away, so that is waited for."""
+    while True:
+        if with_worker:
+            expect(page.locator(".checking")).to_have_count(0)
+        if not (labels := page.locator(".options button").all_inner_texts()):
+            return page.locator(".ending")
         tap(page, next((label for label in ("No", "Neither") if label in labels), labels[0]))
-    return page.locator(".ending")
