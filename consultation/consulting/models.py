@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from consultation.control.conclusions import STANDING_WORDS
+from consultation.control.results import STANDING_WORDS
 from consultation.publishing.models import StoredGuide
 from workspace.models import Job, Project, Role, User
 

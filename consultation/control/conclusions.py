@@ -4,12 +4,11 @@ import math
 from typing import Literal, NamedTuple
 
 from consultation.control.diagnosis import DifferentialAdvice
-from consultation.control.results import Advice
+from consultation.control.results import STANDING_WORDS, Advice
 from consultation.control.wording import Wording
 from frontend.figures import percent
 
 LIKELY, VERY_LIKELY = 0.9, 0.99
-STANDING_WORDS = {"confirmed": "Confirmed", "ruled_out": "Ruled out", "inconclusive": "Inconclusive"}
 
 Certainty = Literal["settled", "very_likely", "likely", "undecidable", "open"]
 
