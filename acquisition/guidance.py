@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils.text import Truncator
 
 from acquisition.addresses import action_url, cell_url, item_url
 from acquisition.knowledge.analysis import Analysis
@@ -13,6 +12,7 @@ from acquisition.knowledge.gaps import Gap
 from acquisition.models import Cause, Column, Comment, ProposedRow
 from acquisition.models.queries import live
 from workspace.models import Project, User
+from workspace.text import shortened
 
 QUOTED = 120
 
@@ -121,7 +121,7 @@ def waiting_for(person: User, project: Project, analysis: Analysis, gaps: Sequen
         address = _url(project, "missing" if count else "table", under=branch)
         waiting.append(Pointer(f"“{analysis.names[branch]}” is assigned to you", address, note))
     for row in ProposedRow.objects.filter(project=project, archived=False).order_by("pk"):
-        text = f"An end user found a cause that is not listed: “{Truncator(row.description).chars(QUOTED)}”"
+        text = f"An end user found a cause that is not listed: “{shortened(row.description, QUOTED)}”"
         waiting.append(Pointer(text, _url(project, "proposed_row", row.pk)))
     return waiting
 
@@ -138,4 +138,4 @@ def _threads(person: User, project: Project, analysis: Analysis, assignees: dict
         if not keepers or person.pk in keepers or (subject, column) in joined:
             where = "" if column == Column.NAME else f" ({Column(column).label.lower()})"
             text = f"{last.author} wrote on “{analysis.names[subject]}”{where}"
-            yield Pointer(text, _url(project, "thread", subject, column), Truncator(last.text).chars(QUOTED))
+            yield Pointer(text, _url(project, "thread", subject, column), shortened(last.text, QUOTED))

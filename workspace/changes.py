@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.db.models import Model
-from django.utils.text import Truncator
 
 from workspace.access import one, project_for
 from workspace.errors import Conflict, InputError, Stale
 from workspace.models import Change, Edit, Project, Record, Role, User
+from workspace.text import shortened
 
 M = TypeVar("M", bound=Model)
 BATCH = 500
@@ -92,7 +92,7 @@ class Batch:
             model.verify(self.project, records)
         Project.objects.filter(pk=self.project.pk).update(revision=self.revision)
         self.change = Change.objects.create(
-            project=self.project, revision=self.revision, summary=Truncator(self.summary).chars(300), **facts
+            project=self.project, revision=self.revision, summary=shortened(self.summary, 300), **facts
         )
         edits = (
             Edit(change=self.change, model=record._meta.label_lower, record=record.pk, before=before, after=after)

@@ -37,7 +37,7 @@ _sender = ThreadPoolExecutor(1, "sender")  # so that no page waits for a broker 
 
 
 def submit(
-    project: Project,
+    project: Project | None,
     task: str,
     arguments: Mapping[str, Any],
     *,
@@ -60,7 +60,7 @@ def submit(
     return job
 
 
-def find(project: Project, task: str, arguments: Mapping[str, Any]) -> Job | None:
+def find(project: Project | None, task: str, arguments: Mapping[str, Any]) -> Job | None:
     states = [*Job.UNFINISHED, Job.State.DONE]
     return Job.objects.filter(key=_key(project, task, arguments), state__in=states).first()
 
@@ -70,8 +70,9 @@ def cancel(job: Job) -> None:
         transaction.on_commit(lambda: _send_next(job.requester, job.queue), robust=True)
 
 
-def _key(project: Project, task: str, arguments: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps([project.pk, task, arguments], sort_keys=True).encode()).hexdigest()
+def _key(project: Project | None, task: str, arguments: Mapping[str, Any]) -> str:
+    project_id = project.pk if project else None
+    return hashlib.sha256(json.dumps([project_id, task, arguments], sort_keys=True).encode()).hexdigest()
 
 
 def _line(requester: str, queue: str) -> QuerySet[Job]:
@@ -112,6 +113,7 @@ def forget_old_jobs() -> None:
     long_jobs = Job.objects.filter(queue=Job.Queue.LONG)
     later = long_jobs.filter(project=OuterRef("project"), task=OuterRef("task"), created__gt=OuterRef("created"))
     for old in (
+        finished.filter(project=None, created__lt=now - LONG_JOBS_KEPT),
         finished.filter(queue=Job.Queue.CHECKS, created__lt=now - CHECKS_KEPT),
         finished.filter(Exists(later), queue=Job.Queue.LONG, created__lt=now - LONG_JOBS_KEPT),
     ):

@@ -2,7 +2,6 @@
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from acquisition.services.proposals import propose_row, withdraw_row
 from consultation.consulting.access import Visitor, limit_outsider
@@ -13,6 +12,7 @@ from consultation.consulting.steps import Step
 from consultation.control.wording import Wording
 from workspace.errors import InputError
 from workspace.models import Project
+from workspace.text import shortened
 
 
 def recorded_outcomes(project: Project) -> QuerySet[Outcome]:
@@ -36,7 +36,7 @@ def store(consultation: Consultation, wording: Wording, state: State, step: Step
         "at": timezone.now(),
         "stage": consultation.stage,
         "right": _was_right(wording, state, step.causes) if consultation.stage in VERDICTS else None,
-        "label": Truncator(wording.outcome(step.causes)).chars(200),
+        "label": shortened(wording.outcome(step.causes), 200),
         "causes": list(step.causes),
         "description": step.description,
         "answers": answers,

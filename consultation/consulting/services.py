@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from consultation.consulting import outcomes, storage
 from consultation.consulting.access import Visitor, consultation_for, limit_outsider
@@ -24,6 +23,7 @@ from workspace.access import project_for
 from workspace.errors import Conflict, InputError, TooLarge
 from workspace.models import Job, Project, Role, User
 from workspace.rates import throttle
+from workspace.text import shortened
 
 
 def start(actor: User, project: Project) -> Consultation:
@@ -71,7 +71,7 @@ def columns_for(wording: Wording, state: State) -> dict[str, Any]:
     stage, subject = _summary(wording, state)
     return {
         "stage": stage.value,
-        "subject": subject if len(subject) <= 200 else Truncator(subject).chars(200),
+        "subject": shortened(subject, 200),
         "asked": len(state.facts.answers),
         "fixed": bool(state.facts.fixed_by),
         "state_data": state.to_text(),

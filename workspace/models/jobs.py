@@ -23,7 +23,7 @@ class Job(models.Model):
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")  # none if the job makes one
     role = models.PositiveSmallIntegerField(choices=Role)  # needed to follow or cancel it
     requester = models.CharField(max_length=100)  # whose turn it takes
     queue = models.CharField(max_length=10, choices=Queue)
