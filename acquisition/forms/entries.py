@@ -153,9 +153,11 @@ class RowEntryForm(NameForm):
 
 
 class PhotoForm(forms.Form):
+    use_required_attribute = False  # the details can be saved without a photo
+
     photo = forms.FileField(
         help_text="JPEG, PNG, WebP or GIF. Location and camera data are removed.",
-        widget=forms.FileInput({"accept": "image/*"}),
+        widget=forms.FileInput({"accept": "image/*", "form": "details"}),
     )
 
 

@@ -29,7 +29,19 @@ def live(model: type[R], project: Project) -> QuerySet[R]:
 def fetch(model: type[N], project: Project, key: str) -> N:
     if record := next(iter(live(model, project).filter(key=key)), None):
         return record
-    raise NotFound(f"There is no such {model._meta.verbose_name}. Someone may have deleted it.")
+    raise missing(project, key, model)
+
+
+def missing(project: Project, key: str, *models: type[Named]) -> NotFound:
+    """The error for an entry that is none of these kinds, or no longer. It says what became of the entry."""
+    for model in models:
+        gone = model.objects.filter(project=project, key=key, archived=True).first()
+        change = project.changes.filter(revision=gone.revision).first() if gone else None
+        if gone and change:
+            what_happened = f"“{gone.name}” is no longer in the project. {change.actor}: {change.summary}."
+            return NotFound(f"{what_happened} That can be undone in History.")
+    kinds = " or ".join(str(model._meta.verbose_name) for model in models)
+    return NotFound(f"There is no such {kinds}.")
 
 
 def among(rows: QuerySet[Any, Any], field: str, keys: Iterable[str]) -> Iterator[Any]:

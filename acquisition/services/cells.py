@@ -5,11 +5,11 @@ from typing import Any, TypeVar
 
 from acquisition.knowledge.likeness import alike, plain
 from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
-from acquisition.models.queries import among, fetch, item_names, live, names_of
+from acquisition.models.queries import among, fetch, item_names, live, missing, names_of
 from acquisition.services.keys import Keys
 from acquisition.services.texts import clean_name
 from workspace.changes import Batch, changing
-from workspace.errors import Conflict, InputError, NotFound
+from workspace.errors import Conflict, InputError
 from workspace.models import Project, Role, User
 
 J = TypeVar("J", Link, Fix)
@@ -92,13 +92,13 @@ def _name_in(project: Project, column: str, key: str) -> str:
         return fetch(Action, project, key).name
     if names := item_names(project, [key]):
         return names[key]
-    raise NotFound("There is no such observation. Someone may have deleted it.")
+    raise missing(project, key, Observation, Cause)
 
 
 def _list(batch: Batch, causes: Collection[str], column: str, key: str, name: str) -> None:
     rows = list(among(live(Cause, batch.project).values_list("name", flat=True), "key", causes))
     if not rows or len(rows) < len(set(causes)):
-        raise NotFound("There is no such cause. Someone may have deleted it.")
+        raise missing(batch.project, min(set(causes) - names_of(Cause, batch.project).keys(), default=""), Cause)
     where = f"“{rows[0]}”" if len(rows) == 1 else f"{len(rows)} causes"
     batch.summary = f"Added “{name}” as {LISTING[column]} of {where}"
     if column == Column.ACTION:

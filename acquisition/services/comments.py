@@ -5,11 +5,11 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from acquisition.limits import MAX_COMMENT_LENGTH
-from acquisition.models import Column, Comment
-from acquisition.models.queries import item_names, live
-from acquisition.services.texts import required_text
+from acquisition.models import Cause, Column, Comment, Observation
+from acquisition.models.queries import item_names, live, missing
+from acquisition.services.texts import clean_text, required_text
 from workspace.changes import changing
-from workspace.errors import InputError, NotFound
+from workspace.errors import InputError
 from workspace.models import Project, Role, User
 
 
@@ -27,14 +27,19 @@ def add_comment(actor: User, project: Project, subject: str, column: str, text: 
         return batch.create(Comment(subject=subject, column=column, author=actor, text=text))
 
 
-def resolve_thread(actor: User, project: Project, subject: str, column: str, read: Collection[int]) -> None:
-    """Only the comments that the actor has read: one that came meanwhile stays open."""
+def resolve_thread(
+    actor: User, project: Project, subject: str, column: str, read: Collection[int], answer: str = ""
+) -> None:
+    """Only the comments that the actor has read: one that came meanwhile stays open. An `answer` is added to them."""
+    text = clean_text(answer, "text", MAX_COMMENT_LENGTH)
     with changing(actor, project, Role.EXPERT) as batch:
         batch.summary = f"Resolved the comments on “{subject_name(project, subject)}”"
         batch.update_all([c for c in thread_of(project, subject, column) if c.pk in read], resolved=True)
+        if text:
+            batch.create(Comment(subject=subject, column=column, author=actor, text=text, resolved=True))
 
 
 def subject_name(project: Project, subject: str) -> str:
     if names := item_names(project, [subject]):
         return names[subject]
-    raise NotFound("There is no such cause or observation. Someone may have deleted it.")
+    raise missing(project, subject, Cause, Observation)

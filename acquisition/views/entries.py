@@ -83,10 +83,13 @@ def cause(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
 def observation(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     entry, actor = fetch(Observation, project, key), request.user
     form = forms.ObservationForm(_data(request, "details"), entry)
-    photo_form = forms.PhotoForm(_data(request, "photo"), request.FILES or None)
-    if form.save(partial(observations.edit_observation, actor, project, key)) or went_through(
-        photo_form, lambda photo: observations.set_photo(actor, project, key, photo.read(MAX_PHOTO_BYTES + 1))
-    ):
+    has_upload = "photo" in request.FILES or "upload" in request.POST
+    photo_form = forms.PhotoForm(request.POST, request.FILES) if has_upload else forms.PhotoForm()
+    if form.save(partial(observations.edit_observation, actor, project, key)):
+        entry.refresh_from_db()
+        form = forms.ObservationForm(None, entry)
+    went_through(photo_form, lambda photo: observations.set_photo(actor, project, key, photo.read(MAX_PHOTO_BYTES + 1)))
+    if request.method == "POST" and not form.errors and not photo_form.errors:
         return done(request, project, request.path)
     links = live(Link, project).filter(item=key).values_list("cause", "role")
     opposites = live(Observation, project)

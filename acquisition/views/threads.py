@@ -39,12 +39,15 @@ def thread(request: ExpertRequest, project: Project, key: str, column: str) -> H
         raise NotFound("The table has no such column.")
     name, form = comments.subject_name(project, key), CommentForm(posted(request), auto_id=f"{column}-%s")
     if "resolve" in request.POST:
-        read = [int(pk) for pk in request.POST["resolve"].split() if pk.isdecimal() and len(pk) < 19]
-        comments.resolve_thread(request.user, project, key, column, read)
-        return redirect(request.path)
+        form.fields["text"].required = False
     if form.is_valid():
         with errors_on(form):
-            comments.add_comment(request.user, project, key, column, form.cleaned_data["text"])
+            text = form.cleaned_data["text"]
+            if "resolve" in request.POST:
+                read = [int(pk) for pk in request.POST["resolve"].split() if pk.isdecimal() and len(pk) < 19]
+                comments.resolve_thread(request.user, project, key, column, read, answer=text)
+            else:
+                comments.add_comment(request.user, project, key, column, text)
             return redirect(request.path)
     shown = _thread(key, column, list(comments.thread_of(project, key, column)), form)
     place = item_url(project.pk, key) if column == Column.NAME else cell_url(project.pk, key, column)

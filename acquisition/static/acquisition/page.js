@@ -29,6 +29,7 @@ document.addEventListener("click", ({ target }) => {
   const field = target.form.elements[take];
   if (field.type === "checkbox") field.checked = value === "True";
   else field.value = value;
+  field.dispatchEvent?.(new Event("input", { bubbles: true }));
   target.closest(".contest").remove();
   field.focus?.();
 });
