@@ -1,7 +1,7 @@
 """How much a process keeps in memory, and how much one page shows."""
 
 MAX_CACHED_DRAFTS = 8
-MAX_CACHED_VERSIONS = 32
+VERSION_CACHE_BYTES = 40 * 2**20  # besides the versions that cached guides hold
 MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_SHOWN_ROWS = 256  # of one node's table
 MAX_TYPED_NUMBERS = 4096  # in the form for an explicit table

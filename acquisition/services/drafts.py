@@ -1,16 +1,17 @@
 """The analysis of a project's draft, shared by the pages that guide experts."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.number_queue import NumberQueue
+from acquisition.knowledge.schema import Knowledge
 from acquisition.services.reading import Opinions, knowledge_and_opinions
+from workspace.draft_cache import kept_until_changed
 from workspace.models import Project
 
-KEPT_DRAFTS = 3
+BYTES_AN_ENTRY = 2500  # of a cause, observation, link or action, with its analysis and its numbers
 
 
 @dataclass(frozen=True)
@@ -23,16 +24,14 @@ class Draft:
         return NumberQueue(self.analysis, self.opinions)
 
 
-def draft_of(project: Project) -> Draft:
-    """Not for use inside a change, whose writes have no revision yet."""
-    return _draft(project.pk, project.changes.order_by("-revision").values_list("revision", "at").first())
+def count_entries(knowledge: Knowledge) -> int:
+    return sum(map(len, (knowledge.causes, knowledge.observations, knowledge.links, knowledge.actions)))
 
 
-@lru_cache(KEPT_DRAFTS)
+@kept_until_changed(lambda draft: BYTES_AN_ENTRY * count_entries(draft.analysis.knowledge))
 @collector_paused()
-def _draft(project_id: int, latest: tuple[int, datetime] | None) -> Draft:
-    """The time is in the key because a restored backup uses revisions again."""
-    knowledge, opinions = knowledge_and_opinions(Project(pk=project_id))
+def draft_of(project: Project) -> Draft:
+    knowledge, opinions = knowledge_and_opinions(Project(pk=project.pk))
     analysis = Analysis(knowledge)
     if knowledge.causes:
         _ = analysis.candidates  # and with them all that the pages ask for, while the collector is paused

@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from consultation.consulting.limits import MAX_SEARCH_LETTERS
 from consultation.control.wording import Question, Wording
-from consultation.publishing.limits import MAX_CACHED_GUIDES
+from workspace.caches import kept_with_argument
 
 MOST_RESULTS, MOST_SUGGESTIONS = 10, 6
 NAME_WEIGHT, OTHER_WEIGHT = 1.0, 0.6
@@ -74,6 +73,6 @@ class _Index:
         return likeness | {known: max(1 - 0.2 * distance, likeness.get(known, 0)) for known, distance, _ in near}
 
 
-@lru_cache(MAX_CACHED_GUIDES)
+@kept_with_argument
 def _index_of(wording: Wording) -> _Index:
     return _Index(wording)

@@ -1,17 +1,27 @@
 """Finding a stored guide, and the control layer's guide for it."""
 
 import json
-from functools import lru_cache
 
 from django.db.models import QuerySet
 
 from consultation.control.guide import Guide
 from consultation.control.settings import GuideSettings
-from consultation.publishing.limits import MAX_CACHED_GUIDES
+from consultation.publishing.limits import PUBLISHED_GUIDE_CACHE_BYTES, TRIAL_GUIDE_CACHE_BYTES
 from consultation.publishing.models import Publication, StoredGuide
+from networks.engine.footprint import bytes_in_use
 from networks.services.versions import model_with_digest
+from workspace.caches import ByteCache
 from workspace.errors import NotFound
 from workspace.models import Project
+
+
+def _bytes_of(guide: Guide) -> int:
+    return bytes_in_use(guide.model.network)
+
+
+# Apart, so that experts who try draft after draft never push out a guide that end users are on.
+PUBLISHED_GUIDES = ByteCache(PUBLISHED_GUIDE_CACHE_BYTES, _bytes_of)
+TRIAL_GUIDES = ByteCache(TRIAL_GUIDE_CACHE_BYTES, _bytes_of)
 
 
 def publications() -> QuerySet[Publication]:
@@ -42,9 +52,17 @@ def control_of(guide: StoredGuide) -> Guide:
     return guide_for(guide.digest, guide.settings_data)
 
 
-@lru_cache(MAX_CACHED_GUIDES)
 def guide_for(digest: str, settings_data: str) -> Guide:
-    return Guide.from_settings(model_with_digest(digest), GuideSettings.parse(json.loads(settings_data)))
+    key = (digest, settings_data)
+    return PUBLISHED_GUIDES.get(key) or TRIAL_GUIDES.get(key) or _build(digest, settings_data)
+
+
+def _build(digest: str, settings_data: str) -> Guide:
+    guide = Guide.from_settings(model_with_digest(digest), GuideSettings.parse(json.loads(settings_data)))
+    published = StoredGuide.objects.filter(digest=digest, settings_data=settings_data).exclude(number=None).exists()
+    cache = PUBLISHED_GUIDES if published else TRIAL_GUIDES
+    cache.put((digest, settings_data), guide)
+    return guide
 
 
 def settings_text(settings: GuideSettings) -> str:

@@ -11,7 +11,6 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from networks.engine.cache import ByteCache
 from networks.engine.encoding import Encoding, integers, running_total
 from networks.engine.kernels.annealing import Arcs, Evidence, Walker, draw_forward, list_arcs, sweep
 from networks.engine.kernels.arrays import NONE, TABLE, Ints, Request, States
@@ -20,6 +19,7 @@ from networks.engine.kernels.propagation import weigh
 from networks.engine.limits import ESTIMATE_CACHE_BYTES, MAX_ESTIMATE_CELLS
 from networks.engine.network import Floats
 from networks.engine.results import Lanes
+from workspace.caches import ByteCache
 
 EFFORT = 150_000  # walkers times relevant variables and arcs
 FEWEST_WALKERS, MOST_WALKERS = 24, 1000
@@ -42,7 +42,7 @@ class Population:
 
 
 # One step of a consultation makes several queries under the same answers.
-_POPULATIONS: ByteCache[Population] = ByteCache(ESTIMATE_CACHE_BYTES)
+_POPULATIONS: ByteCache[Population] = ByteCache(ESTIMATE_CACHE_BYTES, lambda population: population.nbytes)
 _serials = count()
 
 
@@ -99,9 +99,7 @@ class Estimator:
 
     def _population(self, codes: Sequence[int], soft: Floats) -> Population:
         key = (self._serial, frozenset(codes), soft.tobytes())
-        if (population := _POPULATIONS.get(key)) is None:
-            _POPULATIONS.put(key, population := self._anneal(sorted(codes), soft))
-        return population
+        return _POPULATIONS.fetch(key, lambda: self._anneal(sorted(codes), soft))
 
     def _anneal(self, codes: Sequence[int], soft: Floats) -> Population:
         evidence, log_evidence = self._evidence(codes, soft)

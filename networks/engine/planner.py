@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.engine.cache import ByteCache
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, integers
 from networks.engine.kernels.arrays import FREE, LEFT_OUT, TABLE, Ints
 from networks.engine.kernels.contraction import mark_ancestors
@@ -18,6 +17,7 @@ from networks.engine.limits import LARGE_PLAN_BYTES, LAYOUT_CACHE_BYTES, MAX_PLA
 from networks.engine.network import Floats
 from networks.engine.plans import ReadyPlan, build_plan, building_bytes
 from networks.engine.turns import needs_turn, take_turn
+from workspace.caches import ByteCache
 
 # These only trade speed for speed: every plan gives the same numbers.
 WHOLE_WORK = 10_000  # a network this small gets one plan with all its gates in it
@@ -28,6 +28,7 @@ WORTH_HALVING = 3_000_000  # the price of a plan whose targets may be cheaper to
 HALVING_GAIN = 4  # and how many times dearer it must be than a plan for no target
 HALVING_RISK = 1.5  # halves may cost a little more than the whole, as their own halves may cost far less
 LARGE_BUILD = 2_000_000  # entries; threads take turns to build such plans
+WRAPPING_BYTES = 1500  # of the Python objects around a plan's arrays
 
 NOTHING: frozenset[int] = frozenset()
 NO_VARIABLES = integers(())
@@ -66,8 +67,14 @@ Candidate = ReadyPlan | Layout | Unfit
 
 SHARED = Pattern()
 
-PLANS: ByteCache[ReadyPlan] = ByteCache(PLAN_CACHE_BYTES)
-_SHAPES: ByteCache[Layout | Unfit] = ByteCache(LAYOUT_CACHE_BYTES)  # apart, so that a large plan evicts no verdict
+
+def _bytes_of(candidate: Candidate) -> int:
+    return candidate.nbytes + WRAPPING_BYTES
+
+
+PLANS: ByteCache[ReadyPlan] = ByteCache(PLAN_CACHE_BYTES, _bytes_of)
+# Apart from the plans, so that a large plan evicts no verdict.
+_SHAPES: ByteCache[Layout | Unfit] = ByteCache(LAYOUT_CACHE_BYTES, _bytes_of)
 _serials = count()
 
 

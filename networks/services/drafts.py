@@ -4,23 +4,27 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.db import transaction
 
 from acquisition.knowledge.schema import Knowledge
 from acquisition.services.authorship import Authors, authors_of
+from acquisition.services.drafts import count_entries
 from acquisition.services.reading import knowledge_of
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_from_json
-from networks.limits import MAX_CACHED_DRAFTS
 from networks.models import DraftSettings, ImportedNetwork, StoredCorrection, Version
 from workspace.access import project_for
 from workspace.changes import Batch
+from workspace.draft_cache import kept_until_changed
 from workspace.errors import InputError
-from workspace.models import Change, Project, Role, User
+from workspace.models import Project, Role, User
+
+BYTES_AN_ENTRY = 5500  # of a cause, observation, link or action, with its share of the model and of a guide
+BYTES_A_STORED_LETTER = 12  # the same for the text of an imported network
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,14 @@ class Source:
         if isinstance(self.origin, Knowledge):
             return Model.from_knowledge(self.origin.model_copy(update={"corrections": tuple(corrections)}))
         return Model.from_network(network_from_json(json.loads(self.origin.data)), corrections, self.origin.warnings)
+
+    @property
+    def size(self) -> int:
+        """In bytes, once its model is made and in use. It is estimated without making the model."""
+        origin = self.origin
+        if isinstance(origin, ImportedNetwork):
+            return BYTES_A_STORED_LETTER * len(origin.data)
+        return BYTES_AN_ENTRY * count_entries(origin)
 
     @cached_property
     def model(self) -> Model:
@@ -76,27 +88,24 @@ def digest_of(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="surrogatepass")).hexdigest()
 
 
+_SOURCES: WeakValueDictionary[str, Source] = WeakValueDictionary()  # of the drafts in memory, by key
+
+
+@kept_until_changed(lambda draft: draft.source.size if draft else 0)
 def draft_of(project: Project) -> Draft | None:
     """None while the project has neither knowledge nor a network."""
-    latest = Change.objects.filter(project=project).order_by("-revision").values_list("revision", "at").first()
-    return _draft_after(project.pk, latest) if latest else None
+    projects = Project.objects.filter(pk=project.pk)
+    draft = _read(projects.get())
+    if draft and not projects.filter(revision=draft.revision).exists():
+        with transaction.atomic():  # someone wrote in between, so this time writers wait
+            return _read(projects.select_for_update(no_key=True).get())
+    return draft
 
 
 def required_draft(project: Project) -> Draft:
     if draft := draft_of(project):
         return draft
     raise InputError("This project has no causes and no network yet. Add some, or import a file.")
-
-
-@lru_cache(MAX_CACHED_DRAFTS)
-def _draft_after(project_id: int, change: tuple[int, datetime]) -> Draft | None:
-    """The time tells this change from another with the same revision, made after a backup was restored."""
-    projects = Project.objects.filter(pk=project_id)
-    draft = _read(projects.get())
-    if draft and not projects.filter(revision=draft.revision).exists():
-        with transaction.atomic():  # someone wrote in between, so this time writers wait
-            return _read(projects.select_for_update(no_key=True).get())
-    return draft
 
 
 def _read(project: Project) -> Draft | None:
@@ -110,14 +119,9 @@ def _read(project: Project) -> Draft | None:
         if isinstance(origin, Knowledge)
         else [origin.data, origin.filename, *origin.warnings]
     )
-    key = digest_of(*content, *(each.data for each in corrections))
-    source = _shared(Source(key, origin, tuple(each.content for each in corrections)))
-    return Draft(project.pk, revision, source, corrections)
-
-
-@lru_cache(MAX_CACHED_DRAFTS)
-def _shared(source: Source) -> Source:
-    return source
+    texts = [*content, *(each.data for each in corrections)]
+    source = Source(digest_of(*texts), origin, tuple(each.content for each in corrections))
+    return Draft(project.pk, revision, _SOURCES.setdefault(source.key, source), corrections)
 
 
 def imported_network(project: Project) -> ImportedNetwork | None:

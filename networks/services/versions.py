@@ -1,18 +1,24 @@
 """Reading versions. They never change, so each process keeps the latest ones that it used."""
 
 import json
-from functools import lru_cache
 
 from networks.diagnostic_model import Model
-from networks.limits import MAX_CACHED_VERSIONS
+from networks.engine.footprint import bytes_in_use
+from networks.limits import VERSION_CACHE_BYTES
 from networks.models import Version
+from workspace.caches import ByteCache
+
+MODELS: ByteCache[Model] = ByteCache(VERSION_CACHE_BYTES, lambda model: bytes_in_use(model.network))
 
 
 def model_of(version: Version) -> Model:
     return model_with_digest(version.digest)
 
 
-@lru_cache(MAX_CACHED_VERSIONS)
 def model_with_digest(digest: str) -> Model:
     """Keyed by content and not by row, so that it stays right when a backup is restored."""
+    return MODELS.fetch(digest, lambda: _read(digest))
+
+
+def _read(digest: str) -> Model:
     return Model.from_json(json.loads(Version.objects.filter(digest=digest).values_list("data", flat=True)[0]))

@@ -4,7 +4,7 @@ import pytest
 
 from consultation.consulting.outcomes import recorded_outcomes
 from consultation.consulting.preparing import prepare_live_guides
-from consultation.publishing.guides import guide_for, live_guide
+from consultation.publishing.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of, live_guide
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, published, pump_model
 from tests.fixtures.people import client_of
@@ -69,8 +69,10 @@ def test_the_outcome_form_asks_for_a_description_and_takes_any_listed_cause(cast
 
 
 def test_the_first_end_user_finds_a_prepared_guide_built(cast, cardiac):
-    guide_for.cache_clear()
+    PUBLISHED_GUIDES.clear()
+    TRIAL_GUIDES.clear()
     prepare_live_guides(done := set())
-    assert (done, guide_for.cache_info().misses) == ({live_guide(cardiac).pk}, 1)
-    Session.start(cast.end_user, cardiac)
-    assert guide_for.cache_info().misses == 1
+    live = live_guide(cardiac)
+    prepared = PUBLISHED_GUIDES.get((live.digest, live.settings_data))
+    assert done == {live.pk}
+    assert control_of(Session.start(cast.end_user, cardiac).consultation.guide) is prepared

@@ -12,7 +12,7 @@ from consultation.consulting import services
 from consultation.consulting.state import state_of
 from consultation.consulting.steps import Step, replay
 from consultation.control.guide import Guide
-from consultation.publishing.guides import control_of, guide_for
+from consultation.publishing.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of
 from consultation.publishing.services import publish
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, pump_model
@@ -62,7 +62,8 @@ def test_going_back_undoes_one_step_at_a_time_and_deletes_no_event(session):
 
 def test_it_survives_a_restart_and_reading_it_needs_no_inference(session, monkeypatch):
     before = session.answer(dark="yes")
-    guide_for.cache_clear()
+    PUBLISHED_GUIDES.clear()
+    TRIAL_GUIDES.clear()
     monkeypatch.delattr(Guide, "advise")
     assert session.resume() == before
 

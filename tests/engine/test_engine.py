@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,11 +14,11 @@ from benchmarks.harness import public_network
 from benchmarks.plants import ROOT, VAGUE, breakdown, flat_table, plant
 from networks.diagnostic_model import Model
 from networks.engine import layout, planner, plans
-from networks.engine.cache import OVERHEAD, ByteCache
 from networks.engine.inference import Engine, Event, warm_up
 from networks.engine.network import Decision, Gate, Network, Table, Variable
 from tests.engine.test_network import COIN, COPY, network_of
 from tests.oracle import Joint
+from workspace.caches import ByteCache
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
 
 
@@ -156,7 +155,7 @@ def test_threads_share_an_engine_and_a_small_cache(monkeypatch):
     cases = [{o.id: truth[o.id] for o in knowledge.observations[::2]} for truth in truths]
     network = Model.from_knowledge(knowledge).network
     expected = [beliefs.flat for beliefs in map(Engine(network).beliefs, cases)]
-    monkeypatch.setattr(planner, "PLANS", cache := ByteCache(1 << 20))
+    monkeypatch.setattr(planner, "PLANS", cache := ByteCache(1 << 20, lambda plan: plan.nbytes))
     with ThreadPoolExecutor(6) as pool:
         np.testing.assert_allclose([b.flat for b in pool.map(Engine(network).beliefs, cases)], expected, atol=1e-12)
     assert 0 < cache.used <= cache.limit
@@ -187,15 +186,6 @@ def test_only_a_new_abnormal_finding_needs_a_new_plan(monkeypatch):
     engine.beliefs({"noise": "yes", ROOT: "yes"})
     monkeypatch.delattr(planner, "lay_out")
     assert engine.beliefs({"noise": "yes", "heat": "no", "humid": "yes", ROOT: "yes"}).exact
-
-
-def test_the_cache_drops_what_was_used_longest_ago():
-    cache, item = ByteCache(3 * (OVERHEAD + 100)), SimpleNamespace(nbytes=100)
-    for key in "abc":
-        cache.put(key, item)
-    cache.get("a")
-    cache.put("d", item)
-    assert [key for key in "abcd" if cache.get(key)] == ["a", "c", "d"]
 
 
 RESTART = """

@@ -2,7 +2,7 @@ import pytest
 
 from acquisition.services import causes, comments
 from networks.services.drafts import draft_of, make_version
-from networks.services.versions import model_of, model_with_digest
+from networks.services.versions import MODELS, model_of
 from workspace.errors import Forbidden, InputError
 
 
@@ -32,7 +32,7 @@ def test_a_version_is_stored_once_and_never_changes(cast, pump):
     assert make_version(cast.expert, pump) == version
     causes.delete_cause(cast.expert, pump, "seal")
     assert make_version(cast.engineer, pump) != version
-    model_with_digest.cache_clear()
+    MODELS.clear()
     assert model_of(version).beliefs({"puddle": "yes"}) == beliefs
     with pytest.raises(TypeError):
         version.save()

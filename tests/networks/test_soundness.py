@@ -8,7 +8,7 @@ from networks.diagnostic_model import Model
 from networks.services.corrections import add_correction, remove_correction
 from networks.services.drafts import draft_of, make_version
 from networks.services.transfer import create_project_from, import_model
-from networks.services.versions import model_of, model_with_digest
+from networks.services.versions import MODELS, model_of
 from tests.consulting.samples import example
 from tests.knowledge.samples import action, cause, knowledge
 from tests.networks.samples import network_of, project_of
@@ -86,5 +86,5 @@ def test_a_version_keeps_the_guesses_that_it_was_made_with(cast, pump, monkeypat
     made, version = draft_of(pump).model, make_version(cast.engineer, pump)
     monkeypatch.setattr(guesses, "SUCCESS", 0.5)
     monkeypatch.setattr(guesses, "FALSE_ALARM_SHARE", 0.001)
-    model_with_digest.cache_clear()
+    MODELS.clear()
     assert (model_of(version).numbers, model_of(version).analysis.priors) == (made.numbers, made.analysis.priors)
