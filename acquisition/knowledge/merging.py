@@ -19,6 +19,10 @@ def given_numbers(knowledge: Knowledge) -> dict[Slot, Values]:
     }
 
 
+def slots_of(knowledge: Knowledge) -> list[Slot]:
+    return [slot for slot, _ in _numbers(knowledge)]
+
+
 def _numbers(knowledge: Knowledge) -> Iterator[tuple[Slot, Values | float | None]]:
     for cause in knowledge.causes:
         yield Slot("base", cause.id), cause.base

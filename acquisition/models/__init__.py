@@ -1,7 +1,7 @@
 from acquisition.models.collaboration import Column, Comment, ProposedRow, Visit
 from acquisition.models.knowledge import Action, Cause, Fix, Link, Named, Observation, Photo
 from acquisition.models.numbers import Assessment
-from acquisition.sheets.models import PendingTable
+from acquisition.sheets.models import ImportedSheet, PendingTable
 
 __all__ = [
     "Action",
@@ -10,6 +10,7 @@ __all__ = [
     "Column",
     "Comment",
     "Fix",
+    "ImportedSheet",
     "Link",
     "Named",
     "Observation",

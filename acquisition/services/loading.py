@@ -8,10 +8,9 @@ from django.db import transaction
 
 from acquisition.knowledge import pooling
 from acquisition.knowledge.bulk import collector_paused
-from acquisition.knowledge.merging import given_numbers, merged_structure, under_root
+from acquisition.knowledge.merging import given_numbers, merged_structure, slots_of, under_root
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.schema import Entry, Knowledge
-from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
 from acquisition.services.reading import (
     ACTION_FIELDS,
@@ -110,8 +109,8 @@ def _store_numbers(
     states = {observation.id: observation.states for observation in structure.observations}
     own_states = {observation.id: observation.states for observation in knowledge.observations}
     numbers, guessed = given_numbers(knowledge), set(knowledge.guessed)
-    if replace:
-        numbers = dict.fromkeys(map(Slot.parse, opinions), ()) | numbers
+    if replace:  # what is deleted keeps its numbers, so that it comes back whole when the deletion is undone
+        numbers = dict.fromkeys(slots_of(knowledge), ()) | numbers
     new = []
     for slot, values in numbers.items():
         rough = str(slot) in guessed

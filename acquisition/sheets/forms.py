@@ -62,6 +62,12 @@ class SubmittedChoices(forms.Form):
             return Choices(sheet)
         return Choices(sheet, header, dict(_meanings(self.data)) if header == shown_header else {})
 
+    def to_keep(self) -> dict[str, str]:
+        """The fields that bring the same preview back."""
+        self.is_valid()
+        kept = {name: str(value) for name, value in self.cleaned_data.items() if value is not None}
+        return kept | {f"column_{index}": meaning.value for index, meaning in _meanings(self.data)}
+
     @property
     def matches_preview(self) -> bool:
         return self.is_valid() and self.cleaned_data["shown"] == f"{self.choices().sheet}:{self.choices().header}"

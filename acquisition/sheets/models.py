@@ -10,6 +10,7 @@ class PendingTable(models.Model):
     filename = models.CharField(max_length=255)
     name = models.CharField(max_length=200, blank=True)  # of the new project
     data = models.BinaryField()
+    choices = models.JSONField(default=dict)  # the fields of its preview, as last sent
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -17,3 +18,13 @@ class PendingTable(models.Model):
 
     def __str__(self) -> str:
         return self.filename
+
+
+class ImportedSheet(models.Model):
+    """The edited rows of an exported sheet as they were imported, to compare a corrected copy of it with."""
+
+    change = models.OneToOneField("workspace.Change", models.CASCADE, related_name="+")
+    rows = models.JSONField()  # of knowledge.tables.earlier_imports.ImportedRow
+
+    def __str__(self) -> str:
+        return str(self.change)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from acquisition.knowledge.schema import Knowledge
-from acquisition.knowledge.tables.changes import changes_between
+from acquisition.knowledge.tables.changes import changes_between, losses_between, renamings_between
 from acquisition.knowledge.tables.own_format import HEADINGS, LISTS, CauseRow, cause_rows
 
 _MOST_SHOWN, _ALL_OPEN = 3_000, 60
@@ -51,6 +51,8 @@ class Outcome:
             (len(knowledge.actions) - len(before.actions), "action"),
         ]
         self.changed = sum(map(bool, changes.values()))
+        self.renamings = renamings_between(before, knowledge)
+        self.losses = losses_between(before, knowledge)
 
 
 def _leaves(knowledge: Knowledge, before: Knowledge) -> int:

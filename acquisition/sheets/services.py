@@ -1,19 +1,24 @@
 """Importing and exporting tables. A `project` of None stands for a new one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.tables.earlier_imports import ImportedRow
+from acquisition.knowledge.tables.own_sheets import ProjectPast
 from acquisition.knowledge.tables.reading import Choices, Reading, Table, interpret, open_table
 from acquisition.knowledge.tables.writing import write_table
+from acquisition.models import Action, Cause, Observation
 from acquisition.services.loading import create_from_knowledge, load_knowledge
 from acquisition.services.reading import has_knowledge, knowledge_of
 from acquisition.sheets import limits
-from acquisition.sheets.models import PendingTable
+from acquisition.sheets.models import ImportedSheet, PendingTable
 from workspace.access import project_for
 from workspace.errors import Conflict, InputError, NotFound
 from workspace.models import Change, Project, Role, User
@@ -44,10 +49,31 @@ def preview_table(
     project = project and _with_table(actor, project)
     throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
     table, present = open_table(data, filename, choices), knowledge_of(project) if project else None
+    past = _past_of(actor, project) if project else None
     try:
-        return Preview(table, project, present, interpret(table, name, present))
+        return Preview(table, project, present, interpret(table, name, present, past))
     except InputError as error:
         return Preview(table, project, present, None, str(error))
+
+
+def _past_of(actor: User, project: Project) -> ProjectPast:
+    deleted = (model.objects.filter(project=project, archived=True) for model in (Cause, Observation, Action))
+    imports = _sheets_of(actor, project).filter(change__undone_by=None).values_list("rows", flat=True)
+    return ProjectPast(
+        {key for records in deleted for key in records.values_list("key", flat=True)},
+        [[ImportedRow(*row) for row in rows] for rows in imports],
+    )
+
+
+def _sheets_of(actor: User, project: Project) -> QuerySet[ImportedSheet]:
+    return ImportedSheet.objects.filter(change__project=project, change__actor=actor).order_by("-pk")
+
+
+def _remember(change: Change, reading: Reading) -> None:
+    if reading.rows:
+        ImportedSheet.objects.create(change=change, rows=reading.rows)
+        older = _sheets_of(change.actor, change.project)[limits.MAX_REMEMBERED_SHEETS :]
+        ImportedSheet.objects.filter(pk__in=list(older.values_list("pk", flat=True))).delete()
 
 
 def accept_preview(actor: User, preview: Preview, *, name: str = "", seen: int | None = None) -> Imported:
@@ -62,6 +88,8 @@ def accept_preview(actor: User, preview: Preview, *, name: str = "", seen: int |
     if seen not in (None, project.revision):
         raise Conflict("Someone has changed the project in the meantime. Look at the preview again, then accept it.")
     change = load_knowledge(actor, project, reading.knowledge, summary, replace=True, seen=project.revision)
+    if change:
+        _remember(change, reading)
     return Imported(project, change, reading)
 
 
@@ -88,6 +116,12 @@ def accept_held(actor: User, pending: PendingTable, preview: Preview, *, name: s
     if not discard_table(pending):  # a second click must not make a second project
         raise NotFound("This table has been imported already.")
     return accept_preview(actor, preview, name=name, seen=seen)
+
+
+def keep_choices(pending: PendingTable, choices: Mapping[str, str]) -> None:
+    """So that the preview is the same after a reload."""
+    pending.choices = dict(choices)
+    PendingTable.objects.filter(pk=pending.pk).update(choices=pending.choices)
 
 
 def discard_table(pending: PendingTable) -> bool:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from acquisition.knowledge.tables.own_format import cause_rows
-from acquisition.knowledge.tables.own_sheets import is_own_sheet
+from acquisition.knowledge.tables.own_lines import is_own_sheet
 from acquisition.knowledge.tables.reading import check_size
 from acquisition.sheets import services
 from acquisition.sheets.forms import PreviewForm, SubmittedChoices, UploadForm
@@ -50,7 +50,10 @@ def preview(request: SignedInRequest, project: Project | None = None, *, table_i
     if "discard" in request.POST:
         services.discard_table(pending)
         return redirect("acquisition:import_table", project.pk) if project else redirect("acquisition:new_from_table")
-    submitted, refusal = SubmittedChoices(request.POST), ""
+    refusal = ""
+    submitted = SubmittedChoices(request.POST or pending.choices)
+    if request.POST:
+        services.keep_choices(pending, submitted.to_keep())
     choices, name = submitted.choices(), submitted.cleaned_data.get("name") or pending.name
     shown = services.preview_table(request.user, project, bytes(pending.data), pending.filename, choices, name)
     if "accept" in request.POST and shown.reading:

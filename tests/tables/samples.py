@@ -2,13 +2,16 @@
 
 import csv
 import io
+import re
 import zipfile
 
 from openpyxl import Workbook
 
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.tables import read_table
+from acquisition.knowledge.tables.own_sheets import ProjectPast
 from acquisition.knowledge.tables.reading import interpret, open_table
+from acquisition.knowledge.tables.writing import write_table
 
 FMEA = [
     ["System", "Component", "Failure mode", "Effects", "Severity", "Cause", "Occurrence", "Recommended action", "RPN"],
@@ -74,6 +77,33 @@ def read(rows):
 
 def reading_of(data, present=None, filename="pump.csv"):
     return interpret(open_table(data, filename), present=present)
+
+
+class Offline:
+    """A project's sheet, open in a spreadsheet."""
+
+    def __init__(self, knowledge):
+        self.rows = list(csv.DictReader(io.StringIO(write_table(knowledge, ".csv")[0].decode("utf-8-sig"))))
+
+    def __getitem__(self, cause):
+        return next(row for row in self.rows if row["Cause"] == cause)
+
+    def replace(self, old, new):
+        """Whole names only. Returns whether there were any."""
+        whole_name = rf"(?m)^{re.escape(old)}(?=( \(recovery\))?( \(workaround\))?$)"
+        before = [dict(row) for row in self.rows]
+        for row in self.rows:
+            for heading in ("Cause", "Under", "Background", "Symptoms", "Tests", "Actions"):
+                row[heading] = re.sub(whole_name, new, row[heading])
+        return self.rows != before
+
+    def as_csv(self):
+        headings = list(self.rows[0])
+        return as_csv([headings, *([row.get(name, "") for name in headings] for row in self.rows)])
+
+    def merged_into(self, present, *earlier_readings):
+        past = ProjectPast(imports=[reading.rows for reading in earlier_readings])
+        return interpret(open_table(self.as_csv(), "pump.csv"), present=present, past=past)
 
 
 def named(knowledge, name):

@@ -3,14 +3,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from acquisition.services.causes import delete_cause
 from acquisition.services.loading import create_from_knowledge, load_knowledge
 from acquisition.services.reading import knowledge_of
 from acquisition.sheets import limits, services
 from acquisition.sheets.models import PendingTable
 from tests.consulting.driving import answer_as_normal, notice
+from tests.consulting.samples import example
 from tests.fixtures.browser import look
 from tests.fixtures.people import client_of, enrol
-from tests.tables.samples import FMEA, MANUAL, MATRIX, as_csv, as_workbook, items, paths, read
+from tests.tables.samples import FMEA, MANUAL, MATRIX, Offline, as_csv, as_workbook, items, paths, read
+from workspace.changes import undo
 from workspace.errors import Forbidden
 from workspace.models import Project
 
@@ -47,6 +50,46 @@ def test_nothing_is_stored_until_the_corrected_preview_is_accepted(cast):
     project = Project.objects.get()
     assert (project.name, paths(knowledge_of(project))) == ("Pump stops", paths(read(MANUAL)))
     assert importing.client.post(importing.address, {"accept": ""}).status_code == 404
+
+
+def test_a_reloaded_preview_keeps_the_mended_columns(cast):
+    importing = Importing(cast.expert, NEW, as_csv([["Seen", "Because", "Then"], *MANUAL[1:]]))
+    importing.post(column_0="symptom", column_1="cause", name="Pump stops")
+    importing.page = importing.client.get(importing.address)
+    importing.post(accept="")
+    assert paths(knowledge_of(Project.objects.get(name="Pump stops"))) == paths(read(MANUAL))
+
+
+@pytest.mark.parametrize("rows", [MANUAL, MATRIX], ids=["without it", "with its namesake"])
+def test_what_was_deleted_before_an_import_comes_back_with_its_numbers(cast, rows):
+    project = enrol(cast, create_from_knowledge(cast.owner, read(MATRIX)))
+    before = knowledge_of(project)
+    delete_cause(cast.expert, project, "worn_bearing")
+    deletion = project.revision
+    assert Importing(cast.expert, import_page(project), as_csv(rows)).post(accept="").status_code == 302
+    undo(cast.expert, project, deletion)
+    after = knowledge_of(project)
+    assert set(before.causes) <= set(after.causes)
+    assert set(before.links) <= set(after.links)
+
+
+def test_a_sheet_can_be_corrected_and_imported_again(cast, project):
+    sheet = Offline(knowledge_of(project))
+    for name in ("Blwon main fuse", "Blown main fuse"):
+        sheet.rows[1]["Cause"] = name
+        Importing(cast.expert, import_page(project), sheet.as_csv()).post(accept="")
+        assert paths(knowledge_of(project))[0] == name
+
+
+def test_the_preview_says_what_would_be_renamed_and_lost(cast):
+    project = enrol(cast, create_from_knowledge(cast.owner, example("car.json").knowledge))
+    sheet = Offline(knowledge_of(project))
+    sheet.replace("Low fuel pressure", "")
+    sheet.replace("Jump-start the car", "Use jump leads")
+    page = Importing(cast.expert, import_page(project), sheet.as_csv()).page.text
+    assert "no longer lists “Low fuel pressure”, and loses the number for it" in page
+    assert "Out of use with it: its safety note, question" in page
+    assert "“Jump-start the car” is renamed “Use jump leads”" in page
 
 
 def test_a_table_can_be_pasted_and_discarded(cast):

@@ -16,23 +16,9 @@ from acquisition.knowledge.tables import read_table
 from acquisition.knowledge.tables.own_format import cause_rows
 from acquisition.knowledge.tables.writing import write_table
 from tests.knowledge.samples import documents
-from tests.tables.samples import FMEA, MANUAL, MATRIX, as_csv, fixes, items, named, paths, read, reading_of
+from tests.tables.samples import FMEA, MANUAL, MATRIX, Offline, as_csv, fixes, items, named, paths, read, reading_of
 
 AGV = read_knowledge((files("ascertain") / "examples/agv.json").read_bytes())
-
-
-class Offline:
-    """A project's sheet, open in a spreadsheet."""
-
-    def __init__(self, knowledge):
-        self.rows = list(csv.DictReader(io.StringIO(write_table(knowledge, ".csv")[0].decode("utf-8-sig"))))
-
-    def __getitem__(self, cause):
-        return next(row for row in self.rows if row["Cause"] == cause)
-
-    def merged_into(self, present):
-        headings = list(self.rows[0])
-        return reading_of(as_csv([headings, *([row.get(name, "") for name in headings] for row in self.rows)]), present)
 
 
 def edited(knowledge, cause, **cells):
@@ -193,3 +179,94 @@ def test_a_table_from_elsewhere_is_matched_by_name_and_replaces_only_guesses():
     assert items(merged, "Worn bearing") == {"Heat alarm": (0.5,), "Motor fault alarm": (0.85,), "Squeal": None}
     assert named(merged, "Worn bearing").base == named(present, "Worn bearing").base
     assert fixes(merged) == [("Oil it", ["Worn bearing"])]
+
+
+CAR = read_knowledge((files("ascertain") / "examples/car.json").read_bytes())
+
+
+def with_name(knowledge, part, old, new):
+    entries = (each.model_copy(update={"name": new}) if each.name == old else each for each in getattr(knowledge, part))
+    return knowledge.model_copy(update={part: tuple(entries)})
+
+
+@pytest.mark.parametrize("knowledge", [CAR, AGV], ids=["car", "agv"])
+@pytest.mark.parametrize("part", ["causes", "observations", "actions"])
+def test_whatever_is_reworded_everywhere_is_renamed_and_nothing_else_changes(knowledge, part):
+    everything = [each.name for each in (*knowledge.causes, *knowledge.observations, *knowledge.actions)]
+    for entry in getattr(knowledge, part):
+        if everything.count(entry.name) == 1:
+            sheet = Offline(knowledge)
+            if sheet.replace(entry.name, "Quite other words"):
+                expected = with_name(knowledge, part, entry.name, "Quite other words")
+                assert sheet.merged_into(knowledge).knowledge == expected
+                assert sheet.merged_into(expected).knowledge == expected
+
+
+def test_a_reworded_entry_is_found_among_others_that_were_added_and_moved():
+    present = read(MATRIX)
+    sheet = Offline(present)
+    sheet["Worn bearing"]["Symptoms"] = "Motor fault lamp\nHeat alarm\nSqueal"
+    merged = sheet.merged_into(present).knowledge
+    assert items(merged, "Worn bearing") == {"Heat alarm": (0.5,), "Motor fault lamp": (0.85,), "Squeal": None}
+
+
+def test_an_entry_reworded_in_one_of_its_rows_is_another_entry():
+    merged = edited(read(MANUAL), "Blown fuse", Symptoms="Pump is dead")
+    assert list(items(merged, "Blown fuse")) == ["Pump is dead"]
+    assert "Pump does not start" in items(merged, "Seized bearing")
+
+
+def test_an_entry_renamed_on_both_sides_keeps_the_projects_name():
+    sheet = Offline(read(MANUAL))
+    sheet.replace("Pump is noisy", "Pump rattles")
+    present = with_name(read(MANUAL), "observations", "Pump is noisy", "Loud pump")
+    reading = sheet.merged_into(present)
+    assert reading.knowledge == present
+    assert "renamed in the project too" in reading.report.partly_read[0].reason
+
+
+def with_mistakes(present):
+    sheet = Offline(present)
+    sheet["Blown fuse"].update(Cause="Blwon main fuse", Remarks="See F3", Symptoms="Pump does not start\nNo lihgt")
+    sheet["Seized bearing"]["Symptoms"] += "\nSmoke"
+    sheet.rows.append({"Cause": "Slak belt", "Symptoms": "Squeal"})
+    return sheet, sheet.merged_into(present)
+
+
+def test_a_corrected_sheet_corrects_its_earlier_import():
+    sheet, first = with_mistakes(read(MANUAL))
+    sheet["Blwon main fuse"].update(Cause="Blown main fuse", Remarks="See F4", Symptoms="Pump does not start\nNo light")
+    sheet["Seized bearing"]["Symptoms"] = "Pump does not start\nPump is noisy"
+    sheet["Slak belt"]["Cause"] = "Loose drive"
+    second = sheet.merged_into(first.knowledge, first)
+    assert not second.report.partly_read
+    assert [cause.id for cause in second.knowledge.causes] == [cause.id for cause in first.knowledge.causes]
+    assert {"Blown main fuse", "Loose drive"} < set(paths(second.knowledge))
+    assert named(second.knowledge, "Blown main fuse").remarks == "See F4"
+    assert named(second.knowledge, "No light").id == named(first.knowledge, "No lihgt").id
+    assert "Smoke" not in items(second.knowledge, "Seized bearing")
+    assert sheet.merged_into(second.knowledge, second, first).knowledge == second.knowledge
+
+
+def test_another_copy_of_the_export_or_a_later_export_takes_back_nothing():
+    _, first = with_mistakes(read(MANUAL))
+    for exported in (read(MANUAL), first.knowledge):
+        other = Offline(exported)
+        other["Seized bearing"]["Remarks"] = "Theirs"
+        other.rows.append({"Cause": "Slack belts"})
+        merged = other.merged_into(first.knowledge, first).knowledge
+        assert paths(merged) == [*paths(first.knowledge), "Slack belts"]
+        assert merged.links == first.knowledge.links
+
+
+@pytest.mark.parametrize("knowledge", [CAR, AGV], ids=["car", "agv"])
+def test_an_export_without_its_references_is_still_known(knowledge):
+    sheet = Offline(knowledge)
+    del sheet.rows[0]["Reference (do not edit)"]
+    reading = sheet.merged_into(knowledge)
+    assert reading.knowledge == knowledge
+    assert not reading.report.partly_read
+    assert "no Reference column" in reading.warnings[0]
+    alone = sheet.merged_into(None).knowledge
+    assert paths(alone) == paths(knowledge)
+    assert [name for name, _ in fixes(alone)] == [name for name, _ in fixes(knowledge)]

@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 
 from acquisition.knowledge.merging import given_numbers
-from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.schema import Action, Knowledge, Observation
 from acquisition.knowledge.tables.own_format import HEADINGS, LISTS, CauseRow, cause_rows
 from acquisition.knowledge.wording import quoted_list
+
+_DETAILS = {
+    "safety": "safety note",
+    "question": "question",
+    "help": "help",
+    "photo": "photo",
+    "state_labels": "answers",
+    "remarks": "remarks",
+    "cost": "cost",
+}
 
 
 def changes_between(before: Knowledge, after: Knowledge) -> dict[str, list[str]]:
@@ -26,6 +36,53 @@ def changes_between(before: Knowledge, after: Knowledge) -> dict[str, list[str]]
     return changes
 
 
+def renamings_between(before: Knowledge, after: Knowledge) -> list[str]:
+    """Of observations and actions. A person who meant to put something else in their place has to know."""
+    said = []
+    for old_entries, new_entries in ((before.observations, after.observations), (before.actions, after.actions)):
+        names = {entry.id: entry.name for entry in new_entries}
+        said += [
+            f"“{old.name}” is renamed “{names[old.id]}”, and keeps its notes and numbers."
+            for old in old_entries
+            if names.get(old.id, old.name) != old.name
+        ]
+    return said
+
+
+def losses_between(before: Knowledge, after: Knowledge) -> list[str]:
+    """What would go with the removed entries, although no sheet shows it."""
+    return [*_lost_with_links(before, after), *_lost_with_fixes(before, after)]
+
+
+def _lost_with_links(before: Knowledge, after: Knowledge) -> Iterator[str]:
+    names = {entry.id: entry.name for entry in (*before.causes, *before.observations)}
+    kept = {link.ends for link in after.links}
+    for link in before.links:
+        if link.strength and link.ends not in kept:
+            yield f"“{names[link.cause]}” no longer lists “{names[link.item]}”, and loses the number for it."
+    unlisted = {link.item for link in before.links} - {link.item for link in after.links}
+    for observation in before.observations:
+        if observation.id in unlisted:
+            yield _out_of_use(observation, "No cause lists “{}” any more, so it is not asked.")
+
+
+def _lost_with_fixes(before: Knowledge, after: Knowledge) -> Iterator[str]:
+    names = {cause.id: cause.name for cause in before.causes}
+    kept = {action.id: {fix.cause for fix in action.fixes} for action in after.actions}
+    for action in before.actions:
+        for fix in action.fixes:
+            if fix.success is not None and fix.cause not in kept[action.id]:
+                yield f"“{names[fix.cause]}” no longer lists “{action.name}”, and loses its chance of success."
+        if action.fixes and not kept[action.id]:
+            yield _out_of_use(action, "No cause lists “{}” any more, so it is not advised.")
+
+
+def _out_of_use(entry: Observation | Action, sentence: str) -> str:
+    details = [words for field, words in _DETAILS.items() if getattr(entry, field, None)]
+    also = f" Out of use with it: its {', '.join(details)}." if details else ""
+    return sentence.format(entry.name) + also
+
+
 def _differences(old: CauseRow, new: CauseRow) -> Iterator[str]:
     if old.cause.name != new.cause.name:
         yield f"Renamed from “{old.cause.name}”."
@@ -36,7 +93,10 @@ def _differences(old: CauseRow, new: CauseRow) -> Iterator[str]:
             yield f"{HEADINGS[name]}: “{new.fields[name]}”." if new.fields[name] else f"{HEADINGS[name]}: emptied."
     for name in LISTS:
         was, now = old.lists[name], new.lists[name]
-        if added := [text for id_, text in now.items() if id_ not in was or (name == "action" and was[id_] != text)]:
+        for id_, text in now.items():
+            if was.get(id_, text) != text:
+                yield f"{HEADINGS[name]}: “{was[id_]}” becomes “{text}”."
+        if added := [text for id_, text in now.items() if id_ not in was]:
             yield f"{HEADINGS[name]}: adds {quoted_list(added)}."
         if removed := [text for id_, text in was.items() if id_ not in now]:
             yield f"{HEADINGS[name]}: removes {quoted_list(removed)}."

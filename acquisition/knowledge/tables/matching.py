@@ -1,7 +1,7 @@
 """A table from elsewhere laid over a project's knowledge. It has no ids, so things are matched by name and place."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.identifiers import unused_id
@@ -12,9 +12,9 @@ from acquisition.knowledge.tables.cells import key
 from acquisition.knowledge.tables.lists import item_key
 
 
-def merged_by_name(present: Knowledge, incoming: Knowledge) -> Knowledge:
+def merged_by_name(present: Knowledge, incoming: Knowledge, deleted_ids: Collection[str] = ()) -> Knowledge:
     """Adds what is new. Of what the project has, only guessed numbers give way, and remarks grow."""
-    return _Merger(present, incoming).knowledge()
+    return _Merger(present, incoming, deleted_ids).knowledge()
 
 
 def _by_name(entries: Iterable[Cause | Observation | Action]) -> dict[str, list[str]]:
@@ -25,12 +25,13 @@ def _by_name(entries: Iterable[Cause | Observation | Action]) -> dict[str, list[
 
 
 class _Merger:
-    def __init__(self, present: Knowledge, incoming: Knowledge) -> None:
+    def __init__(self, present: Knowledge, incoming: Knowledge, deleted_ids: Collection[str]) -> None:
+        self._deleted_ids = deleted_ids
         self._present, self._incoming = present, incoming
         self._tree, self._guessed = Hierarchy(present.causes), dict.fromkeys(present.guessed)
         self._causes = {cause.id: cause for cause in present.causes}
         self._observations = {each.id: each for each in present.observations}
-        self._taken = {*self._causes, *self._observations}
+        self._taken = {*self._causes, *self._observations, *deleted_ids}
         self._ids: dict[str, str] = {}  # from the table's to the project's
 
     def knowledge(self) -> Knowledge:
@@ -100,7 +101,7 @@ class _Merger:
 
     def _actions(self) -> tuple[Action, ...]:
         actions = {action.id: action for action in self._present.actions}
-        taken = {CONTINUE, *actions}
+        taken = {CONTINUE, *actions, *self._deleted_ids}
         # Each part has its own "Replace the seal", so a name alone is not enough.
         ours = {(key(a.name), self._part_of(fix.cause)): a.id for a in self._present.actions for fix in a.fixes}
         for action in self._incoming.actions:

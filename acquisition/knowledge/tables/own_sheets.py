@@ -1,63 +1,97 @@
 """Reading our own sheet back. Each row's reference tells what was edited offline from what changed in the project."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, cast
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, cast, get_args
 
 from acquisition.knowledge.guesses import SOMETHING_ELSE
-from acquisition.knowledge.identifiers import is_id, make_id
+from acquisition.knowledge.identifiers import make_id
 from acquisition.knowledge.likeness import plain
 from acquisition.knowledge.limits import MAX_DEPTH
 from acquisition.knowledge.rules import check_count
 from acquisition.knowledge.schema import CONTINUE, Action, Cause, Fix, Knowledge, Link, Observation, Role
 from acquisition.knowledge.slots import Slot
-from acquisition.knowledge.tables.cells import key, one_line
-from acquisition.knowledge.tables.grid import Row
+from acquisition.knowledge.tables.cells import one_line, tidy
+from acquisition.knowledge.tables.earlier_imports import ImportedRow, as_corrected, imported_row
 from acquisition.knowledge.tables.layout import Layout
 from acquisition.knowledge.tables.lists import check_entries
 from acquisition.knowledge.tables.outlines import MARKS
 from acquisition.knowledge.tables.own_format import (
+    FIELDS,
     HEADINGS,
     LISTS,
+    MARK_WORDS,
     RECOVERY,
     WORKAROUND,
     Reference,
     cause_rows,
     fingerprint,
-    unguarded,
 )
+from acquisition.knowledge.tables.own_lines import SheetLine, has_references, lines_of, name_and_id, with_copies_as_new
 from acquisition.knowledge.tables.records import Report
+from acquisition.knowledge.tables.rewording import Rewording, rewordings
 from workspace.errors import InputError
 
-_LABEL = re.compile(r"(.*?) ?\[(\w+)\]", re.ASCII)
-_NAMES = {key(heading): name for name, heading in HEADINGS.items()}
+_NO_REFERENCES = (
+    "The sheet has no Reference column, so its edits cannot be told from old text. "
+    "It adds what the project lacks, and renames, moves and removes nothing."
+)
+_CORRECTED = "This sheet carries on from one that you imported before. Only what you have changed since is applied."
 
 
-class _Line(NamedTuple):
-    row: Row
-    texts: Mapping[str, str]  # without the columns that the person has deleted
-    reference: Reference | None
+class ProjectPast(NamedTuple):
+    """What a merge has to know of a project, beyond its present knowledge."""
 
-
-def is_own_sheet(layout: Layout) -> bool:
-    return {"name", "reference"} <= {_NAMES.get(key(column.heading)) for column in layout.columns}
+    deleted_ids: Collection[str] = ()  # never given to anything new
+    imports: Sequence[Sequence[ImportedRow]] = ()  # of the same person, latest first
 
 
 def is_export_of(layout: Layout, present: Knowledge) -> bool:
     """Whether the project has its overall problem, or most of its causes."""
-    ids = {cause.id: cause for cause in present.causes}
-    known = [ids.get(line.reference.cause) for line in _lines(layout) if line.reference]
+    if has_references(layout):
+        ids = {cause.id: cause for cause in present.causes}
+        known = [ids.get(line.reference.cause) for line in lines_of(layout) if line.reference]
+    else:
+        names = {plain(cause.name): cause for cause in present.causes}
+        known = [names.get(plain(line.texts["name"])) for line in lines_of(layout)]
     return any(cause and cause.parent is None for cause in known) or 2 * sum(map(bool, known)) > len(known)
 
 
-def read_own_sheet(layout: Layout, present: Knowledge | None, problem: str, report: Report) -> Knowledge:
-    """The present knowledge with the sheet's edits, or without any, all that the sheet holds."""
+def read_own_sheet(layout: Layout, problem: str, report: Report) -> Knowledge:
+    """All that the sheet holds."""
+    editor = _SheetEditor(None, (), report)
+    editor.apply(_usable_lines(layout, report, merging=False), problem)
+    return editor.knowledge()
+
+
+def merge_own_sheet(
+    layout: Layout, present: Knowledge, past: ProjectPast, report: Report
+) -> tuple[Knowledge, list[ImportedRow]]:
+    """The present knowledge with the sheet's edits, and what to remember in case a corrected sheet follows."""
+    lines = _usable_lines(layout, report, merging=True)
+    causes = {cause.id for cause in present.causes}
+    corrected = as_corrected(lines, past.imports, causes)
+    if corrected:
+        report.warnings.append(_CORRECTED)
+    if not has_references(layout):
+        report.warnings.append(_NO_REFERENCES)
+    editor = _SheetEditor(present, past.deleted_ids, report)
+    editor.apply(corrected or lines, "")
+    rows = []
+    for line, compared in zip(lines, corrected or lines, strict=True):
+        imported = editor.imported.get(line.row.number)
+        # An added row that turned out to be one of the project's causes gives no right to rename that.
+        if imported and line.edited_columns() and (compared.reference or imported.cause not in causes):
+            rows.append(imported_row(line, imported))
+    return editor.knowledge(), rows
+
+
+def _usable_lines(layout: Layout, report: Report, *, merging: bool) -> list[SheetLine]:
     lines = []
-    for line in _lines(layout):
+    for line in lines_of(layout):
         if not line.texts["name"]:
             report.leave_out(line.row, "It names no cause.")
-        elif line.texts["reference"] and not line.reference and present:
+        elif line.texts.get("reference") and not line.reference and merging:
             report.leave_out(line.row, "Its reference has been altered, so its edits cannot be told from old text.")
         else:
             lines.append(line)
@@ -65,27 +99,18 @@ def read_own_sheet(layout: Layout, present: Knowledge | None, problem: str, repo
         raise InputError("No row below the headings names a cause.")
     check_count("causes", lines)
     check_entries(sum(text.count("\n") for line in lines for text in line.texts.values()))
-    return _Editor(present, report).apply(lines, problem)
+    return with_copies_as_new(lines)
 
 
-def _lines(layout: Layout) -> Iterator[_Line]:
-    columns = {_NAMES[key(c.heading)]: c.index for c in reversed(layout.columns) if key(c.heading) in _NAMES}
-    for row in layout.sheet.rows[layout.start :]:
-        texts = {name: row.cell(index) for name, index in columns.items()}
-        if layout.sheet.separator:
-            texts = {name: unguarded(text) for name, text in texts.items()}
-        texts["name"] = one_line(texts["name"])
-        yield _Line(row, texts, Reference.parse(texts["reference"]))
+def _action_label(text: str) -> str:
+    return text.removesuffix(WORKAROUND).removesuffix(RECOVERY)
 
 
-def _name_and_id(label: str) -> tuple[str, str]:
-    match = _LABEL.fullmatch(label)
-    return (match[1] or match[2], match[2]) if match and is_id(match[2]) else (label, "")
-
-
-class _Editor:
-    def __init__(self, present: Knowledge | None, report: Report) -> None:
-        self._fresh, self._report = present is None, report
+class _SheetEditor:
+    def __init__(self, present: Knowledge | None, deleted_ids: Collection[str], report: Report) -> None:
+        self.imported: dict[int, Reference] = {}  # by row number, a reference to what was taken from the row
+        self._fresh = present is None
+        self._report = report
         self._present = present or Knowledge(causes=())
         self._now = {row.cause.id: row for row in cause_rows(present)} if present else {}
         self._causes = {cause.id: cause for cause in self._present.causes}
@@ -93,7 +118,8 @@ class _Editor:
         self._actions = {action.id: action for action in self._present.actions}
         self._links = {(link.cause, link.item, link.role): link for link in self._present.links}
         self._fixes = {(action.id, fix.cause): fix for action in self._present.actions for fix in action.fixes}
-        self._taken, self._taken_by_actions = {*self._causes, *self._observations}, {CONTINUE, *self._actions}
+        self._taken = {*self._causes, *self._observations, *deleted_ids}
+        self._taken_by_actions = {CONTINUE, *self._actions, *deleted_ids}
         self._items = {plain(cause.name): cause.id for cause in self._present.causes}
         self._items |= {plain(each.name): each.id for each in self._present.observations}
         self._named_actions = {plain(action.name): action.id for action in self._present.actions}
@@ -104,48 +130,63 @@ class _Editor:
         self._latest: dict[str, str] = {}
         self._root = next((cause.id for cause in self._present.causes if cause.parent is None), "")
 
-    def apply(self, lines: list[_Line], problem: str) -> Knowledge:
+    def apply(self, lines: list[SheetLine], problem: str) -> None:
         rows = list(self._identified(lines, problem))
+        taken_fields = {}
         for id_, line in rows:
-            self._edit_fields(id_, line)
+            taken_fields[line.row.number] = self._edit_fields(id_, line)
             self._latest[plain(line.texts["name"])] = id_
+            self._items.setdefault(plain(line.texts["name"]), id_)  # lists may know a renamed cause by its new name
+        self._reword([line for _, line in rows])
         for id_, line in rows:
-            for name in LISTS:
-                if name in line.texts:
-                    self._edit_list(id_, line, name)
+            fields, parent = taken_fields[line.row.number]
+            lists = {name: self._edit_list(id_, line, name) for name in LISTS}
+            self.imported[line.row.number] = Reference(id_, fields, parent, lists)
         if absent := len(self._now.keys() - dict(rows).keys()):
             self._report.warnings.append(f"The sheet has no row for {absent:,} of the project's causes. They are kept.")
-        return self._knowledge()
 
-    def _identified(self, lines: list[_Line], problem: str) -> Iterator[tuple[str, _Line]]:
-        """Each row with its cause. Where a row was copied, the original is the one that still has its name."""
-        owners: dict[str, _Line] = {}
-        for line in sorted(lines, key=lambda line: (self._is_edited(line, "name"), self._is_edited(line, "parent"))):
-            if line.reference and is_id(line.reference.cause):
-                owners.setdefault(line.reference.cause, line)
+    def _identified(self, lines: list[SheetLine], problem: str) -> Iterator[tuple[str, SheetLine]]:
+        """Each row with its cause."""
         if self._fresh:
-            self._taken |= owners.keys()
-            tops = [line for line in lines if not line.texts.get("parent")]
-            top = next((line for line in tops if line.reference and line.reference.parent == fingerprint("")), None)
-            self._root = top.reference.cause if top and top.reference else self._add_cause(problem, None)
+            self._taken |= {line.reference.cause for line in lines if line.reference}
+            self._root = self._root_of(lines, problem)
         for line in lines:
-            id_ = line.reference.cause if line.reference and owners.get(line.reference.cause) is line else ""
+            id_ = line.reference.cause if line.reference else ""
             if id_ and self._fresh:
                 self._add_cause(line.texts["name"], None if id_ == self._root else self._root, id_)
+                line = line._replace(reference=None)
             elif id_ and id_ not in self._causes:
                 self._report.leave_out(line.row, "The project no longer has this cause. Empty its reference to add it.")
                 continue
-            line = line if id_ and not self._fresh else line._replace(reference=None)
             id_ = id_ or self._cause_of_new_row(line)
             self._headings[plain(line.texts["name"])].append(id_)  # the sheet may know it by an older or newer name
             self._latest[plain(line.texts["name"])] = id_
             yield id_, line
         self._latest.clear()
 
-    def _cause_of_new_row(self, line: _Line) -> str:
+    def _root_of(self, lines: list[SheetLine], problem: str) -> str:
+        tops = [line for line in lines if not line.texts.get("parent")]
+        for line in tops:
+            if line.reference and line.reference.parent == fingerprint(""):
+                return line.reference.cause
+        is_only_top = len(tops) == 1 and len(lines) > 1 and not tops[0].reference
+        return self._add_cause(tops[0].texts["name"] if is_only_top else problem, None)
+
+    def _cause_of_new_row(self, line: SheetLine) -> str:
         """The same sheet may be imported twice, or two people may have added the same cause."""
-        heading = self._heading(line.texts.get("parent", "")) or self._root
-        return self._places.get((heading, plain(line.texts["name"]))) or self._add_cause(line.texts["name"], heading)
+        name = plain(line.texts["name"])
+        under = line.texts.get("parent", "")
+        root = self._causes.get(self._root)
+        if root and not under and name == plain(root.name):
+            return root.id
+        heading = self._heading(under) or self._root
+        if (heading, name) in self._places:
+            return self._places[heading, name]
+        if "reference" not in line.texts and not self._fresh and len(self._headings[name]) == 1:
+            only = self._headings[name][0]
+            if only in self._now:  # it has been moved, in the sheet or in the project
+                return only
+        return self._add_cause(line.texts["name"], heading)
 
     def _add_cause(self, name: str, heading: str | None, id_: str = "") -> str:
         self._taken.add(id_ := id_ or make_id(name, self._taken))
@@ -154,7 +195,7 @@ class _Editor:
         return id_
 
     def _heading(self, label: str) -> str | None:
-        name, id_ = _name_and_id(one_line(label))
+        name, id_ = name_and_id(one_line(label))
         if id_ in self._causes:
             return id_
         for wording in map(plain, (label, name)):
@@ -162,32 +203,35 @@ class _Editor:
                 return found
         return None
 
-    @staticmethod
-    def _is_edited(line: _Line, name: str) -> bool:
-        if name not in line.texts:
-            return False
-        text = line.texts[name]
-        return fingerprint(text) != line.reference.fields[name] if line.reference else bool(text)
-
-    def _edit_fields(self, id_: str, line: _Line) -> None:
-        for name in ("name", "parent", "mark", "question", "remarks"):
-            if not self._is_edited(line, name):
+    def _edit_fields(self, id_: str, line: SheetLine) -> tuple[dict[str, str], str]:
+        """Returns the fingerprints of the fields and of the heading's id. Those of refused edits stay as they were."""
+        prints = dict(line.reference.fields) if line.reference else dict.fromkeys(FIELDS, fingerprint(""))
+        parent = line.reference.parent if line.reference else fingerprint(self._causes[id_].parent or "")
+        for name in FIELDS:
+            if not line.is_edited(name):
                 continue
             try:
-                value = self._value(id_, name, line.texts[name])
+                self._edit_field(id_, line, name)
             except InputError as error:
                 self._report.remark(line.row, error.cause)
                 continue
-            if value == getattr(self._causes[id_], name) or (name == "name" and not line.reference):
-                continue
-            if self._changed_meanwhile(id_, line, name):
-                theirs = self._now[id_].fields[name] or "nothing"
-                reason = f"“{HEADINGS[name]}” was changed in the project too. It stays as it is there: “{theirs}”."
-                self._report.remark(line.row, reason)
-            else:
-                self._causes[id_] = self._causes[id_].model_copy(update={name: value})
+            prints[name] = fingerprint(MARK_WORDS[self._causes[id_].mark] if name == "mark" else line.texts[name])
+            if name == "parent":
+                parent = fingerprint(self._causes[id_].parent or "")
+        return prints, parent
 
-    def _changed_meanwhile(self, id_: str, line: _Line, name: str) -> bool:
+    def _edit_field(self, id_: str, line: SheetLine, name: str) -> None:
+        value = self._value(id_, name, line.texts[name])
+        if value == getattr(self._causes[id_], name) or (name == "name" and not line.reference):
+            return
+        if not self._changed_meanwhile(id_, line, name):
+            self._causes[id_] = self._causes[id_].model_copy(update={name: value})
+        elif line.reference or fingerprint(line.texts[name]) != fingerprint(self._now[id_].fields[name]):
+            why = "was changed in the project too" if line.reference else "is different in the project"
+            theirs = self._now[id_].fields[name] or "nothing"
+            raise InputError(f"“{HEADINGS[name]}” {why}. It stays as it is there: “{theirs}”.")
+
+    def _changed_meanwhile(self, id_: str, line: SheetLine, name: str) -> bool:
         if not (now := self._now.get(id_)):
             return False
         if not line.reference:
@@ -214,24 +258,61 @@ class _Editor:
             above = self._causes[above].parent
         raise InputError(f"It cannot go under “{text}”: the hierarchy may be {MAX_DEPTH} levels deep at most.")
 
-    def _edit_list(self, id_: str, line: _Line, name: str) -> None:
+    def _reword(self, lines: list[SheetLine]) -> None:
+        """A reworded observation or action keeps its id, and so all that the sheet does not show of it."""
+        observations = {id_: each.name for id_, each in self._observations.items()}
+        for each in rewordings(lines, get_args(Role), observations):
+            self._rename(self._observations, self._items, each, each.text)
+        actions = {id_: each.name for id_, each in self._actions.items()}
+        for each in rewordings(lines, ["action"], actions):
+            self._rename(self._actions, self._named_actions, each, _action_label(each.text))
+
+    def _rename(self, entries: dict[str, Any], by_name: dict[str, str], rewording: Rewording, label: str) -> None:
+        entry = entries[rewording.id]
+        name, id_ = name_and_id(label)
+        if id_ != entry.id:
+            if id_ in entries or id_ in self._causes:
+                return
+            name = label
+        if name == entry.name or by_name.setdefault(plain(label), entry.id) != entry.id:
+            return  # it names something else that the project has
+        if rewording.old_print in self._prints_of(entry):
+            entries[entry.id] = entry.model_copy(update={"name": name})
+        else:
+            reason = f"“{name}” was renamed in the project too. It stays as it is there: “{entry.name}”."
+            self._report.remark(rewording.line.row, reason)
+
+    @staticmethod
+    def _prints_of(entry: Observation | Action) -> set[str]:
+        """Of each way in which a sheet may list it under its present name."""
+        name = one_line(tidy(entry.name))
+        kinds = ("", RECOVERY, WORKAROUND, RECOVERY + WORKAROUND)
+        return {fingerprint(label + kind) for label in (name, f"{name} [{entry.id}]") for kind in kinds}
+
+    def _edit_list(self, id_: str, line: SheetLine, name: str) -> Mapping[str, str]:
+        """Returns the fingerprints of the entries' texts and ids."""
         then = line.reference.lists[name] if line.reference else {}
-        written = {fingerprint(text): text for text in line.texts[name].splitlines()}
+        if not line.is_edited(name):
+            return then
+        written = line.entries(name)
         removed = {entry for text, entry in then.items() if text not in written}
         now = self._now[id_].lists[name] if id_ in self._now else {}
-        listed = {plain(text): entry for entry, text in now.items()}
-        added = [text for print_, text in written.items() if print_ not in then]
+        listed = {plain(self._causes[entry].name): entry for entry in now if name != "action" and entry in self._causes}
+        listed |= {plain(text): entry for entry, text in now.items()}
+        added = {print_: text for print_, text in written.items() if print_ not in then}
         find = self._action if name == "action" else self._item
-        wanted = [listed.get(plain(text)) or find(text) for text in added]
+        wanted = [listed.get(plain(text)) or find(text) for text in added.values()]
         gone = [entry for entry in now if fingerprint(entry) in removed and entry not in wanted]
         if name != "action":
             self._edit_links(id_, cast(Role, name), wanted, gone)
         else:
             for action in gone:
                 del self._fixes[action, id_]
-            for action, text in zip(wanted, added, strict=True):
+            for action, text in zip(wanted, added.values(), strict=True):
                 self._set_kind(action, text, rewritten=fingerprint(action) in removed)
                 self._fixes.setdefault((action, id_), Fix(cause=id_))
+        ids = {**then, **dict(zip(added, map(fingerprint, wanted), strict=True))}
+        return {print_: ids[print_] for print_ in written}
 
     def _edit_links(self, id_: str, role: Role, wanted: list[str], gone: list[str]) -> None:
         for item in gone:
@@ -240,7 +321,7 @@ class _Editor:
             self._links.setdefault((id_, item, role), Link(cause=id_, item=item, role=role))
 
     def _item(self, label: str) -> str:
-        name, id_ = _name_and_id(label)
+        name, id_ = name_and_id(label)
         if id_ in self._causes or id_ in self._observations:
             return id_
         if not (id_ and self._fresh):
@@ -253,8 +334,8 @@ class _Editor:
         return id_
 
     def _action(self, text: str) -> str:
-        label = text.removesuffix(WORKAROUND).removesuffix(RECOVERY)
-        name, id_ = _name_and_id(label)
+        label = _action_label(text)
+        name, id_ = name_and_id(label)
         if id_ not in self._actions:
             if not (id_ and self._fresh and id_ != CONTINUE):
                 name, id_ = label, self._named_actions.get(plain(label)) or make_id(label, self._taken_by_actions)
@@ -271,7 +352,7 @@ class _Editor:
         kind = "recovery" if recovers else "repair"
         self._actions[id_] = action.model_copy(update={"workaround": workaround, "kind": kind})
 
-    def _knowledge(self) -> Knowledge:
+    def knowledge(self) -> Knowledge:
         fixes, about = defaultdict(list), {}
         for (action, _), fix in self._fixes.items():
             fixes[action].append(fix)

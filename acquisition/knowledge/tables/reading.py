@@ -11,11 +11,13 @@ from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.building import build
 from acquisition.knowledge.tables.cells import as_name, tidy
+from acquisition.knowledge.tables.earlier_imports import ImportedRow
 from acquisition.knowledge.tables.grid import Sheet
 from acquisition.knowledge.tables.headings import Meaning, sense_of
 from acquisition.knowledge.tables.layout import Layout, guess_layout
 from acquisition.knowledge.tables.matching import merged_by_name
-from acquisition.knowledge.tables.own_sheets import is_export_of, is_own_sheet, read_own_sheet
+from acquisition.knowledge.tables.own_lines import is_own_sheet
+from acquisition.knowledge.tables.own_sheets import ProjectPast, is_export_of, merge_own_sheet, read_own_sheet
 from acquisition.knowledge.tables.records import Note, Report, read_records
 from acquisition.knowledge.tables.text_files import read_text
 from acquisition.knowledge.tables.workbooks import is_workbook, read_workbook
@@ -45,6 +47,7 @@ class Table:
 class Reading:
     knowledge: Knowledge
     report: Report
+    rows: Sequence[ImportedRow] = ()  # of our own sheet, to remember once it is imported
 
     @property
     def warnings(self) -> list[str]:
@@ -85,19 +88,23 @@ def open_table(data: bytes, filename: str, choices: Choices | None = None) -> Ta
         return Table(filename, sheets, guess_layout(sheet, choices.header).corrected(choices.meanings))
 
 
-def interpret(table: Table, problem: str = "", present: Knowledge | None = None) -> Reading:
+def interpret(
+    table: Table, problem: str = "", present: Knowledge | None = None, past: ProjectPast | None = None
+) -> Reading:
     """The table's knowledge, merged into the `present` knowledge if there is any.
 
     `problem` names the overall problem where neither has one. By default the file's name does.
     """
     layout, report, problem = table.layout, Report(), tidy(problem) or _problem_in(table.filename)
     present = present if present and present.causes else None
+    past = past or ProjectPast()
+    rows: list[ImportedRow] = []
     with naming(table.filename):
         if present and is_own_sheet(layout) and is_export_of(layout, present):
-            knowledge = read_own_sheet(layout, present, problem, report)
+            knowledge, rows = merge_own_sheet(layout, present, past, report)
         else:
             validate(knowledge := _read_alone(layout, problem, report))
-            knowledge = merged_by_name(present, knowledge) if present else knowledge
+            knowledge = merged_by_name(present, knowledge, past.deleted_ids) if present else knowledge
         if present:
             validate(knowledge)
     if not knowledge.links:
@@ -108,12 +115,12 @@ def interpret(table: Table, problem: str = "", present: Knowledge | None = None)
         )
     report.left_out.sort(key=lambda note: note.row)
     report.partly_read[:] = sorted(set(report.partly_read))
-    return Reading(knowledge, report)
+    return Reading(knowledge, report, rows)
 
 
 def _read_alone(layout: Layout, problem: str, report: Report) -> Knowledge:
     if is_own_sheet(layout):
-        return read_own_sheet(layout, None, problem, report)
+        return read_own_sheet(layout, problem, report)
     if not layout.names_causes:
         found = quoted_list(column.heading[:60] for column in layout.columns if column.heading) or "missing"
         raise InputError(

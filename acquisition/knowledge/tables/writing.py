@@ -15,6 +15,7 @@ _USUAL_WIDTH, _DEEPEST_INDENT = 32, 15
 _HOW_TO_EDIT = (
     "Edit the first sheet, then import the file into its project. Only the cells that you changed are applied.",
     "Write one entry on each line of a cell (Alt+Enter starts a line). Add “(workaround)” after a temporary fix.",
+    "To rename an entry, change it wherever it stands, as Find and Replace does. It keeps its notes and numbers.",
     "To add a cause, add a row, name its heading in “Under” and leave “Reference” empty.",
     "To move a cause, change “Under”. The order of the rows and their indentation do not matter.",
     "A mark is diagnosis, permissible or abstract. Left empty, a cause with nothing under it is a diagnosis.",
