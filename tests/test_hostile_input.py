@@ -3,14 +3,14 @@
 import csv
 import re
 from io import BytesIO, StringIO
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from tests.api.calling import Caller, token_for
-from tests.routes.reading import Form, crawl, kind_of
+from tests.routes.reading import crawl, forms_of, kind_of
 from tests.routes.table import TABLE
 from tests.routes.visiting import Visiting, address_of, filled, session_of
 from tests.routes.world import stock
@@ -65,19 +65,6 @@ def test_text_never_becomes_a_formula(cast, world):
     assert not [text for text in texts if text.lstrip().startswith(("=", "+", "-", "@"))]
     assert any(HOSTILE in str(cell.value) for cell in cells)
     assert not [cell.value for cell in cells if cell.data_type == "f"]
-
-
-def forms_of(visiting, things, headers):
-    """Those on the pages, what scripts post, and the queries of addresses."""
-    for row in TABLE:
-        if row.data and not row.in_api:
-            yield Form("POST", address_of(row, things), filled(row.data, things))
-    for address, _, page in crawl(visiting, things, headers):
-        path, _, query = address.partition("?")
-        for form in [Form("GET", path, dict(parse_qsl(query, keep_blank_values=True))), *(page.forms if page else ())]:
-            yield form
-            for name, value in form.buttons.items():
-                yield Form(form.method, form.address, form.fields | {name: value})
 
 
 def test_junk_in_any_field_gives_no_server_error(world):

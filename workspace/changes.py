@@ -13,6 +13,7 @@ from django.db.models import Model
 from workspace.access import one, project_for
 from workspace.errors import Conflict, InputError, Stale
 from workspace.models import Change, Edit, Project, Record, Role, User
+from workspace.receipts import note_write
 from workspace.text import shortened
 
 M = TypeVar("M", bound=Model)
@@ -120,6 +121,7 @@ def changing(
             raise Stale("The project has changed since you read it, so nothing was written. Read it again.")
         yield batch
         batch._finish(actor=actor, role=role, undoable=undoable, undoes=undoes)
+        note_write()
     if batch.change:
         project.revision = batch.revision
 

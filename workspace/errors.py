@@ -53,3 +53,7 @@ class Conflict(AscertainError):
 
 class Stale(Conflict):
     """The write was made on condition that nothing had changed, and something has."""
+
+
+class InProgress(Conflict):
+    """The same request was sent before, and has not been answered yet."""

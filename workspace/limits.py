@@ -8,3 +8,6 @@ MAX_SIGN_INS_A_MINUTE = 60  # from one address
 MAX_RESETS_AN_HOUR = 10  # from one address
 MAX_INVITATIONS_AN_HOUR = 200  # by one person
 INVITATION_LIFE = timedelta(days=7)
+RECEIPT_LIFE = timedelta(hours=24)  # for so long, a repeated request gets the first reply
+RECEIPT_SILENCE = timedelta(seconds=30)  # after this, a repeat takes over from a request that has written nothing
+REPEAT_WAIT_SECONDS = 10  # of a repeat, for the first request's reply

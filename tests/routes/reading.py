@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 from django.urls import Resolver404, resolve
 
 from tests.routes.table import TABLE
-from tests.routes.visiting import address_of
+from tests.routes.visiting import address_of, filled
 
 TYPED = {"number": "1", "email": "someone@example.org", "password": "a long test phrase"}
 
@@ -83,3 +83,16 @@ def crawl(visiting, things, headers):
             if (kind := kind_of(link)) and kind not in kinds:
                 kinds.add(kind)
                 waiting.append(link.partition("#")[0])
+
+
+def forms_of(visiting, things, headers):
+    """Those on the pages, what scripts post, and the queries of addresses."""
+    for row in TABLE:
+        if row.data and not row.in_api:
+            yield Form("POST", address_of(row, things), filled(row.data, things))
+    for address, _, page in crawl(visiting, things, headers):
+        path, _, query = address.partition("?")
+        for form in [Form("GET", path, dict(parse_qsl(query, keep_blank_values=True))), *(page.forms if page else ())]:
+            yield form
+            for name, value in form.buttons.items():
+                yield Form(form.method, form.address, form.fields | {name: value})

@@ -14,7 +14,13 @@ from django.urls import URLResolver, get_resolver, reverse
 from tests.fixtures.people import client_of
 
 WRITE = re.compile(r'(?:INSERT(?: OR IGNORE)? INTO|UPDATE|DELETE FROM) "(\w+)"')
-BOOKKEEPING = {"django_session", "workspace_ratecount", "acquisition_visit", "acquisition_pendingtable"}
+BOOKKEEPING = {
+    "django_session",
+    "workspace_ratecount",
+    "workspace_receipt",
+    "acquisition_visit",
+    "acquisition_pendingtable",
+}
 FORM = "application/x-www-form-urlencoded"
 
 
@@ -84,6 +90,16 @@ class Visiting:
         self.client = Client(raise_request_exception=False)
 
     def send(self, method, address, headers, data=None):
+        return self.repeat(1, method, address, headers, data)[0]
+
+    def repeat(self, times, *request):
+        """No cookie passes from one to the next, as if each reply had been lost."""
+        with transaction.atomic():
+            replies = [self._send(*request) for _ in range(times)]
+            transaction.set_rollback(True)
+        return replies
+
+    def _send(self, method, address, headers, data):
         statements = []
 
         def note(execute, sql, *arguments):
@@ -99,7 +115,6 @@ class Visiting:
         else:
             body, kind = urlencode(data or {}, doseq=True), FORM
         self.client.cookies.clear()
-        with transaction.atomic(), connection.execute_wrapper(note):
+        with connection.execute_wrapper(note):
             response = self.client.generic(method, address, body, kind, headers=headers)
-            transaction.set_rollback(True)
         return Reply(response, {table for sql in statements for table in WRITE.findall(sql)} - BOOKKEEPING)

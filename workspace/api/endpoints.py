@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from workspace.access import project_for
 from workspace.api import limits
+from workspace.api.keys import first_reply
 from workspace.api.shapes import File, body_of, bytes_of, page_of, query_of
 from workspace.api.tags import already_has, seen_number, tag_of
 from workspace.errors import Stale
@@ -50,6 +51,10 @@ class Operation:
             view.actor = request.user  # type: ignore[assignment]
             token: Any = request.auth
             view.project = project_for(view.actor, token.project_id if project_id is None else project_id, self.role)
+            takes_json = self.body not in (None, File)
+            view.sent = bytes_of(request, self.most_bytes) if takes_json else b""
+            if first := first_reply(request, view.sent, uploads=self.body is File):
+                return first
             view.check_condition()
             if self.query:
                 parts["query"] = query_of(request, self.query)
@@ -57,8 +62,7 @@ class Operation:
                 return HttpResponseNotModified(headers={"ETag": tag})
             if self.costly:
                 throttle("costly requests", str(view.actor.pk), limits.MAX_COSTLY_REQUESTS_A_MINUTE, 60)
-            if self.body not in (None, File):
-                view.sent = bytes_of(request, self.most_bytes)
+            if takes_json:
                 parts["body"] = body_of(view.sent, request.content_type, self._body_shape)
             return self._reply(view, method(view, **parts))
 

@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from pydantic_core import to_json
 from rest_framework.exceptions import APIException, NotAuthenticated
 
-from workspace.errors import AscertainError, ImpossibleEvidence, InputError, Stale
+from workspace.errors import AscertainError, ImpossibleEvidence, InProgress, InputError, Stale
 from workspace.views.errors import status_of
 
 CODES = {
@@ -28,6 +28,7 @@ CODES = {
     429: "too_often",
     500: "server_error",
 }
+OWN_CODES = {ImpossibleEvidence: "impossible_answers", InProgress: "in_progress"}
 DETAILS = ("answers", "theirs", "alike", "warnings")  # attributes of errors that a program can act on
 
 
@@ -67,7 +68,7 @@ def handle(error: Exception, context: object = None) -> HttpResponse | None:
     if not isinstance(error, AscertainError):
         return None
     details = {name: value for name in DETAILS if (value := getattr(error, name, None))}
-    code = "impossible_answers" if isinstance(error, ImpossibleEvidence) else ""
+    code = next((code for kind, code in OWN_CODES.items() if isinstance(error, kind)), "")
     return failure(_status(error), str(error), code, getattr(error, "field", ""), **details)
 
 

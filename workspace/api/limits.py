@@ -5,3 +5,4 @@ MAX_WRONG_TOKENS_A_MINUTE = 60  # from one address
 MAX_BODY_BYTES = 2**20  # of JSON, where an operation states no other limit
 MAX_BODY_BRACKETS = 2_000_000  # each becomes an object in memory
 MAX_PAGE_SIZE = 1000
+MAX_KEY_LENGTH = 255  # of an Idempotency-Key

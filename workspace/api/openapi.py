@@ -16,23 +16,31 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from workspace.api import keys
 from workspace.api.errors import Failure, failure
+from workspace.api.limits import MAX_KEY_LENGTH
 from workspace.api.shapes import File
 
 JSON = "application/json"
 BINARY = {"type": "string", "format": "binary"}
 DOWNLOADS = {JSON: {"type": "object"}, "*/*": BINARY}
 UPLOAD = {"type": "object", "properties": {"file": BINARY}, "required": ["file"]}
+KEY = OpenApiParameter(
+    keys.HEADER,
+    {"type": "string", "maxLength": MAX_KEY_LENGTH},
+    OpenApiParameter.HEADER,
+    description="A value of your own for this write, such as a UUID. For 24 hours a repeat gets the first reply.",
+)
 FAILURES = {
     400: "The request does not have the documented shape.",
     401: "The token is missing, unknown, revoked or expired.",
     403: "The role is too low.",
     404: "It does not exist, or is not in the token's project.",
-    409: "It clashes with what the project holds now.",
+    409: "It clashes with what the project holds now, or the request with this Idempotency-Key is still running.",
     412: "If-Match names an earlier state. Nothing was written.",
     413: "It is past a size limit.",
     415: "The body has another media type than the documented one.",
-    422: "The request has the right shape, but what it says does not fit the model.",
+    422: "The request has the right shape, but what it says does not fit the model, or its key is used up.",
     429: "A rate limit was reached. See Retry-After.",
 }
 
@@ -80,6 +88,7 @@ class OperationSchema(AutoSchema):
                 for name, field in fields.items()
             ),
             OpenApiParameter(condition, str, OpenApiParameter.HEADER, description="An ETag that you were given."),
+            *([] if self.method == "GET" else [KEY]),
             OpenApiParameter("ETag", str, OpenApiParameter.HEADER, response=[self._method.operation.status]),
         ]
 

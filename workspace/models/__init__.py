@@ -2,6 +2,7 @@ from workspace.models.history import Change, Edit, Record
 from workspace.models.jobs import Job
 from workspace.models.people import Invitation, Membership, Project, Role, User
 from workspace.models.rates import RateCount
+from workspace.models.receipts import Receipt
 from workspace.models.tokens import Token
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Membership",
     "Project",
     "RateCount",
+    "Receipt",
     "Record",
     "Role",
     "Token",

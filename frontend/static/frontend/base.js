@@ -13,11 +13,6 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const isHtml = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
   if (isHtml && [409, 422].includes(detail.xhr.status)) Object.assign(detail, { shouldSwap: true, isError: false });
 });
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  const isText = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  showToast(isText ? detail.xhr.responseText : "The server could not do that. Try again.");
-});
-document.addEventListener("htmx:sendError", () => showToast("The server cannot be reached. What you typed is still here."));
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) window.print();

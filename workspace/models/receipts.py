@@ -1,0 +1,19 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+
+class Receipt(models.Model):
+    """A request that came with a key, and its reply. The key is not stored, and the reply opens only with it."""
+
+    id = models.CharField(max_length=64, primary_key=True)  # a digest of the key
+    content = models.CharField(max_length=64)  # a digest of what was sent
+    senders = models.JSONField(default=list)  # digests of those who may have the reply again
+    attempt = models.UUIDField(default=uuid.uuid4)  # names the request that is doing the work
+    started = models.DateTimeField(default=timezone.now, db_index=True)
+    written = models.BooleanField(default=False)  # set in the transaction of the change that it made
+    reply = models.TextField(blank=True)  # empty until there is one
+
+    def __str__(self) -> str:
+        return self.id
