@@ -39,16 +39,16 @@ def do_all(project: Any, cases: list[dict[str, str | None]]) -> float:
     """Seconds until all are done. Each is for another visitor."""
     from django.db import transaction
 
-    from consultation.consulting.access import Visitor
-    from consultation.consulting.checks import submit_check
-    from consultation.consulting.steps import Evidence
+    from consultation.consulting.checks import work_for
+    from consultation.consulting.state import State
+    from consultation.consulting.steps import Facts
     from workspace.models import Job
 
     Job.objects.all().delete()
     guide_id = project.guides.get().pk
     with transaction.atomic():
         for number, answers in enumerate(cases):
-            submit_check(Visitor(None, str(number)), project, guide_id, Evidence(answers, [], []))
+            work_for(project, guide_id, State(Facts(answers), None)).hand_over(str(number))
         start = time.perf_counter()
     while Job.objects.filter(state__in=Job.UNFINISHED).exists():
         time.sleep(0.05)

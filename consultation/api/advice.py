@@ -2,25 +2,29 @@
 
 from dataclasses import dataclass
 
+from django.http import HttpResponse
 from pydantic import Field
 
 from consultation.api.guides import required_guide
 from consultation.consulting.access import Visitor
-from consultation.consulting.checks import submit_check
+from consultation.consulting.checks import work_for
 from consultation.consulting.endings import Ending, Suspect, ending_of
 from consultation.consulting.present import Fix, RunningCheck, dangerous_of, fix_of, running_check
 from consultation.consulting.rules import checked
-from consultation.consulting.state import ADVICE, State, first_state, with_result
+from consultation.consulting.state import State, pending_state, work_out
 from consultation.consulting.steps import Facts, Step
 from consultation.consulting.wordings import wording_of
 from consultation.control.diagnosis import Candidate
+from consultation.control.guide import Guide
 from consultation.control.results import Status
 from consultation.control.wording import Question, Wording
 from consultation.publishing.guides import control_of, published_guides
 from consultation.publishing.models import StoredGuide
 from workspace.access import one
 from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.errors import failure
 from workspace.api.shapes import Body
+from workspace.errors import ImpossibleEvidence, TooLarge
 from workspace.models import Job, Role
 
 
@@ -51,7 +55,7 @@ class Advice:
 
 
 class _Advising(Endpoint):
-    def advise(self, stored: StoredGuide, readings: Readings) -> Advice:
+    def advise(self, stored: StoredGuide, readings: Readings) -> Advice | HttpResponse:
         guide = control_of(stored)
         wording = wording_of(guide)
         facts = Facts(
@@ -59,11 +63,29 @@ class _Advising(Endpoint):
         )
         if facts.answers:
             checked(wording, State(facts, None), Step("answer", facts.answers))
-        state = first_state(guide, facts)
-        job = submit_check(Visitor(self.actor), self.project, stored.pk, facts.evidence) if state.checking else None
-        if job and job.result:
-            state = with_result(state, ADVICE.validate_json(job.result))
-        return _worded(stored, wording, state, job)
+        state = self._worked_out(stored, guide, pending_state(None, facts, {}))
+        if state is None:
+            return _still_working()
+        if not state.checking:
+            return _worded(stored, wording, state, None)
+        check = work_for(self.project, stored.pk, state).hand_over(Visitor(self.actor).key)
+        return _worded(stored, wording, check.result or state, check.job)
+
+    def _worked_out(self, stored: StoredGuide, guide: Guide, pending: State) -> State | None:
+        """None while a worker has it."""
+        work = work_for(self.project, stored.pk, pending)
+        progress = work.here_or_on_worker(Visitor(self.actor).key, lambda _: work_out(guide, pending))
+        if progress.job and progress.job.error:
+            raise TooLarge(progress.job.error)
+        if progress.result and progress.result.advice is None:
+            raise ImpossibleEvidence(progress.result.conflict)
+        return progress.result
+
+
+def _still_working() -> HttpResponse:
+    response = failure(503, "A worker is weighing these readings. Send the same request again.", "still_working")
+    response["Retry-After"] = "1"
+    return response
 
 
 def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None) -> Advice:
@@ -87,16 +109,17 @@ def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None
 
 class LiveAdviceView(_Advising):
     @Operation(Role.END_USER, Advice, Readings)
-    def post(self, body: Readings) -> Advice:
+    def post(self, body: Readings) -> Advice | HttpResponse:
         """Get diagnoses, actions and the next question from the live guide.
 
-        No consultation is kept, so send all the answers each time.
+        No consultation is kept, so send all the answers each time. Readings that take long to weigh
+        give 503 with the code `still_working`: send them again after `Retry-After` seconds.
         """
         return self.advise(required_guide(self.project), body)
 
 
 class AdviceView(_Advising):
     @Operation(Role.ENGINEER, Advice, Readings)
-    def post(self, number: int, body: Readings) -> Advice:
+    def post(self, number: int, body: Readings) -> Advice | HttpResponse:
         """Get the same from any published guide, live or not."""
         return self.advise(one(published_guides(self.project), number=number), body)

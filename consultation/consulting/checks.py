@@ -1,24 +1,23 @@
-"""Stopping checks that a page could not finish. A worker does them, and identical checks share one job."""
+"""What a page could not finish: a stopping check, or a whole step. A worker does it, and identical ones share a job."""
 
 from dataclasses import asdict, replace
 from typing import Any
 from uuid import UUID
 
 from consultation.consulting.access import Visitor, consultation_for
-from consultation.consulting.limits import WORKER_CHECK_SECONDS
+from consultation.consulting.limits import WORKER_CHECK_SECONDS, WORKER_STEP_SECONDS
 from consultation.consulting.models import Consultation
 from consultation.consulting.services import columns_for, release_check
-from consultation.consulting.state import ADVICE, State, advise, state_of, trimmed, with_result
+from consultation.consulting.state import ADVICE, State, advise, state_of, trimmed, with_result, work_out
 from consultation.consulting.steps import Evidence
 from consultation.consulting.wordings import wording_for
 from consultation.control.results import Monitor
 from consultation.publishing.guides import control_of
 from consultation.publishing.models import StoredGuide
-from workspace import jobs
-from workspace.errors import TooOften
 from workspace.models import Job, Project
+from workspace.work import Work, time_limit
 
-TASK = f"{__name__}.run_check"
+STEP_TOO_SLOW = "These answers take too long to work out. Leave some of them out."
 
 
 def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
@@ -28,19 +27,42 @@ def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
     return ADVICE.dump_json(trimmed(guide, advice)).decode()
 
 
+def run_step(monitor: Monitor, guide_id: int, pending: str) -> str:
+    guide = control_of(StoredGuide.objects.get(pk=guide_id))
+    with time_limit(monitor, WORKER_STEP_SECONDS, STEP_TOO_SLOW):
+        return work_out(guide, State.from_text(pending)).to_text()
+
+
+def work_for(project: Project, guide_id: int, state: State) -> Work[State]:
+    """What takes this state further: its pending step, or else its stopping check."""
+
+    def after_step(result: str) -> State:
+        return replace(State.from_text(result), facts=state.facts)  # an outcome may have been recorded meanwhile
+
+    def after_check(result: str) -> State:
+        return with_result(state, ADVICE.validate_json(result))
+
+    if state.pending:
+        step = {"guide_id": guide_id, "pending": state.to_text()}
+        return Work(project, f"{__name__}.run_step", step, after_step, Job.Queue.CHECKS)
+    check = {"guide_id": guide_id, "evidence": asdict(state.facts.evidence)}
+    return Work(project, f"{__name__}.run_check", check, after_check, Job.Queue.CHECKS)
+
+
 def resume(visitor: Visitor, token: UUID) -> Consultation:
-    """The consultation as it stands now. A check that it needs is handed to a worker, and a finished one taken in."""
+    """The consultation as it stands now. Work that it waits for is handed to a worker, and finished work taken in."""
     consultation = consultation_for(visitor, token)
     state = state_of(consultation)
     if not state.checking:
         return consultation
+    work = work_for(consultation.project, consultation.guide_id, state)
     job = consultation.stopping_check
     if job is None or job.state == Job.State.CANCELLED:  # by a consultation that left just as this one joined
-        job = submit_check(visitor, consultation.project, consultation.guide_id, state.facts.evidence)
+        job = work.hand_over(visitor.key).job
     if job is None:
         return consultation
     if job.state == Job.State.DONE:
-        saved = _save(consultation, with_result(state, ADVICE.validate_json(str(job.result))))
+        saved = _save(consultation, work.read(job.result))
     elif job.state == Job.State.FAILED:
         saved = _save(consultation, replace(state, check="gave_up"))
     elif not (saved := job.pk == consultation.stopping_check_id or _save(consultation, state, job)):
@@ -54,14 +76,6 @@ def cancel_check(visitor: Visitor, token: UUID) -> Consultation:
     if state.checking and _save(consultation, replace(state, check="cancelled")) and job_id:
         release_check(job_id)
     return consultation
-
-
-def submit_check(visitor: Visitor, project: Project, guide_id: int, evidence: Evidence) -> Job | None:
-    arguments = {"guide_id": guide_id, "evidence": asdict(evidence)}
-    try:
-        return jobs.submit(project, TASK, arguments, requester=visitor.key, queue=Job.Queue.CHECKS)
-    except TooOften:  # the check waits its turn: the next look tries again
-        return None
 
 
 def _save(consultation: Consultation, state: State, job: Job | None = None) -> bool:

@@ -13,7 +13,11 @@ from workspace.access import project_for
 from workspace.models import Project, Role, User
 
 MOST_ROWS = 15
-PLACES = {Stage.NOTICING: "What do you notice?", Stage.CONFLICT: "Answers that cannot all be true"}
+PLACES = {
+    Stage.NOTICING: "What do you notice?",
+    Stage.CONFLICT: "Answers that cannot all be true",
+    Stage.WORKING: "Waiting for the next question",
+}
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 PAGE_CHECK_SECONDS = 0.002  # of a stopping check, before a worker takes it over
 WORKER_CHECK_SECONDS = 20
+WORKER_STEP_SECONDS = 120  # for a step that was too slow for its request
+WORKER_EXPLANATION_SECONDS = 60  # likewise for an explanation
 PREPARED_GUIDES = 8  # the latest live ones, which a web process builds before anyone asks
 MAX_EVENTS = 2000  # in one consultation
 MAX_DESCRIPTION_LETTERS = 2000

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Stage(StrEnum):
     NOTICING = "noticing"
     ASKING = "asking"
+    WORKING = "working"  # a worker is finding the next question
     CONFLICT = "conflict"  # the answers cannot all be true
     STOPPED = "stopped"  # finished early
     FIXED = "fixed"  # by a fix that was tried before the questions ended
@@ -28,7 +29,7 @@ class Stage(StrEnum):
     INCONCLUSIVE = "inconclusive"
 
 
-UNDER_WAY = (Stage.NOTICING, Stage.ASKING, Stage.CONFLICT)
+UNDER_WAY = (Stage.NOTICING, Stage.ASKING, Stage.WORKING, Stage.CONFLICT)
 VERDICTS = (Stage.CONFIRMED, Stage.RULED_OUT, Stage.INCONCLUSIVE)
 STAGE_WORDS = dict.fromkeys(UNDER_WAY, "Under way") | {
     Stage.STOPPED: "Finished early",

@@ -103,6 +103,9 @@ def present_of(consultation: Consultation) -> Present:
         outcome=_recorded(wording, state),
         conflict=[wording.finding(name, given) for name, given in state.conflict.items()],
     )
+    if stage == Stage.WORKING:
+        check = running_check(consultation.stopping_check) if state.checking else None
+        return replace(present, check=check, check_gave_up=state.check == "gave_up")
     if advice is None:
         return present
     groups, fallen = _bars(wording, state, advice)

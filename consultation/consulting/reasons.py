@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from consultation.consulting.models import Consultation, Stage
-from consultation.consulting.state import State, past_threshold, state_of
-from consultation.consulting.wordings import wording_for
+from consultation.consulting.models import Stage
+from consultation.consulting.state import State, past_threshold
 from consultation.control.diagnosis import Candidate, DifferentialAdvice
 from consultation.control.explanations import Explainer, Move, Weight
 from consultation.control.wording import Finding, Wording
@@ -47,8 +46,8 @@ class Threat:
     belief: float
 
 
-def why_question(consultation: Consultation) -> list[Prospect]:
-    wording, state, explainer = _open(consultation)
+def why_question(wording: Wording, state: State) -> list[Prospect]:
+    explainer = Explainer(wording.guide)
     if state.stage != Stage.ASKING or not (state.advice and (name := state.advice.question)):
         return []
     question = wording.questions[name]
@@ -67,9 +66,9 @@ def why_question(consultation: Consultation) -> list[Prospect]:
     ]
 
 
-def why_result(consultation: Consultation) -> Reasons | None:
+def why_result(wording: Wording, state: State) -> Reasons | None:
     """For and against the leading candidate, and why it is not the next one."""
-    wording, state, explainer = _open(consultation)
+    explainer = Explainer(wording.guide)
     advice, answers, tried = state.advice, state.facts.answers, state.facts.tried
     if advice is None or not advice.candidates or (wording.guide.differential and not advice.shortlist):
         return None
@@ -92,8 +91,8 @@ def _rival(wording: Wording, advice: DifferentialAdvice, causes: list[str]) -> C
     return None
 
 
-def overturn(consultation: Consultation) -> Threat | None:
-    wording, state, explainer = _open(consultation)
+def overturn(wording: Wording, state: State) -> Threat | None:
+    explainer = Explainer(wording.guide)
     if not (state.advice and past_threshold(wording.guide, state.advice)):
         return None
     leader, verdict = state.advice.candidates[0], state.advice.verdict
@@ -101,11 +100,6 @@ def overturn(consultation: Consultation) -> Threat | None:
     about = leader.causes if wording.guide.differential else None
     found = explainer.overturn(state.facts.answers, witness, about, state.facts.tried)
     return Threat(wording.causes(leader.causes), wording.findings(found.answers), found.belief) if found else None
-
-
-def _open(consultation: Consultation) -> tuple[Wording, State, Explainer]:
-    wording = wording_for(consultation)
-    return wording, state_of(consultation), Explainer(wording.guide)
 
 
 def _arguments(wording: Wording, weights: list[Weight], supporting: bool) -> list[Argument]:

@@ -1,5 +1,6 @@
 """Starting a consultation and taking a step in it. Inference comes first; the transaction only writes its result."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -11,9 +12,10 @@ from consultation.consulting.access import Visitor, consultation_for, limit_outs
 from consultation.consulting.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
 from consultation.consulting.models import UNDER_WAY, Consultation, Stage
 from consultation.consulting.rules import checked
-from consultation.consulting.state import State, first_state, next_state, state_of
+from consultation.consulting.state import State, needs_inference, pending_state, state_of, work_out
 from consultation.consulting.steps import LASTING, Facts, Step, after, replay
 from consultation.consulting.wordings import wording_for, wording_of
+from consultation.control.guide import Guide
 from consultation.control.wording import Wording
 from consultation.publishing.guides import control_of, live_guide, public_publication
 from consultation.publishing.models import StoredGuide
@@ -24,6 +26,7 @@ from workspace.errors import Conflict, InputError, TooLarge
 from workspace.models import Job, Project, Role, User
 from workspace.rates import throttle
 from workspace.text import shortened
+from workspace.work import OverBudget, try_here
 
 
 def start(actor: User, project: Project) -> Consultation:
@@ -79,7 +82,7 @@ def columns_for(wording: Wording, state: State) -> dict[str, Any]:
 
 
 def release_check(job_id: UUID) -> None:
-    """Cancel a stopping check, unless another consultation is waiting for it too."""
+    """Cancel a pending step's or stopping check's job, unless another consultation is waiting for it too."""
     if not Consultation.objects.filter(stopping_check=job_id).exists():
         for job in Job.objects.filter(pk=job_id, state__in=Job.UNFINISHED).only("requester", "queue"):
             jobs.cancel(job)
@@ -87,7 +90,7 @@ def release_check(job_id: UUID) -> None:
 
 def _begin(stored: StoredGuide, visitor: Visitor, *, trial: bool = False, link: str = "") -> Consultation:
     guide = control_of(stored)
-    columns = columns_for(wording_of(guide), first_state(guide, Facts()))
+    columns = columns_for(wording_of(guide), _attempt(visitor, guide, pending_state(None, Facts(), {})))
     made = Consultation.objects.create(
         project_id=stored.project_id, guide=stored, trial=trial, link=link, starter=visitor.user, **columns
     )
@@ -101,7 +104,10 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
     wording, state = wording_for(consultation), state_of(consultation)
     step = checked(wording, state, step)
     facts = replay([*log_of(consultation), step]) if step.kind == "back" else after(state.facts, step)
-    new = next_state(wording.guide, state, facts, step.answers)
+    if step.kind in LASTING:
+        new = replace(state, facts=facts)
+    else:
+        new = _attempt(visitor, wording.guide, pending_state(state, facts, step.answers))
     if step.kind == "outcome":
         outcomes.allow(visitor, consultation, step)
     old_check, actor_id = consultation.stopping_check_id, visitor.user_id
@@ -119,6 +125,16 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
     if old_check and not consultation.stopping_check_id:
         release_check(old_check)
     return True
+
+
+def _attempt(visitor: Visitor, guide: Guide, pending: State) -> State:
+    """A step that is too slow stays pending. It is recorded all the same, and `checks.resume` gives it to a worker."""
+    if not needs_inference(pending):
+        return work_out(guide, pending)
+    try:
+        return try_here(visitor.key, lambda _: work_out(guide, pending))
+    except OverBudget:
+        return pending
 
 
 def _summary(wording: Wording, state: State) -> tuple[Stage, str]:

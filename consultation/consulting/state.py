@@ -32,18 +32,29 @@ class Shift:
 
 
 @dataclass(frozen=True)
+class Pending:
+    """What a worker needs besides the facts, to finish a step that was too slow for its request."""
+
+    earlier: "State | None"  # the latest state that was worked out
+    newest: dict[str, str | None]
+
+
+@dataclass(frozen=True)
 class State:
     facts: Facts
-    advice: DifferentialAdvice | None  # None while the answers are impossible
+    advice: DifferentialAdvice | None  # None while the answers are impossible, or the step is pending
     conflict: dict[str, str] = field(default_factory=dict)  # impossible answers, or else surprising ones
     shifts: list[Shift] = field(default_factory=list)
     check: Check = ""
     # The latest ending that was left. Coming back to the same evidence brings it back, whatever the timing.
     left_ending: tuple[Evidence, DifferentialAdvice] | None = None
+    pending: Pending | None = None
     format: Literal[1] = 1
 
     @property
     def stage(self) -> Stage:
+        if self.pending:
+            return Stage.NOTICING if self.facts.noticing else Stage.WORKING
         if self.advice is None:
             return Stage.CONFLICT
         if self.facts.noticing:
@@ -54,10 +65,19 @@ class State:
 
     @property
     def checking(self) -> bool:
-        return self.check == "wanted" and self.stage == Stage.ASKING
+        """Whether it waits for a worker."""
+        return self.check == "wanted" and self.stage in (Stage.ASKING, Stage.WORKING)
+
+    @property
+    def worked_out(self) -> "State | None":
+        return self.pending.earlier if self.pending else self
 
     def to_text(self) -> str:
         return _STATE.dump_json(self).decode()
+
+    @staticmethod
+    def from_text(text: str) -> "State":
+        return _STATE.validate_json(text)
 
 
 _STATE = TypeAdapter(State)
@@ -66,7 +86,7 @@ ADVICE = TypeAdapter(DifferentialAdvice)
 
 def state_of(consultation: Consultation) -> State:
     if consultation.parsed_state is None:
-        consultation.parsed_state = _STATE.validate_json(consultation.state_data)
+        consultation.parsed_state = State.from_text(consultation.state_data)
     return consultation.parsed_state
 
 
@@ -105,14 +125,23 @@ def trimmed(guide: Guide, advice: DifferentialAdvice) -> DifferentialAdvice:
     )
 
 
-def first_state(guide: Guide, facts: Facts) -> State:
-    advice = advise(guide, facts.evidence, PAGE_CHECK_SECONDS)
-    return State(facts, trimmed(guide, advice), check=_check_for(advice))
+def pending_state(state: State | None, facts: Facts, newest: dict[str, str | None]) -> State:
+    """The facts after a step, not yet advised on. `newest` holds the answers just given."""
+    if state and state.pending and state.facts.evidence == facts.evidence:
+        newest = state.pending.newest
+    return State(facts, None, check="wanted", pending=Pending(state.worked_out if state else None, newest))
 
 
-def next_state(guide: Guide, state: State, facts: Facts, newest: dict[str, str | None]) -> State:
-    """Costs one short `advise` at most. `newest` holds the answers just given."""
-    state = _advised(guide, state, facts, newest)
+def needs_inference(state: State) -> bool:
+    earlier = state.pending.earlier if state.pending else state
+    return earlier is None or earlier.facts.evidence != state.facts.evidence or state.facts.finished
+
+
+def work_out(guide: Guide, state: State) -> State:
+    """What a pending state leads to. It costs one short `advise` at most."""
+    assert state.pending
+    facts = state.facts
+    state = _advised(guide, state.pending.earlier, facts, state.pending.newest)
     if state.advice and state.stage == Stage.STOPPED and not state.advice.actions:
         return replace(state, advice=replace(state.advice, actions=_actions(guide, facts)))
     return state
@@ -125,10 +154,12 @@ def _actions(guide: Guide, facts: Facts) -> list[Recommendation]:
     return wording_of(guide).repairs.recommend(facts.answers, facts.tried)
 
 
-def _advised(guide: Guide, state: State, facts: Facts, newest: dict[str, str | None]) -> State:
-    evidence, earlier = facts.evidence, state.facts.evidence
-    if evidence == earlier:
+def _advised(guide: Guide, state: State | None, facts: Facts, newest: dict[str, str | None]) -> State:
+    evidence = facts.evidence
+    if state and state.facts.evidence == evidence:
         return replace(state, facts=facts)
+    state = state or State(Facts(), None)
+    earlier = state.facts.evidence
     left = (earlier, state.advice) if state.advice and state.advice.question is None else state.left_ending
     try:
         if state.left_ending and state.left_ending[0] == evidence:

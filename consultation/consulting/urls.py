@@ -1,5 +1,6 @@
 from django.urls import path
 
+from consultation.consulting.explanation_work import TOPICS
 from consultation.consulting.views import afterwards, asking, explaining, starting
 
 ONE = "consultations/<uuid:token>/"
@@ -11,10 +12,7 @@ urlpatterns = [
     path(ONE + "check/", asking.follow_check, name="follow_check"),
     path(ONE + "symptoms/", asking.symptoms, name="symptoms"),
     path(ONE + "photo/", asking.photo, name="photo"),
-    *(
-        path(f"{ONE}why/{topic}/", explaining.explain, {"topic": topic}, name=f"why_{topic}")
-        for topic in explaining.TOPICS
-    ),
+    *(path(f"{ONE}why/{topic}/", explaining.explain, {"topic": topic}, name=f"why_{topic}") for topic in TOPICS),
     path(ONE + "report/", afterwards.report, name="report"),
     path(ONE + "hand-over/", afterwards.hand_over, name="hand_over"),
     path(ONE + "take-over/", afterwards.take_over, name="take_over"),

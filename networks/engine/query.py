@@ -17,6 +17,7 @@ from networks.engine.plans import ReadyPlan
 from networks.engine.results import Lanes
 from networks.engine.turns import using_plans
 from workspace.errors import TooLarge
+from workspace.interruption import checkpoint
 
 RARE = 1e-6  # "any of these" is 1 - "none of these" unless its chance is below this, where that would cancel
 ROUNDING = 1e-14
@@ -44,6 +45,7 @@ class Query:
         return {name: slice(*ends) for name, ends in zip(self.variables, pairwise(self.starts.tolist()), strict=True)}
 
     def __call__(self, answers: Answers, likelihoods: Likelihoods | None = None) -> Lanes:
+        checkpoint()
         given = self.given(answers, likelihoods)
         plan = self._planner.resident_for(given)
         lanes = self._run(plan, self._request, given) if plan else self._run_in_pieces(given)
@@ -75,6 +77,7 @@ class Query:
         """Usually there is one piece. None if some piece has no plan within the limits."""
         pieces = []
         for targets, plan in self._planner.pieces(given, self._request.targets):
+            checkpoint()
             if plan is None:
                 return None
             if len(targets) == len(self.variables):

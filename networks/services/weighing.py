@@ -1,6 +1,5 @@
 """The bars of a tornado chart: at once where that is quick, and else from a worker."""
 
-import time
 from dataclasses import asdict
 from typing import Any
 
@@ -13,6 +12,7 @@ from networks.services.versions import model_with_digest
 from workspace import jobs
 from workspace.access import project_for
 from workspace.models import Job, Project, Role, User
+from workspace.work import Work
 
 TASK = "networks.services.weighing.weigh"
 
@@ -23,11 +23,14 @@ def bars_of(
     project: Project, draft: Draft, of: Finding, evidence: dict[str, str]
 ) -> tuple[list[Sensitivity] | None, Job | None]:
     """No bars means that it takes a worker. The job is the latest one for this, if any."""
-    if job := latest_job(project, TASK, _arguments(draft, of, evidence)):
-        return [Sensitivity(**bar) for bar in job.result or ()] if job.state == Job.State.DONE else None, job
-    deadline = time.monotonic() + SENSITIVITY_SECONDS_ON_A_PAGE
-    bars = sensitivities(draft.model.engine, of, evidence, monitor=lambda _: time.monotonic() > deadline)
-    return bars if bars or time.monotonic() <= deadline else None, None
+    arguments = _arguments(draft, of, evidence)
+    work = Work(project, TASK, arguments, lambda bars: [Sensitivity(**bar) for bar in bars or ()])
+    progress = work.attempt(
+        f"engineers of {project.pk}",
+        lambda monitor: sensitivities(draft.model.engine, of, evidence, monitor=monitor),
+        SENSITIVITY_SECONDS_ON_A_PAGE,
+    )
+    return progress.result, None if progress.done else latest_job(project, TASK, arguments)
 
 
 def start_weighing(actor: User, project: Project, draft: Draft, of: Finding, evidence: dict[str, str]) -> Job:

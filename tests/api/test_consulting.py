@@ -29,15 +29,26 @@ def test_advice_is_that_of_the_python_api(vehicle, pump):
     assert (advice["question"] or {}).get("id") == expected.question
 
 
+def test_slow_advice_comes_from_a_worker(vehicle, monkeypatch):
+    readings = {"answers": {"dark": "yes"}}
+    quick = vehicle.post(ADVICE, readings)
+    monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    for _ in range(2):
+        assert vehicle.post(ADVICE, readings, expect=503)["error"]["code"] == "still_working"
+    assert Job.objects.count() == 1
+    run_jobs()
+    assert vehicle.post(ADVICE, readings) == quick
+
+
 def test_a_second_fault_is_found_once_the_first_is_set_aside(vehicle):
     advice = vehicle.post(ADVICE, {"answers": {"puddle": "yes", "high": "yes", "low": "no"}, "found": ["seal"]})
     assert advice["diagnoses"][0]["causes"] == ["valve"]
 
 
-def test_advice_costs_three_queries(vehicle, django_assert_num_queries, monkeypatch):
+def test_advice_costs_four_queries(vehicle, django_assert_num_queries, monkeypatch):
     monkeypatch.setattr("workspace.api.authentication._count_request", lambda token: None)
     vehicle.post(ADVICE)
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         vehicle.post(ADVICE, {"answers": {"dark": "yes"}})
 
 

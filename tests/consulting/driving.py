@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from consultation.consulting import checks, services
 from consultation.consulting.access import Visitor
+from consultation.consulting.explanation_work import explanation_of
 from consultation.consulting.present import present_of
 from consultation.consulting.steps import Step
 
@@ -31,6 +32,9 @@ class Session:
     def resume(self):
         self.consultation = checks.resume(self.visitor, self.token)
         return self.now
+
+    def why(self, topic):
+        return explanation_of(self.visitor, self.consultation, topic).result
 
     def run(self, **abnormal):
         """Answer until the end: as given, and all else as normal."""

@@ -81,11 +81,11 @@ def test_a_result_cannot_land_on_an_answer_given_in_the_same_instant(cast, cardi
 
 
 def test_a_check_started_while_an_answer_is_on_its_way_is_not_kept_for_it(cast, cardiac, monkeypatch):
-    session, next_state = Session.start(cast.end_user, cardiac), services.next_state
+    session, try_here = Session.start(cast.end_user, cardiac), services.try_here
     session.answer(P="true", F="false")
     with monkeypatch.context() as patch:
         patch.setattr(
-            services, "next_state", lambda *args: checks.resume(session.visitor, session.token) and next_state(*args)
+            services, "try_here", lambda *args: checks.resume(session.visitor, session.token) and try_here(*args)
         )
         session.answer(F="true")
     run_jobs()

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.plants import flat_table
-from consultation.consulting import reasons
 from consultation.consulting.endings import ending_of
 from consultation.consulting.state import state_of
 from consultation.consulting.wordings import wording_of
@@ -31,7 +30,7 @@ def test_past_the_threshold_it_shows_what_could_still_overturn_the_result(cast, 
     session = Session.start(cast.end_user, cardiac)
     assert not session.do("ask").could_overturn
     assert session.answer(P="true").could_overturn
-    threat = reasons.overturn(session.consultation)
+    threat = session.why("overturn")
     assert [str(each) for each in threat.findings] == ["Tingling fingers: Yes"] and threat.belief < 0.8
 
 
@@ -83,7 +82,7 @@ def test_an_unexplained_finding_leads_to_a_second_fault(session):
 
 def test_the_result_is_explained(session):
     session.run(dark="yes", mains="yes")
-    why = reasons.why_result(session.consultation)
+    why = session.why("result")
     assert (why.subject, why.runner_up) == ("No mains supply", "Blown fuse")
     assert why.speak_for[0].finding.question == why.against_runner_up[0].finding.question == "mains"
 
@@ -91,7 +90,7 @@ def test_the_result_is_explained(session):
 def test_a_confirmed_heading_has_its_own_belief_and_reasons(cast):
     session = Session.start(cast.end_user, published(cast, pump_model(**PUMP_WITH_A_HEADING_TO_CONFIRM)))
     ending = session.answer(hiss="yes", **dict.fromkeys(each["id"] for each in PUMP["observations"])).ending
-    why = reasons.why_result(session.consultation)
+    why = session.why("result")
     assert ending.title == why.subject == "Wet end" and ending.belief > 0.99
     assert why.runner_up == "Blown fuse"
 

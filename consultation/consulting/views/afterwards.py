@@ -9,13 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from consultation.consulting import checks, reasons, services
-from consultation.consulting.access import Visitor, consultation_for, limit_outsider
+from consultation.consulting import checks, services
+from consultation.consulting.access import Visitor, consultation_for
 from consultation.consulting.forms import OutcomeForm
 from consultation.consulting.insights import insights_of
-from consultation.consulting.limits import GIVEN_UP_AFTER, MAX_EXPLANATIONS_A_MINUTE
+from consultation.consulting.limits import GIVEN_UP_AFTER
 from consultation.consulting.present import present_of
 from consultation.consulting.steps import Step
+from consultation.consulting.views.explaining import explanation_context
 from consultation.consulting.views.visits import remember, visitor_view
 from consultation.consulting.wordings import wording_for
 from workspace.access import SignedInRequest, project_view
@@ -29,12 +30,8 @@ PERIODS = {"all": ("All time", None), "year": ("Last 12 months", 365), "month": 
 @visitor_view
 def report(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
     consultation = checks.resume(visitor, token)
-    limit_outsider(visitor, consultation, "explanations", MAX_EXPLANATIONS_A_MINUTE)
-    context = {
-        "consultation": consultation,
-        "now": present_of(consultation),
-        "reasons": reasons.why_result(consultation),
-    }
+    context = {"consultation": consultation, "now": present_of(consultation)}
+    context |= explanation_context(visitor, consultation, "result")
     return render(request, "consultation/report.html", context)
 
 

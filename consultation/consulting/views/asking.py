@@ -25,11 +25,13 @@ from consultation.consulting.wordings import wording_for
 from consultation.control.wording import Finding, Question, Wording
 from workspace.errors import Conflict, InputError
 from workspace.pages import is_fragment
+from workspace.repeats import repeatable
 
 BUTTONS: list[Kind] = [kind for kind in get_args(Kind) if kind not in LASTING]
 _ANSWERS = TypeAdapter(dict[str, str | None])
 
 
+@repeatable
 @require_http_methods(["GET", "HEAD", "POST"])
 @visitor_view
 def show(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
@@ -54,7 +56,10 @@ def follow_check(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRes
     """Polled while a worker checks. Only a page that is out of date is replaced as a whole."""
     consultation = checks.resume(visitor, token)
     now = present_of(consultation)
-    if str(now.step) != request.GET.get("step") or now.stage != Stage.ASKING:
+    same_panel = (
+        bool(now.stage == Stage.WORKING and now.check) if "working" in request.GET else now.stage == Stage.ASKING
+    )
+    if str(now.step) != request.GET.get("step") or not same_panel:
         response = _page(request, consultation)
         response["HX-Retarget"] = "#consultation"
         return response
@@ -131,6 +136,8 @@ def _page(
         context |= _symptoms(wording, now, search or "") | {"panel": "notice"}
     elif now.question:
         context |= _question(consultation, now.question, now) | {"panel": "question"}
+    elif now.stage == Stage.WORKING:
+        context["panel"] = "working"
     else:
         context["panel"] = "ending" if now.ending else "conflict"
     context["panel"] = f"consultation/step/{context['panel']}.html"
