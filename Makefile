@@ -19,11 +19,12 @@ lint: install
 
 install: .venv/.installed-dev
 
-$(BIN)/python:
+# pip is the last thing that venv makes, so an attempt that failed is made again.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
 
-.venv/.installed: requirements.txt pyproject.toml | $(BIN)/python
+.venv/.installed: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
 	touch $@
 

@@ -17,7 +17,6 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
-from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection, connections, transaction
@@ -27,19 +26,23 @@ from django.db.models import Model
 
 from ascertain.database import REMADE_APPS, Migration, explaining_database_errors, known_migrations
 from workspace.errors import InputError
+from workspace.text import shortened
 
 FORMAT = 1
 BATCH = 200
+# Version 0.1.0 could store more in these summaries than their columns allow, which only SQLite lets pass.
+OVERLONG_SUMMARIES = {"workspace.Change.summary", "consultation.Consultation.subject", "consultation.Outcome.label"}
 
 
 @explaining_database_errors()
 def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all."""
-    with _snapshot() as alias, tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder, _snapshot(Path(folder)) as alias:
         loader = MigrationLoader(connections[alias])
         if not (applied := known_migrations(loader, loader.applied_migrations)):
             raise InputError("There is nothing to back up here. Check --data or DATABASE_URL.")
-        draft, count = Path(folder) / path.name, 0
+        draft = Path(folder) / "backup"
+        count = 0
         draft.touch(mode=0o600)
         with gzip.open(draft, "wt", encoding="utf-8", compresslevel=3) as lines:
             print(json.dumps({"ascertain_backup": FORMAT, "migrations": applied}), file=lines)
@@ -86,22 +89,39 @@ def _read_through(path: Path) -> tuple[list[Migration], int]:
 
 
 @contextmanager
-def _snapshot() -> Iterator[str]:
-    """The alias of the database as it is at one instant. Others can go on writing."""
+def _snapshot(folder: Path) -> Iterator[str]:
+    """The alias of the database as it is at one instant. Others can go on writing.
+
+    SQLite is copied into the folder, which is beside the backup, because the data folder's disk may be full.
+    """
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield DEFAULT_DB_ALIAS
         return
-    with tempfile.TemporaryDirectory(dir=settings.DATA_FOLDER) as folder:
-        name = Path(folder) / "snapshot.sqlite3"
-        connection.ensure_connection()
-        with closing(sqlite3.connect(name)) as copy:
-            connection.connection.backup(copy)
-        connections["snapshot"] = snapshot = connection.copy("snapshot")
-        snapshot.settings_dict["NAME"] = name
-        with closing(snapshot):
-            yield "snapshot"
+    name = folder / "snapshot.sqlite3"
+    with connection.wrap_database_errors:
+        try:
+            _copy_sqlite(name, locking="NORMAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
+                raise
+            # No server is running, and there is no room for the log's index. A sole reader keeps that in memory.
+            _copy_sqlite(name, locking="EXCLUSIVE")
+    connections["snapshot"] = snapshot = connection.copy("snapshot")
+    snapshot.settings_dict["NAME"] = name
+    with closing(snapshot):
+        yield "snapshot"
+
+
+def _copy_sqlite(target: Path, locking: str) -> None:
+    database = connection.settings_dict
+    with (
+        closing(sqlite3.connect(database["NAME"], database["OPTIONS"]["timeout"])) as source,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        source.execute(f"PRAGMA locking_mode={locking}")
+        source.backup(copy)
 
 
 def _models(loader: MigrationLoader, migrations: list[Migration]) -> dict[str, type[Model]]:
@@ -144,6 +164,12 @@ def _insert(model: type[Model], columns: list[str], rows: Iterator[list[Any]]) -
         field.auto_now = field.auto_now_add = False  # or every row would be stamped with the time of restoring
     while batch := list(islice(rows, BATCH)):
         model._base_manager.bulk_create(
-            model(**{field.attname: field.to_python(value) for field, value in zip(fields, row, strict=True)})
+            model(**{field.attname: _value_for(field, value) for field, value in zip(fields, row, strict=True)})
             for row in batch
         )
+
+
+def _value_for(field: Any, stored: Any) -> Any:
+    if field.max_length and str(field) in OVERLONG_SUMMARIES and connection.vendor == "postgresql":
+        return shortened(stored, field.max_length)
+    return field.to_python(stored)

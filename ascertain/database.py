@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import DatabaseError
 from django.db.migrations.loader import MigrationLoader
 
+from workspace.disk import is_lack_of_space
 from workspace.errors import InputError
 
 REMADE_APPS = {"contenttypes", "auth", "sessions", "axes"}  # Django fills these again, or they are only of the moment
@@ -18,6 +19,8 @@ def explaining_database_errors() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
+        if is_lack_of_space(error):
+            raise InputError(f"A disk is full or cannot be written. Make room, then try again.\n{error}") from None
         raise InputError(f"The database cannot be used. Check DATABASE_URL and the data folder.\n{error}") from None
 
 

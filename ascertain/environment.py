@@ -10,17 +10,9 @@ from zoneinfo import ZoneInfo
 
 from workspace.errors import InputError
 
-_FORMS = {
-    "DATABASE_URL": (("postgres://", "postgresql://", "sqlite://"), "postgres://user:password@host/name"),
-    "REDIS_URL": (("redis://", "rediss://", "redis+socket://"), "redis://host/0"),
-}
-
 
 def refuse_unreadable_settings() -> None:
-    """The libraries would end in a traceback, or take a mistyped Redis for an AMQP host and wait for ever."""
-    for name, (schemes, example) in _FORMS.items():
-        if (url := os.environ.get(name)) and not url.startswith(schemes):
-            raise InputError(f"{name} must look like {example}.")
+    """The libraries would end in a traceback."""
     if os.environ.get("ASCERTAIN_LOG_LEVEL", "WARNING").upper() not in logging.getLevelNamesMapping():
         raise InputError("ASCERTAIN_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
     try:

@@ -7,12 +7,12 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
+from environ import Env
 
 from ascertain.environment import data_folder, refuse_unreadable_settings, stored_secret
-
-env = environ.Env()
+from ascertain.environment_urls import database_from_url, email_settings, public_url, redis_url
+from ascertain.proxies import address_ranges
 
 DATA_FOLDER = data_folder()
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_FOLDER / "kernels"))
@@ -20,13 +20,15 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin against e
 
 refuse_unreadable_settings()
 
-DEBUG = env.bool("ASCERTAIN_DEBUG", False)
-SECRET_KEY = env.str("ASCERTAIN_SECRET_KEY", "") or stored_secret(DATA_FOLDER)
+# Not through `Env()`, which takes a value that begins with $ for the name of another variable.
+DEBUG = Env.parse_value(os.environ.get("ASCERTAIN_DEBUG", ""), bool)
+SECRET_KEY = os.environ.get("ASCERTAIN_SECRET_KEY", "") or stored_secret(DATA_FOLDER)
 
-PUBLIC_URL = env.str("ASCERTAIN_URL", "").rstrip("/")
+PUBLIC_URL = public_url()
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
-ALLOW_HTTP = env.bool("ASCERTAIN_ALLOW_HTTP", False)
-TRUSTED_PROXY = env.str("ASCERTAIN_TRUSTED_PROXY", "127.0.0.1")
+ALLOW_HTTP = Env.parse_value(os.environ.get("ASCERTAIN_ALLOW_HTTP", ""), bool)
+TRUSTED_PROXIES = address_ranges(os.environ.get("ASCERTAIN_TRUSTED_PROXY", "127.0.0.1")) if BEHIND_TLS else []
+TRUSTED_PROXY = os.environ.get("ASCERTAIN_TRUSTED_PROXY", "127.0.0.1")
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = [*LOOPBACK_HOSTS, *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
@@ -88,6 +90,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "workspace.disk.page_context",
             ],
             "builtins": ["django.templatetags.static", "frontend.templatetags.figures"],
         },
@@ -98,16 +101,15 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the packages, so there is no collecting step
 USE_I18N = False
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = env.str("ASCERTAIN_TIME_ZONE", "UTC")
+TIME_ZONE = os.environ.get("ASCERTAIN_TIME_ZONE", "UTC")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a form may tick every cause of a large project
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-database: dict[str, Any] = (
-    env.db("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "ascertain.sqlite3"}
-)
+database: dict[str, Any] = database_from_url() or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_FOLDER / "ascertain.sqlite3",
+}
 if database["ENGINE"].endswith("sqlite3"):
     # Write-ahead logging is faster, but older SQLite has a race in it that can corrupt the file.
     journal = "WAL" if sqlite3.sqlite_version_info >= (3, 51, 3) else "PERSIST"
@@ -120,7 +122,7 @@ else:
     database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = redis_url()
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
@@ -129,6 +131,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True  # results live in the job's row
 CELERY_TASK_PUBLISH_RETRY = False  # a page must not wait for Redis; the job is sent again later
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # a spawned process first has to import everything
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
@@ -170,10 +173,11 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["workspace.api.openapi.add_shapes"],
 }
 
-EMAIL_URL = env.str("ASCERTAIN_EMAIL_URL", "")
-vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+mail_server = email_settings()
+EMAIL_URL: str = mail_server["EMAIL_URL"]
+vars().update(mail_server)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("ASCERTAIN_EMAIL_FROM", f"ascertain@{urlsplit(PUBLIC_URL).hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = os.environ.get("ASCERTAIN_EMAIL_FROM", f"ascertain@{urlsplit(PUBLIC_URL).hostname or 'localhost'}")
 
 warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # it warns about its own imports
 LOGGING = {
@@ -181,6 +185,6 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "ascertain.logs.LogFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
-    "root": {"handlers": ["console"], "level": env.str("ASCERTAIN_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["console"], "level": os.environ.get("ASCERTAIN_LOG_LEVEL", "WARNING").upper()},
     "loggers": {"django": {"handlers": []}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -4,6 +4,7 @@ from workspace.api import openapi
 from workspace.api.errors import no_such_address, or_failure
 from workspace.api.projects import OwnProjectView
 from workspace.views import errors
+from workspace.views.full_disk import or_full_disk
 
 APPS = ["consultation", "networks", "acquisition", "workspace"]
 
@@ -16,8 +17,11 @@ api: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [path("api/", include((api, "api"))), *(path("", include(f"{app}.urls")) for app in APPS)]
 
-handler400 = or_failure(
-    errors.bad_request, 400, "The request is malformed, or came by an address not in ASCERTAIN_URL."
+# Django reports a session that it could not save as a bad request.
+handler400 = or_full_disk(
+    or_failure(errors.bad_request, 400, "The request is malformed, or came by an address not in ASCERTAIN_URL.")
 )
 handler404 = errors.not_found
-handler500 = or_failure(errors.server_error, 500, "The server could not do that. What you saved before is safe.")
+handler500 = or_full_disk(
+    or_failure(errors.server_error, 500, "The server could not do that. What you saved before is safe.")
+)

@@ -37,15 +37,17 @@ class Browser:
         return self.read(path, form).decode(), time.perf_counter() - start
 
     def read(self, path: str, form: Mapping[str, str] | None = None) -> bytes:
+        method = "GET" if form is None else "POST"
+        return self.send(method, path, urlencode(form) if form else None, "application/x-www-form-urlencoded")
+
+    def send(self, method: str, path: str, content: str | None, content_type: str) -> bytes:
         headers = self.headers | {
             "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
             "X-CSRFToken": self.cookies["csrftoken"],
-            "Content-Type": "application/x-www-form-urlencoded",
+            "Content-Type": content_type,
         }
         try:
-            self._connection.request(
-                "GET" if form is None else "POST", path, urlencode(form) if form else None, headers
-            )
+            self._connection.request(method, path, content, headers)
             response = self._connection.getresponse()
             body = response.read()
         except (OSError, HTTPException):

@@ -1,4 +1,4 @@
-"""The manual stays true: its examples run, its links lead somewhere, and it names every setting and command."""
+"""The manual stays true: its examples run, its links lead somewhere, and it names every command."""
 
 import re
 from pathlib import Path
@@ -34,12 +34,6 @@ def test_links_lead_somewhere(name):
 
 def test_the_readme_lists_every_page():
     assert [name for name in PAGES if name != "README.md" and f"docs/{name}" not in TEXTS["README.md"]] == []
-
-
-def test_every_setting_is_described():
-    source = "".join((ROOT / "ascertain" / name).read_text() for name in ("settings.py", "environment.py"))
-    read = set(re.findall(r'(?:env|environ)\.\w+\(\s*"([A-Z_]+)"', source))
-    assert read == set(re.findall(r"^\| `([A-Z_]+)`", TEXTS["settings.md"], re.MULTILINE))
 
 
 def test_every_command_is_described():

@@ -16,6 +16,7 @@ from networks.engine.network import Answers
 from workspace.errors import ImpossibleEvidence
 
 SHOWN = 3  # diagnoses beside a question; and actions at the ending
+SHORT_REPLIES = {"y": {"yes", "true"}, "n": {"no", "false"}}
 
 
 def _say(text: str = "", **style: Any) -> None:
@@ -83,6 +84,9 @@ class Dialogue:
             _say(line)
         replies: dict[str, Answers | None] = {"b": None, "?": question.skip.answers}
         replies |= {option.label.casefold(): option.answers for option in question.options}
+        for letter, words in SHORT_REPLIES.items():
+            for word in words & replies.keys():
+                replies.setdefault(letter, replies[word])
         for number, option in enumerate(question.options, 1):
             _say(f"  {number}  {option.label}")
             replies[str(number)] = option.answers

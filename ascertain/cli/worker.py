@@ -23,6 +23,7 @@ def worker(queues: tuple[str, ...], processes: int, ping: bool) -> None:
     from consultation.control.warming import warm_up
 
     warm_up()  # before the processes are forked, so that they share the kernels
+    app.conf.imports = ["ascertain.worker_process"]
     options = [f"--queues={','.join(queues or ['checks', 'long'])}", f"--concurrency={processes}"]
     app.worker_main(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
 

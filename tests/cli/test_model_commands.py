@@ -156,6 +156,13 @@ def test_consult_asks_until_the_verdict_is_proven_and_can_go_back():
     )
 
 
+def test_consult_takes_y_and_n_for_yes_and_no():
+    short, spelt_out = (run(*INFARCTION, typed=typed).stdout for typed in ("y\nN\n", "yes\nno\n"))
+    assert "not one of the answers" not in short
+    assert short.splitlines()[-2:] == spelt_out.splitlines()[-2:]
+    assert "Confirmed: Myocardial infarction 97%" in short
+
+
 def test_consult_finds_a_cause_and_its_fix_asking_opposites_as_one():
     result = run("consult", "lamp.json", typed="voltage too low\n")
     assert "3  Neither" in result.stdout

@@ -95,6 +95,19 @@ def test_every_row_goes_from_sqlite_to_postgresql_to_postgresql_and_back(servers
     assert_opens_whole(second, ALL[-1])
 
 
+@pytest.mark.servers
+def test_a_released_backup_whose_summaries_overflow_is_restored_into_postgresql(servers, tmp_path):
+    hindi = "पम्प " * 70
+    source = unpacked(ALL[0], tmp_path / "source")
+    source.query(f"UPDATE workspace_change SET summary = '{hindi}'")
+    source.query(f"UPDATE consultation_consultation SET subject = '{hindi}'")
+    source.run("backup", tmp_path / "backup")
+    target = on_postgresql(servers, tmp_path / "hindi")
+    target.run("restore", tmp_path / "backup")
+    assert target.query("SELECT DISTINCT summary FROM workspace_change") == [(f"{hindi[:299]}…",)]
+    assert target.query("SELECT DISTINCT subject FROM consultation_consultation") == [(f"{hindi[:199]}…",)]
+
+
 @pytest.mark.parametrize("engine", ["sqlite", pytest.param("postgresql", marks=pytest.mark.servers)])
 def test_a_backup_while_serving_holds_all_that_came_before_it(engine, request, tmp_path):
     site, restored = (

@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from ascertain.logs import LogFormatter
+from ascertain.proxies import address_ranges, behind_proxies
 from ascertain.safety import refuse_unsafe_settings
 from benchmarks.client import Browser, Refused
 from tests.operating.installations import (
@@ -63,9 +64,39 @@ def test_a_port_in_use_stops_the_server_with_a_hint(tmp_path):
         assert "--port" in Installation(tmp_path).refusal("serve", "--port", ours.getsockname()[1])
 
 
+def test_a_setting_that_begins_with_a_dollar_is_kept(tmp_path):
+    key = "$" + "0123456789" * 5
+    site = Installation(tmp_path, ASCERTAIN_SECRET_KEY=key, ASCERTAIN_EMAIL_FROM="$HOME")
+    shown = site.run("manage", "diffsettings")
+    assert f"SECRET_KEY = '{key}'" in shown and "DEFAULT_FROM_EMAIL = '$HOME'" in shown
+
+
+@pytest.mark.parametrize(
+    ("trusted", "peer", "believed"),
+    [
+        ("127.0.0.1", "127.0.0.1", True),
+        ("127.0.0.1", "127.0.0.2", False),
+        ("10.0.0.0/8", "10.1.2.3", True),
+        ("10.0.0.0/8", "11.1.2.3", False),
+        ("10.0.0.5/24, fd00::/8", "fd00::1", True),
+        ("*", "::1", True),
+        ("", "127.0.0.1", False),
+    ],
+)
+def test_only_a_proxy_in_a_trusted_range_is_believed(trusted, peer, believed):
+    application = behind_proxies(lambda environ, start: environ["REMOTE_ADDR"], address_ranges(trusted))
+    seen = application({"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": "192.0.2.1"}, None)
+    assert seen == ("192.0.2.1" if believed else peer)
+
+
+def test_a_proxy_given_by_name_is_refused():
+    with pytest.raises(InputError, match="ASCERTAIN_TRUSTED_PROXY"):
+        address_ranges("proxy.example.org")
+
+
 def test_every_setting_is_documented():
     source = "".join(path.read_text() for path in (ROOT / "ascertain").glob("*.py"))
-    read = set(re.findall(r'(?:env\.\w+|environ\.get|environ\.setdefault)\("(\w+)"', source))
+    read = set(re.findall(r'(?:_read|environ\.get|environ\.setdefault)\(\s*"(\w+)"', source))
     documented = set(re.findall(r"^\| `(\w+)`", (ROOT / "docs" / "settings.md").read_text(), re.MULTILINE))
     assert read - {"DJANGO_SETTINGS_MODULE"} == documented
 
@@ -77,7 +108,8 @@ def test_the_deployment_check_is_clean_behind_tls(tmp_path):
 
 @pytest.fixture(scope="module")
 def proxied(tmp_path_factory):
-    with Installation(tmp_path_factory.mktemp("tls"), ASCERTAIN_LOG_LEVEL="INFO", **BEHIND_TLS).server() as web:
+    settings = BEHIND_TLS | {"ASCERTAIN_LOG_LEVEL": "INFO", "ASCERTAIN_TRUSTED_PROXY": "127.0.0.0/8"}
+    with Installation(tmp_path_factory.mktemp("tls"), **settings).server() as web:
         become_administrator(web, through_proxy(web))
         yield web
 

@@ -27,6 +27,7 @@ CODES = {
     422: "invalid",
     429: "too_often",
     500: "server_error",
+    507: "disk_full",
 }
 OWN_CODES = {ImpossibleEvidence: "impossible_answers", InProgress: "in_progress"}
 DETAILS = ("answers", "theirs", "alike", "warnings")  # attributes of errors that a program can act on
