@@ -24,7 +24,7 @@ from ascertain.environment import keep_files_private
 from ascertain.first_start import load_examples
 from ascertain.safety import refuse_unsafe_settings
 from consultation.consulting.preparing import prepare_live_guides
-from consultation.control.warming import warm_up
+from consultation.control.compiling import KernelPreparer
 from workspace import jobs
 from workspace.errors import InputError
 from workspace.invitations import invite_first_administrator
@@ -43,17 +43,18 @@ def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
     refuse_unsafe_settings(host)
     keep_files_private(settings.DATA_FOLDER)
     server = _listen(host, port, threads)
-    first_link = _prepare_database()
+    preparer = KernelPreparer(partial(_say_progress, say))  # so that the examples need not wait for the kernels
+    first_link = _prepare_database(say)
     address = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{server.effective_port}"
     invitation = f"\nCreate the first administrator with this one-time link:\n\n    {address}{first_link}\n"
     for work, seconds in ((jobs.revive, REVIVE_SECONDS), (_tidy, TIDY_SECONDS)):
         threading.Thread(target=_repeat, args=(work, seconds), daemon=True).start()
-    threading.Thread(target=_warm_up, daemon=True).start()
     # A page takes the interpreter's lock back after each query; at the default 5 ms, a busy thread beside it shows.
     sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), nullcontext() if settings.REDIS_URL else embedded_workers():
         say(f"Ascertain is at {address}/{invitation if first_link else ''}")
+        threading.Thread(target=_warm_up, args=(preparer,), daemon=True).start()
         server.run()
 
 
@@ -79,13 +80,14 @@ def _listen(host: str, port: int, threads: int) -> Any:
 
 
 @explaining_database_errors()
-def _prepare_database() -> str | None:
+def _prepare_database(say: Callable[[str], None]) -> str | None:
     try:
         with connection.cursor() as cursor:
             if connection.vendor == "postgresql":  # web processes that start together take turns
                 cursor.execute("SELECT pg_advisory_lock(%s)", [START_UP_LOCK])
         loader = MigrationLoader(connection)
         if len(known_migrations(loader, loader.applied_migrations)) < len(loader.graph.nodes):
+            say("Setting up the database")
             call_command("migrate", verbosity=0)
         load_examples()
         return invite_first_administrator()
@@ -93,8 +95,16 @@ def _prepare_database() -> str | None:
         connection.close()
 
 
-def _warm_up() -> None:
-    warm_up()
+def _say_progress(say: Callable[[str], None], fraction: float) -> None:
+    if fraction == 0:
+        say("Compiling the kernels, once. Small models work meanwhile; large ones wait for it.")
+    else:
+        say(f"Compiling the kernels: {fraction:.0%}")
+
+
+def _warm_up(preparer: KernelPreparer) -> None:
+    preparer.start()
+    preparer.join()
     logger.info("The kernels are ready")
     _repeat(partial(prepare_live_guides, set()), PREPARE_SECONDS)
 

@@ -17,3 +17,4 @@ LANE_BYTES = 128 << 20  # lanes that would need more run in batches
 MAX_SAMPLE_CELLS = 100_000_000  # cases times variables
 MAX_ESTIMATE_CELLS = 10_000_000  # cases times variables, behind one sampled estimate
 ESTIMATE_CACHE_BYTES = 48 << 20
+MAX_UNCOMPILED_BYTES = 2 << 20  # of the arrays of one call; on more, a kernel waits until it is compiled

@@ -189,7 +189,6 @@ def test_only_a_new_abnormal_finding_needs_a_new_plan(monkeypatch):
 
 
 RESTART = """
-import importlib, pkgutil
 from numba.core import event
 from networks.engine import inference, kernels
 from benchmarks.plants import flat_table
@@ -197,8 +196,7 @@ from networks.diagnostic_model import Model
 
 with event.install_recorder("numba:compile") as compiled:
     inference.warm_up()
-    modules = [importlib.import_module(f"{kernels.__name__}.{m.name}") for m in pkgutil.iter_modules(kernels.__path__)]
-    found = [f for module in modules for name, f in vars(module).items() if hasattr(f, "py_func") and name[0] != "_"]
+    found = [each.compiled for each in kernels.KERNELS]
     assert found and all(len(f.signatures) == 1 for f in found), [f for f in found if len(f.signatures) != 1]
     Model.from_knowledge(flat_table(100, 20)).engine.beliefs({"symptom0": "yes"}, likelihoods={"symptom1": [1, 2]})
 assert not compiled.buffer

@@ -259,10 +259,12 @@ from numba.core import event
 from consultation.control.warming import warm_up
 from benchmarks.hypotheses import plant_scenarios, public_scenarios
 from consultation.control.guide import Guide
+from networks.engine.kernels import KERNELS
 
 def signatures():
     modules = [module for name, module in sys.modules.items() if name.startswith(("networks.", "consultation."))]
-    return {f: len(f.signatures) for module in modules for f in vars(module).values() if hasattr(f, "py_func")}
+    found = [f for module in modules for f in vars(module).values() if hasattr(f, "py_func")]
+    return {f: len(f.signatures) for f in [*found, *(each.compiled for each in KERNELS)]}
 
 with event.install_recorder("numba:compile") as compiled:
     warm_up()

@@ -1,13 +1,17 @@
 """Pure Numba functions over flat arrays.
 
-Numba's cache notices changes file by file, so a kernel calls only kernels of its own file.
+Numba's cache notices changes file by file, so a kernel calls only subroutines of its own file.
 """
 
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+
+from networks.engine.kernels.uncompiled import bytes_in, run_uncompiled
+from networks.engine.limits import MAX_UNCOMPILED_BYTES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,9 +22,36 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": {"nnan
 integer = cast(Callable[[int], int], np.int64)
 
 
+class Kernel:
+    """A function that is called from Python. Compiled, it is cached on disk and runs without the interpreter lock."""
+
+    # While this thread is there to compile the kernels, calls from other threads on small arrays run uncompiled.
+    preparer: threading.Thread | None = None
+    # Held while another process fills Numba's cache, so that no thread of this one compiles the same again.
+    compiling_elsewhere = threading.Lock()
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        KERNELS.append(self)
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.compiled.signatures)
+
+    def __call__(self, *arguments: Any) -> Any:
+        if Kernel.preparer and Kernel.preparer is not threading.current_thread() and not self.ready:
+            if bytes_in(arguments) <= MAX_UNCOMPILED_BYTES:
+                return run_uncompiled(self.compiled.py_func, arguments)
+            with Kernel.compiling_elsewhere:
+                pass  # only waits
+        return self.compiled(*arguments)
+
+
+KERNELS: list[Kernel] = []
+
+
 def kernel(function: Function) -> Function:
-    """Called from Python: cached on disk, and run without the interpreter lock."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return cast(Function, Kernel(function))
 
 
 def subroutine(function: Function) -> Function:
@@ -28,16 +59,20 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
 
 
-def undispatched(compiled: Function) -> Function:
-    """Skips Numba's check of the argument types, which takes as long as a whole query on a small network.
+def undispatched(function: Function) -> Function:
+    """A kernel that skips Numba's check of the argument types, which takes as long as a whole query on a small network.
 
     Every call must pass exactly the types of the first, with each array contiguous.
     """
+    checked = cast(Kernel, function)
     entry_points: list[Callable[..., Any]] = []
 
     def call(*arguments: Any) -> Any:
-        if not entry_points:
-            entry_points.append(cast(Any, compiled).compile(tuple(map(numba.typeof, arguments))))
-        return entry_points[0](*arguments)
+        if entry_points:
+            return entry_points[0](*arguments)
+        result = checked(*arguments)
+        if checked.ready:
+            entry_points.append(checked.compiled.compile(tuple(map(numba.typeof, arguments))))
+        return result
 
     return cast(Function, call)
