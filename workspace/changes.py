@@ -1,7 +1,7 @@
 """Every write to a project: one transaction, one revision, and the fields before and after."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from workspace.receipts import note_write
 from workspace.text import shortened
 
 M = TypeVar("M", bound=Model)
+Touched = Mapping[type[Record], Sequence[tuple[Any, set[str]]]]  # by model, each record with its changed fields
 BATCH = 500
 _PLAIN = (str, int, float, bool, list, dict, type(None))
 _UNRECORDED = {"id", "project_id", "revision"}
@@ -41,7 +42,7 @@ class Batch:
             record.project = self.project  # type: ignore[attr-defined]
             self._stamp(record)
         if made:
-            type(made[0])._default_manager.bulk_create(made, BATCH)
+            self._insert(made)
         self._edits += [(record, {"archived": True}, _recorded_fields(record)) for record in made]
         return made
 
@@ -54,7 +55,7 @@ class Batch:
             after = {name: values[name] for name in before}
             for name, value in after.items():
                 setattr(record, name, value)
-            type(record)._default_manager.filter(pk=record.pk).update(**after, **self._stamp(record))
+            self._set([record], after | self._stamp(record))
             self._edits.append((record, before, after))
         return record
 
@@ -68,13 +69,20 @@ class Batch:
                 self._edits.append((record, before, {name: values[name] for name in before}))
                 self._stamp(record)
                 changed.append(record)
-        for start in range(0, len(changed), BATCH):
-            rows = type(changed[0])._default_manager.filter(pk__in=[r.pk for r in changed[start : start + BATCH]])
-            rows.update(**values, **self._stamp(changed[0]))
+        if changed:
+            self._set(changed, values | self._stamp(changed[0]))
 
     def archive(self, *records: Model) -> None:
         for model in dict.fromkeys(map(type, records)):
             self.update_all([record for record in records if type(record) is model], archived=True)
+
+    def _insert(self, records: Sequence[Model]) -> None:
+        type(records[0])._default_manager.bulk_create(records, BATCH)
+
+    def _set(self, records: Sequence[Model], values: Mapping[str, Any]) -> None:
+        for start in range(0, len(records), BATCH):
+            keys = [record.pk for record in records[start : start + BATCH]]
+            type(records[0])._default_manager.filter(pk__in=keys).update(**values)
 
     def _stamp(self, record: Model) -> dict[str, int]:
         if not isinstance(record, Record):
@@ -82,19 +90,27 @@ class Batch:
         record.revision = self.revision
         return {"revision": self.revision}
 
-    def _finish(self, **facts: Any) -> None:
-        if not self._edits:
-            return
+    def _touched_records(self) -> Touched:
         touched = defaultdict(list)
         for record, _, after in self._edits:
             if isinstance(record, Record):
                 touched[type(record)].append((record, set(after)))
+        return touched
+
+    def _verify(self, touched: Touched) -> None:
         for model, records in touched.items():
             model.verify(self.project, records)
+
+    def _add_change(self, **facts: Any) -> Change:
         Project.objects.filter(pk=self.project.pk).update(revision=self.revision)
-        self.change = Change.objects.create(
-            project=self.project, revision=self.revision, summary=shortened(self.summary, 300), **facts
-        )
+        summary = shortened(self.summary, 300)
+        return Change.objects.create(project=self.project, revision=self.revision, summary=summary, **facts)
+
+    def _finish(self, **facts: Any) -> None:
+        if not self._edits:
+            return
+        self._verify(self._touched_records())
+        self.change = self._add_change(**facts)
         edits = (
             Edit(change=self.change, model=record._meta.label_lower, record=record.pk, before=before, after=after)
             for record, before, after in self._edits
@@ -109,6 +125,11 @@ def _recorded_fields(record: Model) -> dict[str, Any]:
     return {name: value for name, value in values.items() if name not in skipped and isinstance(value, _PLAIN)}
 
 
+def refuse_stale(project: Project, revision: int) -> None:
+    if project.seen not in (None, revision):
+        raise Stale("The project has changed since you read it, so nothing was written. Read it again.")
+
+
 @contextmanager
 def changing(
     actor: User, project: Project, role: Role, summary: str = "", *, undoable: bool = True, undoes: Change | None = None
@@ -117,8 +138,7 @@ def changing(
     with transaction.atomic():
         one(Project.objects.select_for_update(no_key=True).only("pk"), pk=project.pk)
         batch = Batch(project_for(actor, project.pk, role), summary)
-        if project.seen not in (None, batch.project.revision):
-            raise Stale("The project has changed since you read it, so nothing was written. Read it again.")
+        refuse_stale(project, batch.project.revision)
         yield batch
         batch._finish(actor=actor, role=role, undoable=undoable, undoes=undoes)
         note_write()
