@@ -16,11 +16,13 @@ from networks.engine.gates import states_of
 from networks.engine.network import Answers, Network
 from networks.engine.validation import validate_network
 from networks.translation import findings
-from networks.translation.corrections import Correction, parse_corrections
+from networks.translation.added_arcs import added_arc
+from networks.translation.corrections import Correction, GateArc, parse_corrections
 from networks.translation.difference import Version, describe_difference
 from networks.translation.findings import Finding
 from networks.translation.nodes import labels_of
 from networks.translation.origins import Origins
+from networks.translation.references import remembered_names
 from networks.translation.stored import translation_from_json, translation_to_json
 from networks.translation.translator import Translation, correct, translate
 from workspace.errors import InputError
@@ -117,7 +119,15 @@ class Model:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return labels_of(self.network)
+        """Also of what is gone, if a correction still names it."""
+        return remembered_names(outcome.correction for outcome in self.corrections) | labels_of(self.network)
+
+    @cached_property
+    def guessed_arcs(self) -> set[tuple[str, str]]:
+        """Those that a correction added into a gate without giving a strength."""
+        applied = (outcome.correction for outcome in self.corrections if not outcome.problem)
+        latest = {each.new_arc: each for each in applied if isinstance(each, GateArc)}
+        return {ends for ends, each in latest.items() if (arc := added_arc(each, self.network)) and arc.guessed}
 
     @cached_property
     def origins(self) -> Origins:

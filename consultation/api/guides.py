@@ -34,6 +34,7 @@ class PublishedGuide(Shown):
 
 class LiveGuide(Shown):
     number: int
+    purpose: str
     questions: list[Question]
 
 
@@ -42,6 +43,7 @@ class Review(Shown):
     live: int | None
     is_live: bool
     differences: list[str]
+    diagnoses_to_confirm: list[str] = Field(description="Guessed, as the file marks none. Publishing accepts them.")
 
 
 class Publishing(Body):
@@ -75,7 +77,8 @@ def required_guide(project: Project) -> StoredGuide:
 
 def _with_questions(guide: StoredGuide) -> dict[str, Any]:
     questions = wording_of(control_of(guide)).questions
-    return {"number": guide.number, "questions": [each for name, each in questions.items() if name == each.id]}
+    asked = [each for name, each in questions.items() if name == each.id]
+    return {"number": guide.number, "purpose": guide.purpose, "questions": asked}
 
 
 class SettingsView(Endpoint):
@@ -100,6 +103,7 @@ class ReviewView(Endpoint):
             live=candidate.live and candidate.live.number,
             is_live=candidate.is_live,
             differences=candidate.differences(),
+            diagnoses_to_confirm=candidate.diagnoses_to_confirm,
         )
 
 

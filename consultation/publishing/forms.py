@@ -6,11 +6,13 @@ from django.http import QueryDict
 
 from consultation.control.questions import Questions
 from consultation.control.settings import GuideSettings
-from consultation.publishing.candidates import STOP_RULES, UTILITIES
+from consultation.publishing.candidates import Candidate
+from consultation.publishing.describing import STOP_RULES, UTILITIES
 from consultation.publishing.limits import MAX_NOTE_LENGTH
 from networks.diagnostic_model import Model
 from networks.evidence import finding_choices, parse_finding
 from networks.forms.fields import any_of, node_choices, one_of
+from networks.translation.nodes import label_of
 from workspace.errors import InputError
 
 
@@ -18,6 +20,22 @@ class PublishForm(forms.Form):
     reviewed = forms.CharField(widget=forms.HiddenInput)
     note = forms.CharField(label="Note on this version", required=False, max_length=MAX_NOTE_LENGTH)
     despite_failures = forms.BooleanField(label="Publish although saved cases now fail", required=False)
+
+    def __init__(self, candidate: Candidate | None, data: QueryDict | None) -> None:
+        """A tick accepts what was on the page, so it lapses when the draft changes."""
+        outdated = data is not None and (candidate is None or data.get("reviewed") != candidate.fingerprint)
+        if data is not None and outdated:
+            data = data.copy()
+            data.pop("despite_failures", None)
+            data.pop("diagnoses_confirmed", None)
+        super().__init__(data)
+        self.diagnoses = candidate.diagnoses_to_confirm if candidate else []
+        if self.diagnoses:
+            self.fields["diagnoses_confirmed"] = forms.BooleanField(
+                label="These are the faults that the guide should look for",
+                required=not outdated,
+                error_messages={"required": "Confirm the diagnoses, or choose others."},
+            )
 
 
 class SettingsForm(forms.Form):
@@ -39,7 +57,7 @@ class SettingsForm(forms.Form):
         blank = "None: find the cause among all diagnoses"
         self.fields["hypothesis"] = one_of("Hypothesis", findings, blank=blank, required=False, help_text=hint)
         if model.analysis is None:
-            hint = "Without a hypothesis. With none ticked: the file's own marks, or else the topmost hidden variables."
+            hint = "Without a hypothesis. With none ticked: the file's own marks, or else a guess that Publish lists."
             self.fields["diagnoses"] = any_of("Diagnoses", findings, help_text=hint)
         usual = ("", "The usual: guaranteed with a hypothesis, else likely")
         rules = [usual, *((rule, f"{rule.capitalize()}: {words}") for rule, words in STOP_RULES.items())]
@@ -82,26 +100,36 @@ class SettingsForm(forms.Form):
         given = dict(self.cleaned_data)
         hypothesis = parse_finding(self._network, given["hypothesis"]) if given["hypothesis"] else None
         diagnoses = [parse_finding(self._network, each) for each in given.get("diagnoses", ())]
-        places = self._numbers("place")
+        ticked = [name for name in self._network.variables if f"ask:{name}" in self.data]
+        opening = self._opening(set(ticked))
         return given | {
             "hypothesis": hypothesis,
             "diagnoses": diagnoses if diagnoses and not hypothesis else None,
             "stop": given["stop"] or None,
-            "observables": self._observables(hypothesis, set(places)),
-            "opening": sorted(places, key=places.__getitem__),
+            "observables": self._observables(hypothesis, ticked, opening),
+            "opening": opening,
             "costs": self._numbers("cost"),
         }
 
-    def _observables(self, hypothesis: tuple[str, str] | None, opening: set[str]) -> list[str] | None:
+    def _opening(self, ticked: set[str]) -> list[str]:
+        """Unticking an opening question takes it out. A new place for an unticked one is a contradiction."""
+        places = self._numbers("place")
+        for name in places:
+            if name not in ticked and name not in self._settings.opening:
+                label = label_of(self._network.variables[name])
+                raise InputError(f"“{label}” is an opening question but is not ticked. Tick it, or clear its number.")
+        return sorted((name for name in places if name in ticked), key=places.__getitem__)
+
+    def _observables(
+        self, hypothesis: tuple[str, str] | None, ticked: list[str], opening: list[str]
+    ) -> list[str] | None:
         """None while the ticks are the model's own, so that questions which experts add later are asked too."""
-        ticked = [name for name in self._network.variables if f"ask:{name}" in self.data]
-        for subject in (hypothesis, self._settings.hypothesis):
-            own = Questions(self._network, GuideSettings(hypothesis=subject)).names
-            if {*ticked, *opening} == {*own, *opening}:
-                return None
-        if not ticked and not opening:
+        if not ticked:
             raise InputError("Tick at least one question that the guide may ask.")
-        return ticked
+        own = set(Questions(self._network, GuideSettings(hypothesis=hypothesis, opening=tuple(opening))).names)
+        # The tick of a variable that has just become the hypothesis dates from before that.
+        leftover = {hypothesis[0]} if hypothesis and hypothesis != self._settings.hypothesis else set()
+        return None if own <= set(ticked) <= own | leftover else ticked
 
     def _numbers(self, prefix: str) -> dict[str, float]:
         typed = {name: text for name in self._network.variables if (text := self.data.get(f"{prefix}:{name}"))}

@@ -17,6 +17,7 @@ class StoredGuide(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64)  # the version's, so that a cached guide is found without a query
     settings_data = models.TextField()
+    purpose = models.TextField(blank=True)  # what end users read; the project's own is part of the draft
     number = models.PositiveIntegerField(null=True)
     note = models.TextField(blank=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

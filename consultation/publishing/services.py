@@ -99,7 +99,12 @@ def _count_newly_failing(actor: User, project: Project, candidate: Candidate) ->
 def _unsaved_guide(actor: User, project: Project, candidate: Candidate) -> StoredGuide:
     version = make_version(actor, project, candidate.draft)
     return StoredGuide(
-        project=project, version=version, digest=version.digest, settings_data=candidate.settings_data, author=actor
+        project=project,
+        version=version,
+        digest=version.digest,
+        settings_data=candidate.settings_data,
+        purpose=candidate.purpose,
+        author=actor,
     )
 
 

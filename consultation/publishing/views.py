@@ -13,10 +13,11 @@ from consultation.publishing import checking, services
 from consultation.publishing.candidates import (
     Candidate,
     candidate_of,
+    check_settings,
     draft_settings,
-    settings_in_words,
     usable_settings,
 )
+from consultation.publishing.describing import settings_in_words
 from consultation.publishing.forms import PublishForm, SettingsForm
 from consultation.publishing.guides import publication_of, published_guides
 from consultation.publishing.limits import MAX_SHOWN_DIFFERENCES, VERSIONS_A_PAGE
@@ -32,10 +33,17 @@ from workspace.pages import errors_on, is_fragment, posted, public_url
 @require_http_methods(["GET", "POST"])
 @draft_view("Publish")
 def overview(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
-    form = PublishForm(posted(request))
+    candidate = None
+    problem = ""
+    try:
+        candidate = candidate_of(project)
+    except InputError as error:
+        problem = str(error)
+    form = PublishForm(candidate, posted(request))
     if form.is_valid():
         with errors_on(form):
-            guide = services.publish(request.user, project, **form.cleaned_data)
+            given = {name: form.cleaned_data[name] for name in ("reviewed", "note", "despite_failures")}
+            guide = services.publish(request.user, project, **given)
             messages.success(request, f"{guide} is live. Consultations under way keep their version.")
             return redirect("consultation:publishing", project.pk)
     publication = publication_of(project)
@@ -43,21 +51,23 @@ def overview(request: SignedInRequest, project: Project, draft: Draft) -> HttpRe
     context = {
         "project": project,
         "form": form,
+        "problem": problem,
         "publication": publication,
         "page": Paginator(versions, VERSIONS_A_PAGE).get_page(request.GET.get("page")),
     }
     if publication and publication.token:
         context["link"] = public_url(request, reverse("consultation:public", args=[publication.token]))
-    try:
-        context |= _review(project, candidate_of(project))
-    except InputError as error:
-        context["problem"] = str(error)
+    if candidate:
+        try:
+            context |= _review(project, candidate)
+        except InputError as error:
+            context["problem"] = str(error)
     return render(request, "consultation/publishing/overview.html", context)
 
 
 def _review(project: Project, candidate: Candidate) -> dict[str, Any]:
     model, questions = candidate.draft.model, len(candidate.guide.questions.names)
-    words = settings_in_words(candidate.guide.settings, model) | {"May ask": f"{questions:,} questions"}
+    words = settings_in_words(candidate.guide) | {"May ask": f"{questions:,} questions"}
     context: dict[str, Any] = {"candidate": candidate, "settings": words}
     if candidate.is_live:
         return context
@@ -67,7 +77,7 @@ def _review(project: Project, candidate: Candidate) -> dict[str, Any]:
         "differences": differences[:MAX_SHOWN_DIFFERENCES],
         "more_differences": len(differences[MAX_SHOWN_DIFFERENCES:]),
         "stale": [outcome for outcome in model.corrections if outcome.problem],
-        "guessed": sum(number.guessed for number in model.numbers.values()),
+        "guessed": sum(number.guessed for number in model.numbers.values()) + len(model.guessed_arcs),
         "rows": [shown_row(row, model) for row in context["report"].notable],
         "opinion": checking.opinion_job(project, candidate.draft),
         "digest": candidate.draft.digest,
@@ -106,7 +116,7 @@ def settings(request: SignedInRequest, project: Project, draft: Draft) -> HttpRe
             return redirect("consultation:publishing", project.pk)
     context = {"project": project, "form": form, "seen": seen}
     try:
-        draft_settings(project).check_against(network)
+        check_settings(project, draft_settings(project), draft.model)
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "consultation/publishing/settings.html", context)

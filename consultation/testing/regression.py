@@ -35,7 +35,7 @@ class Result:
     belief: float | None = None  # None when the answers are impossible
     standing: Standing | None = None
     action: str = ""  # the first that is advised
-    lost: int = 0  # answers that the model has no place for
+    lost: int = 0  # answers that the guide cannot be given
 
     def same_verdict(self, other: "Result") -> bool:
         mine, theirs = ((r.passed, sorted(r.causes), r.standing, r.action, r.lost) for r in (self, other))
@@ -76,7 +76,14 @@ class Report:
 
 
 def judge(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
-    usable = {name: state for name, state in answers.items() if fits(guide.model.network, name, state)}
+    """Only answers that a consultation could give count, and a case with none of those fails."""
+    obtainable = set(guide.questions.names)
+    if guide.differential and guide.model.analysis:
+        obtainable.add(guide.model.analysis.hierarchy.root)  # which such a guide takes as present
+    network = guide.model.network
+    usable = {name: state for name, state in answers.items() if name in obtainable and fits(network, name, state)}
+    if len(usable) < len(answers) and usable.keys().isdisjoint(guide.questions.names):
+        return Result(False, "The guide asks none of its questions", [], lost=len(answers) - len(usable))
     try:
         result = _differential(guide, usable, expected) if guide.differential else _single(guide, usable, expected)
     except ImpossibleEvidence:

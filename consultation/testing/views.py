@@ -20,6 +20,7 @@ from networks.diagnostic_model import Model
 from networks.evidence import evidence_query, finding_label
 from networks.review.sources import Sources
 from networks.services.drafts import Draft
+from networks.services.former_names import former_names
 from networks.services.past_jobs import latest_job
 from networks.translation.difference import number_text
 from networks.views.common import draft_view, seen_revision, usable_evidence
@@ -39,10 +40,13 @@ def shown_row(row: regression.Row, model: Model) -> dict[str, Any]:
     answers = row.case.answers
     usable = {name: state for name, state in answers.items() if cases.fits(model.network, name, state)}
     problem = {model.analysis.hierarchy.root: YES} if model.analysis else {}
+    gone = {*answers, *(cause.partition("=")[0] for cause in row.case.causes)} - model.network.variables.keys()
+    names = former_names(Project(pk=row.case.project_id), gone)
+    deleted = {id_: f"{name} (deleted)" for id_, name in names.items()}
     return {
         "row": row,
-        "answers": [finding_label(model.network, *finding) for finding in answers.items()],
-        "expected": [cause_label(model, cause) for cause in row.case.causes],
+        "answers": [deleted.get(id_) or finding_label(model.network, id_, state) for id_, state in answers.items()],
+        "expected": [deleted.get(cause) or cause_label(model, cause) for cause in row.case.causes],
         "query": evidence_query(problem | usable),
     }
 

@@ -1,6 +1,6 @@
 """One form for each kind of correction. They only gather the data; the service checks that it applies."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any, ClassVar
@@ -12,12 +12,16 @@ from acquisition.knowledge.identifiers import make_id
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from networks.diagnostic_model import Model
 from networks.engine.gates import states_of
-from networks.engine.network import Decision, Network, Utility, Variable
+from networks.engine.network import Decision, Gate, Network, Utility, Variable
+from networks.evidence import settable
 from networks.forms.fields import any_of, distinct_choices, node_choices, one_of
 from networks.limits import MAX_TYPED_NUMBERS
 from networks.review.details import labelled_states
 from networks.review.graph import KIND_NAMES
-from networks.translation.nodes import Node, nodes_of
+from networks.services.corrections import is_from_experts
+from networks.translation.added_arcs import acting_by_position, is_gate, suggested_acting
+from networks.translation.corrections import TableCorrection
+from networks.translation.nodes import Node, label_of, nodes_of
 from networks.translation.tables import table_rows
 from workspace.errors import InputError
 
@@ -49,15 +53,21 @@ def _parents_in(network: Network) -> list[Variable | Decision]:
 
 
 class CorrectionForm(forms.Form):
-    """`model` is what the correction is applied to. `initial` is the correction so far."""
+    """`model` is what the correction is applied to. `initial` is the correction so far.
+
+    `reserved` holds the ids that other corrections name.
+    """
 
     kind: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]
 
-    def __init__(self, model: Model, data: QueryDict | None, initial: Mapping[str, Any]) -> None:
+    def __init__(
+        self, model: Model, data: QueryDict | None, initial: Mapping[str, Any], reserved: Collection[str] = ()
+    ) -> None:
         super().__init__(data, initial=dict(initial))
         self.model, self.network = model, model.network
+        self._reserved = reserved
         self.fields |= self.own_fields()
         self.fields["reason"] = forms.CharField(
             help_text="Whoever meets this correction later will want to know why it is there.",
@@ -76,25 +86,68 @@ class CorrectionForm(forms.Form):
         return {"kind": self.kind, **self.cleaned_data}
 
     def new_id(self) -> str:
-        """An edited correction keeps its id, which later corrections and saved cases may name."""
-        return self.initial.get("id") or make_id(self.cleaned_data["label"], set(nodes_of(self.network)))
+        """An edited correction keeps its id while that is free, since later corrections and saved cases may name it."""
+        taken = nodes_of(self.network)
+        if self.initial.get("id") and self.initial["id"] not in taken:
+            return self.initial["id"]
+        return make_id(self.cleaned_data["label"], {*taken, *self._reserved})
+
+
+class GateArcForm(CorrectionForm):
+    """Where the new arc leads into a gate, it asks which states of the parent act, as soon as it knows the parent."""
+
+    def value_of(self, name: str) -> str:
+        return self.data.get(name, "") if self.is_bound else self.initial.get(name, "")
+
+    def acting_field(self, source: str, target: str) -> dict[str, forms.Field]:
+        parent = settable(self.network, source)
+        if parent is None or (target and not is_gate(self.network, target)):
+            return {}
+        # The values name the parent, so that ticks do not carry over when another one is chosen.
+        self._acting = {f"{source}={state}": state for state in parent.states}
+        suggested = suggested_acting(parent, from_experts=is_from_experts(self.model, parent))
+        if "when" in self.initial:
+            suggested = self.initial["when"] or acting_by_position(parent)
+        self.initial["when"] = [f"{source}={state}" for state in suggested]
+        question = f"Tick the states of “{label_of(parent)}” that act."
+        field = any_of(
+            f"Acts when “{label_of(parent)}” is",
+            list(zip(self._acting, labelled_states(self.network, source), strict=True)),
+            required=bool(target),
+            help_text=self._effect_on(target),
+            error_messages={"required": question, "invalid_choice": question},
+        )
+        return {"when": field}
+
+    def _effect_on(self, target: str) -> str:
+        child = self.network.variables.get(target)
+        if child is None or not isinstance(child.distribution, Gate):
+            return "A ticked state makes the other end of the arc more likely to be abnormal. The rest do nothing."
+        labels = labelled_states(self.network, target)
+        abnormal = " or ".join(f"“{each}”" for each in (labels[:-1] if child.distribution.descending else labels[1:]))
+        return f"A ticked state makes “{label_of(child)}” more likely to be {abnormal}. The rest do nothing."
+
+    def correction(self) -> dict[str, Any]:
+        data = super().correction()
+        return data | {"when": [self._acting[value] for value in data.get("when", ())] or None}
 
 
 def _strength() -> ChancesField:
     hint = (
         "Only into a noisy-MAX gate: the chance that this influence alone produces each abnormal state. "
-        "Left empty, it is guessed. Into a table the new arc changes nothing until you edit the table."
+        "Left empty, it is guessed and marked so. Into a table the new arc changes nothing until you edit the table."
     )
     return ChancesField(required=False, help_text=hint)
 
 
-class AddArcForm(CorrectionForm):
+class AddArcForm(GateArcForm):
     kind, title, about = "add_arc", "Add an arc", "One thing also depends on another."
 
     def own_fields(self) -> dict[str, forms.Field]:
         return {
             "parent": one_of("From", node_choices(_parents_in(self.network))),
             "child": one_of("To", node_choices(nodes_of(self.network).values())),
+            **self.acting_field(self.value_of("parent"), self.value_of("child")),
             "strength": _strength(),
         }
 
@@ -115,12 +168,16 @@ class DropArcForm(CorrectionForm):
         return self._arcs[data.pop("arc")] | data
 
 
-class ReverseArcForm(DropArcForm):
+class ReverseArcForm(GateArcForm, DropArcForm):
     kind, title, about = "reverse_arc", "Reverse an arc", "Between tables, Bayes' rule keeps all beliefs as they are."
 
     def own_fields(self) -> dict[str, forms.Field]:
         hint = "Only between two noisy-MAX gates: that of the new arc. Left empty, it is guessed."
-        return super().own_fields() | {"strength": ChancesField(required=False, help_text=hint)}
+        fields = super().own_fields()
+        arc = self._arcs.get(self.value_of("arc"))
+        if arc and is_gate(self.network, arc["child"]):
+            fields |= self.acting_field(arc["child"], arc["parent"])
+        return fields | {"strength": ChancesField(required=False, help_text=hint)}
 
 
 class AddVariableForm(CorrectionForm):
@@ -172,10 +229,11 @@ class TableShapeForm(forms.Form):
 
 
 class TableForm(CorrectionForm):
-    """`initial` has the `parents`, and the `node` unless it is a new utility."""
+    """`initial` has the `parents`, the `node` unless it is a new utility, and any table already `written`."""
 
     def own_fields(self) -> dict[str, forms.Field]:
         network, id_ = self.network, self.initial.get("node", "")
+        self._written: TableCorrection | None = self.initial.get("written")
         self.node: Variable | Utility | None = network.variables.get(id_) or network.utilities.get(id_)
         wanted = [parent for parent in self.initial["parents"] if parent != id_]
         self.parents = list(dict.fromkeys([*wanted, *(self.node.parents if self.node else ())]))
@@ -189,9 +247,11 @@ class TableForm(CorrectionForm):
 
     @property
     def written_for_this_table(self) -> bool:
-        rows, states = self.initial.get("rows", ()), self.initial.get("states") or self._states
-        fits = len(rows) == len(self.combinations) and len(rows[0]) == len(self.columns)
-        return fits and list(self.initial["parents"]) == self.parents and states == self._states
+        written = self._written
+        if written is None or list(written.parents) != self.parents:
+            return False
+        fits = len(written.rows) == len(self.combinations) and len(written.rows[0]) == len(self.columns)
+        return fits and all(list(written.states.get(id_, states)) == states for id_, states in self._states.items())
 
     def grid(self) -> list[tuple[tuple[str, ...], list[tuple[str, str, str]]]]:
         """For each combination of the parents' states, the name, text and spoken label of each input."""
@@ -207,10 +267,25 @@ class TableForm(CorrectionForm):
             for number, (given, row) in enumerate(zip(self.combinations, texts, strict=True))
         ]
 
-    def _start(self) -> list[list[float]]:
-        if self.written_for_this_table:
-            return self.initial["rows"]
-        return table_rows(self.network, self.node.id, self.parents) if self.node else [[0.0]] * len(self.combinations)
+    def _start(self) -> list[Sequence[float]]:
+        """The written row for the same states, wherever there is one, and else the numbers without the correction."""
+        plain = table_rows(self.network, self.node.id, self.parents) if self.node else [[0.0]] * len(self.combinations)
+        written = self._written
+        if written is None or not set(written.parents) <= set(self.parents):
+            return list(plain)
+        own_states = list(self.node.states) if isinstance(self.node, Variable) else []
+        if list(written.states.get(written.ids[0], own_states)) != own_states:
+            return list(plain)
+        axes = [written.states.get(id_, self._states[id_]) for id_ in written.parents]
+        if prod(map(len, axes)) != len(written.rows) or len(written.rows[0]) != len(self.columns):
+            return list(plain)
+        rows = dict(zip(product(*axes), written.rows, strict=True))
+        places = [self.parents.index(id_) for id_ in written.parents]
+        combinations = product(*(self._states[id_] for id_ in self.parents))
+        return [
+            rows.get(tuple(states[place] for place in places), row)
+            for states, row in zip(combinations, plain, strict=True)
+        ]
 
     def _typed(self) -> list[list[str]]:
         assert isinstance(self.data, QueryDict)

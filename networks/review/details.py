@@ -6,9 +6,11 @@ from itertools import islice, product
 from networks.diagnostic_model import Model
 from networks.engine.network import Decision, Gate, Network, Product, Utility, Variable
 from networks.evidence import settable, state_labels
-from networks.limits import MAX_SHOWN_ROWS
+from networks.limits import MAX_SHOWN_ROWS, MAX_TYPED_NUMBERS
 from networks.review.graph import amount
 from networks.review.sources import ShownNumber, ShownOrigin, Sources
+from networks.translation.correction_words import arc_in_words, row_conditions
+from networks.translation.corrections import TableCorrection
 from networks.translation.nodes import Node, label_of, nodes_of
 from networks.translation.origins import Origin
 from workspace.errors import NotFound
@@ -24,6 +26,7 @@ class Arc:
     label: str
     origin: ShownOrigin
     numbers: list[ShownNumber]
+    effect: str  # of an arc that a correction added into a gate
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,10 @@ def shown_arcs(model: Model, sources: Sources, node: Node, ends: list[tuple[str,
     for parent, child in ends[:MAX_SHOWN_ROWS]:
         origin, other = model.origins.of_arc(parent, child), parent if child == node.id else child
         numbers = [sources.number(slot) for slot in origin.slots]
-        arcs.append(Arc(parent, child, other, model.labels[other], sources.origin(origin), numbers))
+        effect = ""
+        if origin.correction is not None:
+            effect = arc_in_words(model.corrections[origin.correction], model.network, model.labels)
+        arcs.append(Arc(parent, child, other, model.labels[other], sources.origin(origin), numbers, effect))
     return arcs
 
 
@@ -67,6 +73,23 @@ def own_numbers(model: Model, node: Node) -> Numbers | None:
     if isinstance(node, Variable) and isinstance(node.distribution, Gate):
         return _gate_numbers(model.network, node, node.distribution)
     return _table_numbers(model.network, node)
+
+
+def written_table(model: Model, table: TableCorrection) -> Numbers:
+    """A correction's own numbers, whether or not they still fit the network."""
+    conditions = row_conditions(table, model.network)
+    headings = [model.labels.get(id_, id_) for id_ in table.parents] if conditions else ["Row"]
+    conditions = conditions or [(str(number),) for number in range(1, len(table.rows) + 1)]
+    width = len(table.rows[0])
+    node = model.network.variables.get(table.ids[0])
+    labels = state_labels(node) if node else {}
+    columns = [labels.get(state, state) for state in table.states.get(table.ids[0], tuple(labels))]
+    if len(columns) != width:
+        columns = ["Utility"] if width == 1 else [f"State {number}" for number in range(1, width + 1)]
+    rows = [
+        (list(given), [f"{value:.12g}" for value in row]) for given, row in zip(conditions, table.rows, strict=True)
+    ]
+    return Numbers(headings, columns, rows[:MAX_TYPED_NUMBERS], len(rows[MAX_TYPED_NUMBERS:]))
 
 
 def labelled_states(network: Network, id_: str) -> list[str]:

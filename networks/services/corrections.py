@@ -5,18 +5,31 @@ from collections.abc import Mapping
 from typing import Any
 
 from networks.diagnostic_model import Model
+from networks.engine.network import Decision, Variable
+from networks.evidence import settable
 from networks.models import StoredCorrection
 from networks.services.drafts import Draft, draft_of, required_draft
-from networks.translation.corrections import Correction, parse_correction
+from networks.translation.added_arcs import acting_by_position, is_gate, suggested_acting
+from networks.translation.corrections import (
+    AddUtility,
+    AddVariable,
+    Correction,
+    GateArc,
+    TableCorrection,
+    counterparts,
+    parse_correction,
+)
+from networks.translation.references import following_renamed_groups, remembering, with_new_ids
 from workspace.access import one, project_for
-from workspace.changes import changing
+from workspace.changes import Batch, changing
 from workspace.errors import Conflict, InputError, NotFound
 from workspace.models import Project, Role, User
 
 
 def add_correction(actor: User, project: Project, given: Mapping[str, Any]) -> StoredCorrection:
     project_for(actor, project.pk, Role.ENGINEER)
-    draft, correction = required_draft(project), parse_correction(given)
+    draft = required_draft(project)
+    correction = _completed(parse_correction(given), draft.model)
     words = _checked(draft, len(draft.corrections), correction)
     with changing(actor, project, Role.ENGINEER, f"Corrected the network: {words}") as batch:
         return batch.create(StoredCorrection(data=correction_text(correction), author=actor))
@@ -27,12 +40,16 @@ def edit_correction(
 ) -> StoredCorrection:
     """It keeps its place in the order. `seen` is the revision of the correction that the actor was looking at."""
     project_for(actor, project.pk, Role.ENGINEER)
-    draft, correction = required_draft(project), parse_correction(given)
-    words = _checked(draft, position_of(draft, correction_id), correction)
+    draft = required_draft(project)
+    position = position_of(draft, correction_id)
+    former = draft.model.corrections[position].correction
+    correction = _completed(parse_correction(given), model_before(draft, position), former)
+    words = _checked(draft, position, correction)
     with changing(actor, project, Role.ENGINEER, f"Edited a correction: {words}") as batch:
         stored = _fetch(project, correction_id)
         if seen not in (None, stored.revision):
             raise Conflict(f"{stored.author} has changed this correction meanwhile. Open it again to see how.")
+        _pass_on_new_id(batch, stored, former, correction)
         return batch.update(stored, data=correction_text(correction), author_id=actor.pk)
 
 
@@ -43,6 +60,45 @@ def remove_correction(actor: User, project: Project, correction_id: int) -> None
         stored = _fetch(project, correction_id)
         batch.summary = f"Removed a correction: {parse_correction(stored.content).describe(labels)}"
         batch.archive(stored)
+
+
+def merge_corrections(batch: Batch, actor: User, model: Model) -> None:
+    """Those of a knowledge file. One about the same thing as a stored one is an edit of it, and takes its place."""
+    stored = list(StoredCorrection.objects.live().filter(project=batch.project))
+    present = following_renamed_groups([parse_correction(each.content) for each in stored], model.network)
+    incoming = [outcome.correction for outcome in model.corrections]
+    pairs = counterparts(incoming, present)
+    waiting: list[StoredCorrection] = []
+    ahead_of: dict[int, list[StoredCorrection]] = {}
+    for position, correction in enumerate(incoming):
+        text = correction_text(remembering(correction, model.network, model.labels))
+        if position not in pairs:
+            waiting.append(StoredCorrection(data=text, author=actor))
+            continue
+        place = pairs[position]
+        if (present[place].substance, present[place].reason) != (correction.substance, correction.reason):
+            batch.update(stored[place], data=text, author_id=actor.pk)
+        if waiting:
+            ahead_of[place] = waiting
+            waiting = []
+    # They apply in the order of their making, so those that must follow a new one are made again.
+    remade: list[StoredCorrection] = []
+    first = min(ahead_of, default=len(stored))
+    for place, each in enumerate(stored[first:], first):
+        remade += [*ahead_of.get(place, ()), StoredCorrection(data=each.data, author_id=each.author_id)]
+    batch.archive(*stored[first:])
+    batch.create_all([*remade, *waiting])
+
+
+def table_correction(draft: Draft, node: str) -> StoredCorrection | None:
+    """The correction that holds the node's table, unless a later one has changed that table or its parents."""
+    for stored, outcome in reversed(list(zip(draft.corrections, draft.model.corrections, strict=True))):
+        if isinstance(outcome.correction, TableCorrection) and outcome.correction.ids[0] == node:
+            contested = isinstance(outcome.correction, AddUtility) and outcome.problem
+            return None if contested else stored
+        if node in outcome.rewritten or any(child == node for _, child in outcome.added_arcs):
+            return None
+    return None
 
 
 def position_of(draft: Draft, correction_id: int) -> int:
@@ -62,6 +118,40 @@ def model_before(draft: Draft, position: int) -> Model:
 
 def correction_text(correction: Correction) -> str:
     return json.dumps(correction.model_dump(mode="json"))
+
+
+def _completed(correction: Correction, model: Model, former: Correction | None = None) -> Correction:
+    """With all that it takes to mean the same later. `former` is the correction that it replaces."""
+    if isinstance(correction, GateArc):
+        correction = correction.model_copy(update={"when": _acting(correction, model, former)})
+    return remembering(correction, model.network, model.labels)
+
+
+def _acting(correction: GateArc, model: Model, former: Correction | None) -> tuple[str, ...] | None:
+    """None where the parent's abnormal states act, so that a state which the experts add later acts too."""
+    parent = settable(model.network, correction.new_arc[0])
+    if parent is None or not is_gate(model.network, correction.new_arc[1]):
+        return correction.when
+    if correction.when is None and isinstance(former, GateArc) and former.new_arc == correction.new_arc:
+        return former.when
+    from_experts = is_from_experts(model, parent)
+    acting = correction.when or suggested_acting(parent, from_experts=from_experts)
+    return None if not acting or (from_experts and set(acting) == set(acting_by_position(parent))) else acting
+
+
+def is_from_experts(model: Model, node: Variable | Decision) -> bool:
+    return model.analysis is not None and not (isinstance(node, Variable) and node.added)
+
+
+def _pass_on_new_id(batch: Batch, stored: StoredCorrection, former: Correction, correction: Correction) -> None:
+    """The later corrections go on meaning the node that this one adds."""
+    if not isinstance(former, AddVariable | AddUtility) or not isinstance(correction, AddVariable | AddUtility):
+        return
+    for later in StoredCorrection.objects.live().filter(project=batch.project, pk__gt=stored.pk):
+        content = parse_correction(later.content)
+        renamed = with_new_ids(content, {former.id: correction.id})
+        if renamed != content:
+            batch.update(later, data=correction_text(renamed))
 
 
 def _checked(draft: Draft, position: int, correction: Correction) -> str:

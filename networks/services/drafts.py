@@ -17,6 +17,7 @@ from acquisition.services.reading import knowledge_of
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_from_json
 from networks.models import DraftSettings, ImportedNetwork, StoredCorrection, Version
+from networks.services.former_names import with_former_names
 from workspace.access import project_for
 from workspace.changes import Batch
 from workspace.draft_cache import kept_until_changed
@@ -120,7 +121,7 @@ def _read(project: Project) -> Draft | None:
         else [origin.data, origin.filename, *origin.warnings]
     )
     texts = [*content, *(each.data for each in corrections)]
-    source = Source(digest_of(*texts), origin, tuple(each.content for each in corrections))
+    source = Source(digest_of(*texts), origin, with_former_names(project, [each.content for each in corrections]))
     return Draft(project.pk, revision, _SOURCES.setdefault(source.key, source), corrections)
 
 

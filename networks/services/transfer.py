@@ -1,7 +1,6 @@
 """Whole models into and out of projects."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +8,14 @@ from django.db import transaction
 
 from acquisition.knowledge.file import write_knowledge
 from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX
-from acquisition.models.queries import live
 from acquisition.services.loading import store_knowledge
 from acquisition.services.reading import has_knowledge
 from acquisition.services.texts import clean_text
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_to_json
 from networks.model_files import write_model
-from networks.models import ImportedNetwork, StoredCorrection
-from networks.services.corrections import correction_text
+from networks.models import ImportedNetwork
+from networks.services.corrections import merge_corrections
 from networks.services.drafts import imported_network, required_draft, store_settings, stored_settings
 from workspace.access import project_for
 from workspace.changes import Batch, changing
@@ -85,7 +83,7 @@ def _store(batch: Batch, actor: User, model: Model, filename: str, *, engineerin
         raise InputError("This project is an imported network, so knowledge cannot be merged in. Start a new project.")
     store_knowledge(batch, actor, model.knowledge)
     if engineering:
-        _merge_corrections(batch, actor, model)
+        merge_corrections(batch, actor, model)
     if engineering and model.knowledge.guide and model.knowledge.guide != stored_settings(batch.project):
         store_settings(batch, model.knowledge.guide)
 
@@ -101,14 +99,3 @@ def _store_network(batch: Batch, model: Model, filename: str) -> None:
         batch.archive(present)
     warnings = [warning.replace("\0", "") for warning in model.warnings]
     batch.create(ImportedNetwork(filename=filename[:255], data=data, warnings=warnings))
-
-
-def _merge_corrections(batch: Batch, actor: User, model: Model) -> None:
-    """Those that the project already has are not added again."""
-    present = live(StoredCorrection, batch.project).values_list("data", flat=True)
-    unmatched, new = Counter(present), []
-    for text in (correction_text(outcome.correction) for outcome in model.corrections):
-        unmatched[text] -= 1
-        if unmatched[text] < 0:
-            new.append(text)
-    batch.create_all(StoredCorrection(data=text, author=actor) for text in new)

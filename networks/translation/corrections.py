@@ -1,7 +1,8 @@
 """An engineer's corrections as data. `editor` carries them out."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, ValidationError
 
@@ -87,20 +88,63 @@ def _named(ids: Iterable[str], labels: Labels) -> str:
 
 
 class _Correction(Entry):
+    """`names` and `options` say what its ids stood for when it was written, and play no part in what it does."""
+
+    id_fields: ClassVar[tuple[str, ...]]  # those that hold ids; the first says what the correction is about
+
     reason: Text
+    names: dict[Text, Text] = {}
+    options: dict[Text, Names] = {}  # the actions of each decision
+
+    @property
+    def ids(self) -> list[str]:
+        return [id_ for field in self.id_fields for id_ in self._ids_in(field)]
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        """Equal in two wordings of one correction."""
+        return type(self), frozenset(self._ids_in(self.id_fields[0]))
+
+    @property
+    def substance(self) -> dict[str, Any]:
+        """Equal in corrections that do the same."""
+        return self.model_dump(exclude={"reason", "names", "options"})
+
+    def remembered_names(self) -> dict[str, str]:
+        return self.names
+
+    def _ids_in(self, field: str) -> tuple[str, ...]:
+        value = getattr(self, field)
+        return (value,) if isinstance(value, str) else value
 
 
 class _ArcCorrection(_Correction):
+    id_fields = ("parent", "child")
+
     parent: Text
     child: Text
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        return type(self), self.parent, self.child
 
     def _arc(self, labels: Labels) -> str:
         return f"arc from {_named([self.parent], labels)} to {_named([self.child], labels)}"
 
 
-class AddArc(_ArcCorrection):
+class GateArc(_ArcCorrection):
+    """Makes a new arc. Its other fields apply only if that leads into a gate."""
+
+    strength: Probabilities | None = None  # one for each abnormal state of the new child
+    when: Annotated[Names, _at_least(1)] | None = None  # the states of the new parent that act
+
+    @property
+    def new_arc(self) -> tuple[str, str]:
+        return self.parent, self.child
+
+
+class AddArc(GateArc):
     kind: Literal["add_arc"] = "add_arc"
-    strength: Probabilities | None = None  # into a gate: one for each abnormal state of the child
 
     def describe(self, labels: Labels) -> str:
         return f"Add an {self._arc(labels)}"
@@ -113,15 +157,20 @@ class DropArc(_ArcCorrection):
         return f"Drop the {self._arc(labels)}"
 
 
-class ReverseArc(_ArcCorrection):
+class ReverseArc(GateArc):
     kind: Literal["reverse_arc"] = "reverse_arc"
-    strength: Probabilities | None = None  # of the new arc, between two gates
+
+    @property
+    def new_arc(self) -> tuple[str, str]:
+        return self.child, self.parent
 
     def describe(self, labels: Labels) -> str:
         return f"Reverse the {self._arc(labels)}"
 
 
 class AddVariable(_Correction):
+    id_fields = ("id",)
+
     kind: Literal["add_variable"] = "add_variable"
     id: NewId
     label: Text
@@ -134,6 +183,9 @@ class AddVariable(_Correction):
     def describe(self, labels: Labels) -> str:
         return f"Add the variable “{self.label}”"
 
+    def remembered_names(self) -> dict[str, str]:
+        return {self.id: self.label}
+
 
 class TableCorrection(_Correction):
     parents: Parents = ()
@@ -142,6 +194,8 @@ class TableCorrection(_Correction):
 
 
 class SetTable(TableCorrection):
+    id_fields = ("node", "parents")
+
     kind: Literal["set_table"] = "set_table"
     node: Text
 
@@ -151,6 +205,8 @@ class SetTable(TableCorrection):
 
 
 class AddUtility(TableCorrection):
+    id_fields = ("id", "parents")
+
     kind: Literal["add_utility"] = "add_utility"
     id: NewId
     label: Text
@@ -158,8 +214,13 @@ class AddUtility(TableCorrection):
     def describe(self, labels: Labels) -> str:
         return f"Add the utility “{self.label}”" + (f" of {_named(self.parents, labels)}" if self.parents else "")
 
+    def remembered_names(self) -> dict[str, str]:
+        return self.names | {self.id: self.label}
+
 
 class DropUtility(_Correction):
+    id_fields = ("id",)
+
     kind: Literal["drop_utility"] = "drop_utility"
     id: Text
 
@@ -168,6 +229,8 @@ class DropUtility(_Correction):
 
 
 class RegroupActions(_Correction):
+    id_fields = ("actions",)
+
     kind: Literal["regroup_actions"] = "regroup_actions"
     actions: Annotated[Names, _at_least(1)]
     group: str = ""
@@ -178,6 +241,8 @@ class RegroupActions(_Correction):
 
 
 class SetKnown(_Correction):
+    id_fields = ("decision", "known")
+
     kind: Literal["set_known"] = "set_known"
     decision: Text
     known: Names = ()
@@ -187,6 +252,8 @@ class SetKnown(_Correction):
 
 
 class OrderDecisions(_Correction):
+    id_fields = ("order",)
+
     kind: Literal["order_decisions"] = "order_decisions"
     order: Annotated[Names, _at_least(2)]
 
@@ -207,6 +274,25 @@ Correction = (
     | OrderDecisions
 )
 KINDS: dict[str, type[Correction]] = {kind.model_fields["kind"].default: kind for kind in Correction.__args__}
+
+
+def counterparts(these: Sequence[Correction], those: Sequence[Correction]) -> dict[int, int]:
+    """By position, the one among those that each of these is a wording of. Those that do the same pair off first."""
+    unpaired: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    for position, correction in enumerate(those):
+        unpaired[correction.subject].append(position)
+    substances = [correction.substance for correction in those]
+    pairs = {}
+    for position, correction in enumerate(these):
+        substance = correction.substance
+        others = unpaired[correction.subject]
+        if same := [other for other in others if substances[other] == substance]:
+            pairs[position] = same[0]
+            others.remove(same[0])
+    for position, correction in enumerate(these):
+        if position not in pairs and unpaired[correction.subject]:
+            pairs[position] = unpaired[correction.subject].pop(0)
+    return pairs
 
 
 def parse_correction(given: Correction | Mapping[str, Any]) -> Correction:

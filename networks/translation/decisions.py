@@ -14,6 +14,10 @@ from networks.engine.network import Decision, Product, Utility
 WORKAROUND_SHARE = 0.5  # of the harm, which a workaround removes when it works
 
 
+def cost_id(decision: str) -> str:
+    return f"cost_{decision}"
+
+
 class Choices:
     """`groups` gives the group of every action."""
 
@@ -47,7 +51,7 @@ class Choices:
         for position, action in enumerate(actions, 1):
             self.options[action.id], self._position[action.id] = id_, position
         costs = [-self._analysis.numbers[Slot("action_cost", action.id)].value for action in actions]
-        self._add_utility(Utility(self._claim(f"cost_{id_}"), (id_,), np.array([0.0, *costs]), f"Cost of {label}"), id_)
+        self._add_utility(Utility(self._claim(cost_id(id_)), (id_,), np.array([0.0, *costs]), f"Cost of {label}"), id_)
 
     def _add_harm(self, cause: str) -> None:
         """Minus the harm if the cause is present, times the share of it that each decision leaves."""

@@ -11,8 +11,10 @@ from acquisition.knowledge.schema import CONTINUE
 from acquisition.knowledge.slots import Slot
 from acquisition.knowledge.wording import quoted_list
 from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
+from networks.translation.correction_words import correction_changes
 from networks.translation.editor import Outcome
 from networks.translation.nodes import Node, label_of, labels_of, nodes_of
+from networks.translation.references import remembered_names
 
 _VARIABLE_FIELDS = {"kind": "kind", "question": "question", "fault_states": "fault states"}
 _TEXT_FIELDS = {"remarks": "remarks on", "help": "help for", "safety": "safety note of", "photo": "photo of"}
@@ -36,9 +38,9 @@ class Version(NamedTuple):
 
 def describe_difference(old: Version, new: Version) -> list[str]:
     """One sentence for each change."""
-    changes = list(
-        _describe_corrections(old.corrections, new.corrections, labels_of(old.network) | labels_of(new.network))
-    )
+    former = remembered_names(outcome.correction for outcome in (*old.corrections, *new.corrections))
+    labels = former | labels_of(old.network) | labels_of(new.network)
+    changes = list(correction_changes(old.corrections, new.corrections, (old.network, new.network), labels))
     if not (old.analysis and new.analysis):
         structure = _describe_structure(old.network, new.network)
         return [*changes, *structure, *_describe_tables(old.network, new.network, nodes_of(new.network))]
@@ -219,23 +221,3 @@ def _action_changes(old: Analysis, new: Analysis) -> Iterator[str]:
             yield f"“{action.name}” now fixes {quoted_list(new.names[cause] for cause in gained)}."
         if lost := _missing_from(fixes, fixed):
             yield f"“{action.name}” no longer fixes {quoted_list(old.names[cause] for cause in lost)}."
-
-
-def _describe_corrections(old: Sequence[Outcome], new: Sequence[Outcome], labels: Mapping[str, str]) -> Iterator[str]:
-    before, after = ({_what(outcome): outcome for outcome in outcomes} for outcomes in (old, new))
-    for what, outcome in after.items():
-        words = outcome.correction.describe(labels)
-        if what not in before:
-            yield f"New correction: {words}." + (f" It does not apply. {outcome.problem}" if outcome.problem else "")
-        elif outcome.problem and not before[what].problem:
-            yield f"A correction no longer applies: {words}. {outcome.problem}"
-        elif before[what].problem and not outcome.problem:
-            yield f"A correction applies again: {words}."
-    for what, outcome in before.items():
-        if what not in after:
-            yield f"Withdrawn correction: {outcome.correction.describe(labels)}."
-
-
-def _what(outcome: Outcome) -> str:
-    """Without `states`, whose order a database may change."""
-    return outcome.correction.model_dump_json(exclude={"reason", "states"})

@@ -1,6 +1,6 @@
 """Carrying out corrections on a network. Each applies whole, or not at all and says why."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
@@ -14,6 +14,7 @@ from networks.engine.graph import ancestors, find_cycle
 from networks.engine.limits import ROW_SUM_TOLERANCE
 from networks.engine.network import Decision, Floats, Gate, Network, Table, Utility, Variable
 from networks.translation import tables
+from networks.translation.added_arcs import acting_by_position
 from networks.translation.corrections import (
     AddArc,
     AddUtility,
@@ -21,6 +22,7 @@ from networks.translation.corrections import (
     Correction,
     DropArc,
     DropUtility,
+    GateArc,
     OrderDecisions,
     RegroupActions,
     ReverseArc,
@@ -48,7 +50,10 @@ class Outcome:
 class Editor:
     """Holds a copy of the network. Each step returns the nodes that it changes, and only `apply` stores them."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, former_names: Mapping[str, str]) -> None:
+        self._former_names = former_names
+        self._added: set[str] = set()
+        self._contested: set[str] = set()  # ids that a correction wants for a new node, and another node has
         self._variables, self._decisions = dict(network.variables), dict(network.decisions)
         self._utilities = dict(network.utilities)
         self._nodes = nodes_of(network)
@@ -57,6 +62,7 @@ class Editor:
 
     def apply(self, correction: Correction) -> Outcome:
         try:
+            self._refuse_contested(correction)
             if isinstance(correction, DropUtility):
                 id_ = self._utility(correction.id).id
                 del self._utilities[id_], self._nodes[id_], self._parents[id_]
@@ -66,14 +72,15 @@ class Editor:
         except InputError as error:
             return Outcome(correction, problem=error.cause)
         outcome = self._outcome(correction, changed)
+        self._added.update(outcome.added_nodes)
         for node in changed:
             self._store(node)
         return outcome
 
     def _changes(self, correction: Correction) -> Sequence[Node]:
         match correction:
-            case AddArc(parent=parent, child=child, strength=strength):
-                return [self._with_arc(self._parent(parent), self._node(child), strength)]
+            case AddArc(parent=parent, child=child):
+                return [self._with_arc(self._parent(parent), self._node(child), correction)]
             case DropArc(parent=parent, child=child):
                 return [self._without_arc(*self._arc(parent, child))]
             case ReverseArc():
@@ -106,6 +113,13 @@ class Editor:
             touched=tuple(touched),
         )
 
+    def _refuse_contested(self, correction: Correction) -> None:
+        """Or it would pass unnoticed from the node that it was written for to the one that has taken its id."""
+        for id_ in correction.ids:
+            if id_ in self._contested:
+                name = self._former_names.get(id_, id_)
+                raise InputError(f"It may mean the “{name}” that a flagged correction adds. Mend or remove that one.")
+
     def _refuse_cycle(self, changed: Sequence[Node]) -> None:
         parents = self._parents | {node.id: node.parents for node in changed}
         gained = {parent for node in changed for parent in set(node.parents) - set(self._parents.get(node.id, ()))}
@@ -126,7 +140,7 @@ class Editor:
 
     def _node(self, id_: str) -> Node:
         if id_ not in self._nodes:
-            raise InputError(f"The network has no “{id_}”.")
+            raise InputError(f"The network has no “{self._former_names.get(id_, id_)}”.")
         return self._nodes[id_]
 
     def _parent(self, id_: str) -> Variable | Decision:
@@ -146,7 +160,9 @@ class Editor:
 
     def _unused(self, id_: str) -> str:
         if id_ in self._nodes:
-            raise InputError(f"The id “{id_}” is already that of “{label_of(self._nodes[id_])}”.")
+            if id_ not in self._added:
+                self._contested.add(id_)
+            raise InputError(f"Its id is already that of “{label_of(self._nodes[id_])}”.")
         return id_
 
     def _arc(self, parent_id: str, child_id: str) -> tuple[Variable | Decision, Node]:
@@ -155,12 +171,12 @@ class Editor:
             raise InputError(f"There is no arc from “{label_of(parent)}” to “{label_of(child)}”.")
         return parent, child
 
-    def _with_arc(self, parent: Variable | Decision, child: Node, strength: tuple[float, ...] | None) -> Node:
+    def _with_arc(self, parent: Variable | Decision, child: Node, correction: GateArc) -> Node:
         if parent.id in child.parents:
             raise InputError(f"There is already an arc from “{label_of(parent)}” to “{label_of(child)}”.")
         if isinstance(child, Variable) and isinstance(child.distribution, Gate):
-            return _with_effect(child, child.distribution, parent, strength)
-        _refuse_strength(child, strength)
+            return _with_effect(child, child.distribution, parent, correction)
+        _refuse_strength(child, correction.strength)
         if isinstance(child, Decision):
             return replace(child, parents=(*child.parents, parent.id))
         return tables.with_idle_parent(child, parent.id, self.network)
@@ -184,7 +200,7 @@ class Editor:
         if isinstance(parent, Variable) and isinstance(child, Variable) and not (_is_gate(parent) and _is_gate(child)):
             _refuse_strength(child if _is_gate(parent) else parent, correction.strength)
             return tables.reversed_by_bayes(parent, child, self.network)
-        return [self._with_arc(self._parent(child.id), parent, correction.strength), self._without_arc(parent, child)]
+        return [self._with_arc(self._parent(child.id), parent, correction), self._without_arc(parent, child)]
 
     def _new_variable(self, correction: AddVariable) -> Variable:
         count = len(correction.states)
@@ -200,6 +216,7 @@ class Editor:
             fault_states=correction.states[1:] if correction.role == "diagnosis" else (),
             question=correction.question,
             cost=correction.cost,
+            added=True,
         )
 
     def _with_table(self, node: Node, correction: TableCorrection) -> Node:
@@ -251,25 +268,17 @@ def _refuse_strength(node: Node, strength: tuple[float, ...] | None) -> None:
         raise InputError(f"“{label_of(node)}” is not a gate, so a strength does not apply.")
 
 
-def _with_effect(
-    child: Variable, gate: Gate, parent: Variable | Decision, strength: tuple[float, ...] | None
-) -> Variable:
+def _with_effect(child: Variable, gate: Gate, parent: Variable | Decision, correction: GateArc) -> Variable:
     if not (grades := len(child.states) - 1):
         raise InputError(f"“{label_of(child)}” has only one state, so nothing can influence it.")
-    strength = strength or tuple(STRENGTHS["symptom"] / grades for _ in range(grades))
+    strength = correction.strength or tuple(STRENGTHS["symptom"] / grades for _ in range(grades))
     check_chances(strength, grades, "strength")
-    active = _active_states(parent)
+    active = correction.when or acting_by_position(parent)
+    if unknown := [state for state in active if state not in parent.states]:
+        raise InputError(f"“{label_of(parent)}” has no state {quoted_list(unknown)}.")
     added = effect([strength])[[int(state in active) for state in parent.states]]
     effects = (*gate.effects, added[:, ::-1].copy() if gate.descending else added)
     return replace(child, parents=(*child.parents, parent.id), distribution=replace(gate, effects=effects))
-
-
-def _active_states(parent: Variable | Decision) -> tuple[str, ...]:
-    """Every state but the first, unless an imported network says which states are abnormal."""
-    if isinstance(parent, Decision):
-        return parent.states[1:]
-    descending = isinstance(parent.distribution, Gate) and parent.distribution.descending
-    return parent.fault_states or (parent.states[:-1] if descending else parent.states[1:])
 
 
 def _numbers(rows: Sequence[Sequence[float]], width: int) -> Floats:

@@ -10,6 +10,7 @@ from networks.engine.network import Network
 from networks.translation.corrections import Correction, RegroupActions
 from networks.translation.decisions import Choices
 from networks.translation.editor import Editor, Outcome
+from networks.translation.references import following_renamed_groups, remembered_names
 from networks.translation.variables import chance_variables
 from workspace.errors import InputError
 
@@ -33,19 +34,21 @@ def translate(analysis: Analysis, corrections: Sequence[Correction] = ()) -> Tra
                 regrouped[position] = Outcome(correction, problem=error.cause)
     choices = Choices(analysis, groups)
     name = analysis.knowledge.name or analysis.names[analysis.hierarchy.root]
-    editor = Editor(Network(name, chance_variables(analysis), choices.decisions, choices.utilities))
+    network = Network(name, chance_variables(analysis), choices.decisions, choices.utilities)
+    corrections = following_renamed_groups(corrections, network)
+    editor = Editor(network, remembered_names(corrections))
     outcomes = tuple(regrouped.get(position) or editor.apply(each) for position, each in enumerate(corrections))
     return Translation(editor.network, outcomes, choices.options, choices.subjects)
 
 
 def correct(network: Network, corrections: Sequence[Correction]) -> Translation:
-    editor = Editor(network)
+    editor = Editor(network, remembered_names(corrections))
     outcomes = tuple(map(editor.apply, corrections))
     return Translation(editor.network, outcomes, {}, {})
 
 
 def _regroup(groups: dict[str, str], correction: RegroupActions) -> dict[str, str]:
-    if missing := [action for action in correction.actions if action not in groups]:
+    if missing := [correction.names.get(action, action) for action in correction.actions if action not in groups]:
         raise InputError(f"There is no action {quoted_list(missing)}.")
     changed = groups | dict.fromkeys(correction.actions, correction.group)
     grouped({action: group for action, group in changed.items() if group})  # refuses a group that is too large

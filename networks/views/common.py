@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
@@ -76,8 +77,9 @@ def usable_evidence(request: HttpRequest, model: Model) -> dict[str, str]:
     return evidence
 
 
-def evidence_context(network: Network, evidence: dict[str, str]) -> dict[str, Any]:
-    """For networks/evidence.html."""
+def evidence_context(network: Network, evidence: dict[str, str], **kept: str) -> dict[str, Any]:
+    """For networks/evidence.html. `kept` is the rest of the address, which a change of evidence leaves as it is."""
+    kept = {name: value for name, value in kept.items() if value}
     findings = [
         {
             "value": f"{id_}={state}",
@@ -87,4 +89,10 @@ def evidence_context(network: Network, evidence: dict[str, str]) -> dict[str, An
         for id_, state in evidence.items()
     ]
     choices = finding_choices([*network.variables.values(), *network.decisions.values()])
-    return {"findings": findings, "finding_choices": choices, "evidence_query": evidence_query(evidence)}
+    return {
+        "findings": findings,
+        "finding_choices": choices,
+        "evidence_query": evidence_query(evidence),
+        "kept": kept,
+        "kept_query": urlencode(kept),
+    }

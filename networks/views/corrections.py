@@ -5,17 +5,23 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from networks.diagnostic_model import Model
 from networks.evidence import settable
-from networks.forms.corrections import FORMS, SetTableForm, TableForm, TableShapeForm
+from networks.forms.corrections import FORMS, AddUtilityForm, AddVariableForm, SetTableForm, TableForm, TableShapeForm
 from networks.models import StoredCorrection
+from networks.review.details import written_table
 from networks.services import corrections
 from networks.services.drafts import Draft
+from networks.translation.correction_words import arc_in_words
+from networks.translation.corrections import TableCorrection
+from networks.translation.editor import Outcome
+from networks.translation.nodes import nodes_of
 from networks.views.common import draft_view, seen_revision
 from workspace.access import SignedInRequest, project_view
-from workspace.errors import NotFound
+from workspace.errors import Conflict, NotFound
 from workspace.models import Project, Role
 from workspace.pages import errors_on, posted
 
@@ -26,9 +32,16 @@ _PREFILLED = ("parent", "child", "decision")  # from a node's panel
 @draft_view("Corrections")
 def overview(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
     model = draft.model
+    last_writers = {node: position for position, each in enumerate(model.corrections) for node in _tables_set(each)}
     rows = [
-        {"stored": stored, "words": outcome.correction.describe(model.labels), "outcome": outcome}
-        for stored, outcome in zip(draft.corrections, model.corrections, strict=True)
+        {
+            "stored": stored,
+            "words": outcome.correction.describe(model.labels),
+            "effect": arc_in_words(outcome, model.network, model.labels),
+            "replaced": any(last_writers[node] > position for node in _tables_set(outcome)),
+            "outcome": outcome,
+        }
+        for position, (stored, outcome) in enumerate(zip(draft.corrections, model.corrections, strict=True))
     ]
     context = {
         "project": project,
@@ -39,22 +52,35 @@ def overview(request: SignedInRequest, project: Project, draft: Draft) -> HttpRe
     return render(request, "networks/corrections.html", context)
 
 
+def _tables_set(outcome: Outcome) -> tuple[str, ...]:
+    return outcome.rewritten if isinstance(outcome.correction, TableCorrection) else ()
+
+
 @require_http_methods(["GET", "POST"])
 @draft_view("Corrections")
 def new(request: SignedInRequest, project: Project, draft: Draft, kind: str) -> HttpResponse:
     if kind not in FORMS:
         raise NotFound("There is no such kind of correction.")
+    existing = corrections.table_correction(draft, request.GET.get("node", "")) if kind == "set_table" else None
+    if existing and request.method == "GET":
+        added = request.GET.getlist("parents")
+        query = (
+            {"node": request.GET["node"], "parents": [*existing.content.get("parents", ()), *added]} if added else {}
+        )
+        return redirect(reverse("networks:correction", args=[project.pk, existing.pk], query=query))
     initial = {name: request.GET[name] for name in _PREFILLED if name in request.GET}
-    return _form_page(request, project, draft.model, {"kind": kind, **initial})
+    return _form_page(request, project, draft, {"kind": kind, **initial})
 
 
 @require_http_methods(["GET", "POST"])
 @draft_view("Corrections")
 def edit(request: SignedInRequest, project: Project, draft: Draft, correction_id: int) -> HttpResponse:
     position = corrections.position_of(draft, correction_id)
-    outcome, model = draft.model.corrections[position], corrections.model_before(draft, position)
-    initial = outcome.correction.model_dump(mode="json") | outcome.correction.model_dump(include={"rows"})
-    return _form_page(request, project, model, initial, draft.corrections[position], outcome.problem)
+    correction = draft.model.corrections[position].correction
+    initial = correction.model_dump(mode="json", exclude={"rows"})
+    if isinstance(correction, TableCorrection):
+        initial["written"] = correction
+    return _form_page(request, project, draft, initial, position)
 
 
 @require_POST
@@ -66,26 +92,32 @@ def remove(request: SignedInRequest, project: Project, correction_id: int) -> Ht
 
 
 def _form_page(
-    request: SignedInRequest,
-    project: Project,
-    model: Model,
-    initial: dict[str, Any],
-    stored: StoredCorrection | None = None,
-    problem: str = "",
+    request: SignedInRequest, project: Project, draft: Draft, initial: dict[str, Any], position: int | None = None
 ) -> HttpResponse:
+    """`position` is that of the correction that is being edited."""
     kind = FORMS[initial["kind"]]
-    context = {"project": project, "title": kind.title, "about": kind.about, "stored": stored, "problem": problem}
+    model = draft.model if position is None else corrections.model_before(draft, position)
+    stored = None if position is None else draft.corrections[position]
+    context: dict[str, Any] = {"project": project, "title": kind.title, "about": kind.about, "stored": stored}
+    if position is not None:
+        context["problem"] = draft.model.corrections[position].problem
+        context["id_taken"] = kind in (AddVariableForm, AddUtilityForm) and initial["id"] in nodes_of(model.network)
+    if "written" in initial:
+        context["written"] = written_table(draft.model, initial["written"])
     if issubclass(kind, TableForm):
         shape = _shape_form(request, model, initial, of_node=kind is SetTableForm)
         if not shape.is_valid() or "reshape" in request.GET:
             return render(request, "networks/table_shape.html", context | {"form": shape})
         if not stored or set(shape.cleaned_data["parents"]) != set(initial["parents"]):
-            initial = initial | {"rows": (), "parents": shape.cleaned_data["parents"]}
+            initial = initial | {"parents": shape.cleaned_data["parents"]}
         if (node := shape.cleaned_data.get("node")) != initial.get("node"):
-            initial = initial | {"rows": (), "node": node}
-    form = kind(model, posted(request), initial)
+            initial = initial | {"written": None, "node": node}
+    reserved = {id_ for outcome in draft.model.corrections for id_ in outcome.correction.ids}
+    form = kind(model, posted(request), initial, reserved)
     if form.is_valid():
         with errors_on(form):
+            if not stored and corrections.table_correction(draft, initial.get("node") or ""):
+                raise Conflict("It has been given a table meanwhile. Edit that one, under Corrections.")
             _save(request, project, form.correction(), stored)
             return redirect("networks:corrections", project.pk)
     return render(request, "networks/correction.html", context | {"form": form})

@@ -1,9 +1,7 @@
 """The expected utility of each option under the evidence, and the best policy."""
 
-from itertools import islice, product
 from typing import Any
 
-import numpy as np
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -12,10 +10,10 @@ from django.views.decorators.http import require_safe
 from acquisition.knowledge.schema import CONTINUE
 from networks.diagnostic_model import Model
 from networks.engine.decisions import option_utilities
-from networks.engine.decisions_policy import Policy, best_policy
-from networks.limits import MAX_SHOWN_DECISIONS, MAX_SHOWN_RULES
-from networks.review.details import labelled_states
+from networks.engine.decisions_policy import best_policy
+from networks.limits import MAX_SHOWN_DECISIONS
 from networks.review.graph import amount, ranked_options
+from networks.review.policy import shown_rules
 from networks.services.drafts import Draft
 from networks.views.common import draft_view, evidence_context, usable_evidence
 from workspace.access import SignedInRequest
@@ -48,8 +46,8 @@ def policy(request: SignedInRequest, project: Project, draft: Draft) -> HttpResp
     context |= evidence_context(model.network, evidence)
     try:
         best = best_policy(model.network, evidence)
-        rules = _rules(model, best)
-        acting = [rule for rule in rules if rule["rows"] != [((), CONTINUE)]]
+        rules = shown_rules(model, best, evidence)
+        acting = [rule for rule in rules if rule.rows != [([], CONTINUE)]]
         context |= {"expected": amount(best.expected_utility), "rules": acting, "resting": len(rules) - len(acting)}
     except InputError as error:
         context["problem"] = str(error)
@@ -73,28 +71,3 @@ def _decisions(model: Model, evidence: dict[str, str]) -> list[dict[str, Any]]:
             }
         )
     return sorted(shown, key=lambda decision: -decision["gain"])
-
-
-def _rules(model: Model, policy: Policy) -> list[dict[str, Any]]:
-    """An earlier decision that is always made the same way is no condition of a later one."""
-    always: dict[str, int] = {}
-    shown = []
-    for id_, rule in policy.rules.items():
-        choices = np.asarray(rule.choices[tuple(always.get(name, slice(None)) for name in rule.given)])
-        conditions = [name for name in rule.given if name not in always]
-        if choices.min() == choices.max():
-            always[id_], conditions = int(choices.min()), []
-        states, options = (
-            (labelled_states(model.network, name) for name in conditions),
-            labelled_states(model.network, id_),
-        )
-        rows = zip(islice(product(*states), MAX_SHOWN_RULES), (options[at] for at in choices.flat), strict=False)
-        shown.append(
-            {
-                "label": model.labels[id_],
-                "conditions": [model.labels[name] for name in conditions],
-                "rows": list(rows),
-                "left_out": max(0, choices.size - MAX_SHOWN_RULES),
-            }
-        )
-    return shown

@@ -97,12 +97,14 @@ def table(request: SignedInRequest, project: Project, draft: Draft) -> HttpRespo
             "parents": [model.labels[parent] for parent in node.parents],
             "states": _states(node, figures, evidence),
             "origin": sources.origin(model.origins.of_node(node.id)),
-            "guessed": sum(model.numbers[slot].guessed for slot in model.origins.of_numbers(node.id).slots),
+            "guessed": sum(model.numbers[slot].guessed for slot in model.origins.of_numbers(node.id).slots)
+            + sum((parent, node.id) in model.guessed_arcs for parent in node.parents),
         }
         for node in page
     ]
     context = {"project": project, "page": page, "rows": rows, "kinds": KIND_NAMES, "exact": exact}
-    return render(request, "networks/table.html", context | evidence_context(model.network, evidence))
+    kept = {name: request.GET.get(name, "") for name in ("q", "kind", "page")}
+    return render(request, "networks/table.html", context | evidence_context(model.network, evidence, **kept))
 
 
 def _states(node: Node, figures: Figures, evidence: dict[str, str]) -> list[dict[str, Any]]:

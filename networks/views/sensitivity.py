@@ -29,8 +29,8 @@ def sensitivity(request: SignedInRequest, project: Project, draft: Draft) -> Htt
     if request.method == "POST" and of:
         start_weighing(request.user, project, draft, of, evidence)
         return redirect(request.get_full_path())
-    context = {"project": project, "kept": asked, "beliefs": finding_choices(network.variables.values())}
-    context |= evidence_context(network, evidence)
+    context = {"project": project, "beliefs": finding_choices(network.variables.values())}
+    context |= evidence_context(network, evidence, of=asked)
     if of and of[0] in network.variables:
         belief = model.beliefs(evidence, [of[0]])[of[0]][of[1]]
         context |= {"of": "=".join(of), "label": finding_label(network, *of), "belief": belief}

@@ -54,3 +54,9 @@ def test_a_job_is_cancelled_and_hidden_from_lower_roles(engineer, expert):
     expert.refusal(404, "POST", address + "cancel/")
     assert (expert.get("jobs/")["count"], engineer.get("jobs/")["count"]) == (0, 1)
     assert engineer.post(address + "cancel/")["state"] == "cancelled"
+
+
+def test_an_end_user_reads_only_the_published_purpose(engineer, vehicle):
+    published = engineer.get("")["purpose"]
+    assert published
+    assert (vehicle.get("")["purpose"], vehicle.get("guides/live/")["purpose"]) == ("", published)

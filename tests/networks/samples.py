@@ -6,6 +6,16 @@ from networks.services.drafts import draft_of
 from networks.services.transfer import create_project_from
 from tests.fixtures.people import enrol
 
+# No marks, and states that run from yes to no. The numbers are illustrative.
+CLINIC = b"""network Clinic {}
+variable cancer { type discrete [2] { yes, no }; }
+variable xray { type discrete [2] { yes, no }; }
+variable cough { type discrete [2] { yes, no }; }
+probability (cancer) { table 0.05, 0.95; }
+probability (xray | cancer) { (yes) 0.98, 0.02; (no) 0.05, 0.95; }
+probability (cough | cancer) { (yes) 0.7, 0.3; (no) 0.1, 0.9; }
+"""
+
 
 def project_of(cast, model):
     return enrol(cast, create_project_from(cast.owner, model, filename="model.bif"))

@@ -50,6 +50,10 @@ def test_the_agv_is_drawn_as_in_the_paper_and_evidence_spreads(cast, agv, open_p
     page.reload()
     expect(page.locator("#chips")).to_contain_text("NSS vehicle stalled: yes")
     page.get_by_label("Your question").fill("Does mud stall it too?")
+    for name in ("no", "yes"):
+        page.locator(f'#details [data-state="{name}"]').click()
+        expect(page.locator("#details [aria-current]")).to_have_text(name)
+    expect(page.get_by_label("Your question")).to_have_value("Does mud stall it too?")
     page.get_by_role("button", name="Send the question").click()
     expect(page.locator("#details")).to_contain_text("waiting for the experts")
     look(page, "graph-details")

@@ -77,10 +77,10 @@ def test_each_form_corrects_the_network_and_opens_again_unchanged(engineer, pump
 @pytest.mark.parametrize(
     ("path", "fields", "message"),
     [
-        ("add_arc/", {"parent": "puddle", "child": "seal"}, "cycle"),
+        ("add_arc/", {"parent": "puddle", "child": "seal", "when": "puddle=yes"}, "cycle"),
         ("add_arc/", {"parent": "seal", "child": "rattle", "reason": " "}, "required"),
         ("add_arc/", {"parent": "seal", "child": "rattle", "strength": "much"}, "Write numbers"),
-        ("add_arc/", {"parent": "seal", "child": "rattle", "strength": "nan"}, "strength"),
+        ("add_arc/", {"parent": "seal", "child": "rattle", "when": "seal=yes", "strength": "nan"}, "strength"),
         ("set_table/?node=puddle", {"row1": ["0.5", "0.6"]}, "Row 2 must hold chances"),
         ("set_table/?node=puddle", {"row1": ["0.5"]}, "Row 2 needs a number"),
         ("set_table/?node=puddle", {"shape": "another"}, "changed meanwhile"),

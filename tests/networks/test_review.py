@@ -6,6 +6,7 @@ from acquisition.knowledge.slots import Slot
 from acquisition.services import causes, cells, comments, numbers
 from networks.engine.network import Network, Variable
 from networks.evidence import parse_finding
+from networks.services.corrections import add_correction
 from networks.services.drafts import draft_of
 from networks.translation.nodes import nodes_of
 from tests.fixtures.jobs import run_jobs
@@ -74,7 +75,7 @@ def test_names_stay_text(cast, engineer, pump):
 
 def test_the_policy_of_the_agv_depends_on_velocity(engineer, agv):
     rules = engineer.get(at(agv, "network/policy/")).context["rules"]
-    assert "Velocity" in next(rule for rule in rules if rule["label"] == "Mission action")["conditions"]
+    assert "Velocity" in next(rule for rule in rules if rule.label == "Mission action").conditions
 
 
 def test_the_tornado_names_the_experts_numbers(engineer, pump):
@@ -93,3 +94,21 @@ def test_a_slow_tornado_comes_from_a_worker(engineer, switchboard, monkeypatch, 
     engineer.post(path)
     run_jobs()
     assert engineer.get(path).context["bars"] == quick != []
+
+
+def test_the_table_keeps_its_search_when_the_evidence_changes(engineer, pump):
+    page = engineer.get(at(pump, "network/table/?q=puddle&kind=symptom&e=dark%3Dyes")).text
+    assert "q=puddle&amp;kind=symptom&amp;e=puddle%3Dyes" in page
+    assert 'class="button chip" href="?&amp;q=puddle&amp;kind=symptom"' in page
+    assert '<input type="hidden" name="q" value="puddle">' in page
+
+
+def test_the_policy_lists_only_what_can_happen(cast, engineer, pump):
+    known = {"kind": "set_known", "decision": "do_new_seal", "known": ["seal", "wet_end"], "reason": "Opened"}
+    over_both = {"parents": ["do_new_seal", "seal", "wet_end"], "rows": [[0]] * 8, "reason": "Makes both matter"}
+    add_correction(cast.engineer, pump, known)
+    add_correction(cast.engineer, pump, {"kind": "add_utility", "id": "both", "label": "Both"} | over_both)
+    rules = engineer.get(at(pump, "network/policy/")).context["rules"]
+    (rule,) = (rule for rule in rules if rule.label == "Replace the seal")
+    situations = {(dict(given)["Worn seal"], dict(given)["Wet end"]) for given, _ in rule.rows}
+    assert situations == {("no", "no"), ("no", "yes"), ("yes", "yes")}

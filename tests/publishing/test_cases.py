@@ -100,3 +100,9 @@ def test_publishing_leaves_slow_cases_to_a_worker(cast, pump, monkeypatch):
         services.publish(cast.engineer, pump)
     run_jobs()
     assert services.publish(cast.engineer, pump).number == 1
+
+
+def test_a_case_names_what_has_been_deleted(cast, engineer, pump):
+    save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
+    observations.delete_observation(cast.expert, pump, "puddle")
+    assert "Puddle under the pump (deleted)" in engineer.get(at(pump, "tests/")).text

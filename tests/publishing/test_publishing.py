@@ -1,15 +1,20 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from acquisition.knowledge.slots import Slot
 from acquisition.services import causes, cells, comments, numbers, observations
 from consultation.publishing import services
 from consultation.publishing.candidates import candidate_of, draft_settings
 from consultation.publishing.guides import control_of, live_guide, public_publication
+from consultation.testing.cases import save_case
 from networks.services.transfer import import_model
 from tests.consulting.samples import pump_model
 from tests.fixtures.jobs import run_jobs
 from tests.networks.samples import at
 from workspace.errors import Conflict, Forbidden, InputError, NotFound
+from workspace.projects import describe_project
 
 
 def save_settings(client, project, **fields):
@@ -136,6 +141,7 @@ def test_settings_that_name_something_deleted_stop_publishing_but_not_trying(cas
     services.set_settings(cast.engineer, pump, {"opening": ["dark", "low"]})
     observations.delete_observation(cast.expert, pump, "dark")
     assert "cannot be published yet" in engineer.get(at(pump, "publish/")).text
+    assert "name “Panel is dark”, which the draft no longer has" in engineer.get(at(pump, "publish/settings/")).text
     assert services.trial_guide(cast.expert, pump).settings.opening == ("low",)
     save_settings(engineer, pump)
     assert services.publish(cast.engineer, pump).settings.opening == ("low",)
@@ -154,3 +160,82 @@ def test_pgmpy_gives_its_opinion_of_the_reviewed_draft_only(cast, engineer, swit
     run_jobs()
     assert "pgmpy computes the same beliefs" in engineer.get(at(switchboard, "publish/")).text
     assert "has changed" in engineer.get(f"{path}0", headers={"HX-Request": "true"}).text
+
+
+def test_unticking_an_opening_question_takes_it_out(cast, engineer, pump):
+    services.set_settings(cast.engineer, pump, {"opening": ["dark", "low"]})
+    save_settings(engineer, pump, **{"ask:dark": ""})
+    guide = candidate_of(pump).guide
+    assert guide.settings.opening == ("low",)
+    assert "dark" not in guide.questions.names
+    assert "is not ticked" in save_settings(engineer, pump, **{"place:dark": "1"}).text
+
+
+def test_a_former_hypothesis_that_is_not_ticked_is_not_asked(engineer, switchboard):
+    save_settings(engineer, switchboard, hypothesis="lamp=dark")
+    assert candidate_of(switchboard).guide.questions.names == ("fan", "hum")
+    save_settings(engineer, switchboard, hypothesis="power=off")
+    assert candidate_of(switchboard).guide.questions.names == ("fan", "hum")
+
+
+def test_a_diagnosis_swapped_at_the_end_of_a_long_list_is_told(cast, switchboard):
+    variables = candidate_of(switchboard).draft.model.network.variables
+    findings = [[name, state] for name, variable in variables.items() for state in variable.states]
+    services.set_settings(cast.engineer, switchboard, {"diagnoses": findings[:7]})
+    services.publish(cast.engineer, switchboard)
+    services.set_settings(cast.engineer, switchboard, {"diagnoses": [*findings[:6], findings[7]]})
+    assert candidate_of(switchboard).differences() == [
+        "“hum: silent” is now a diagnosis.",
+        "“hum: heard” is no longer a diagnosis.",
+    ]
+
+
+def test_guessed_diagnoses_are_confirmed_once(cast, engineer, switchboard):
+    def post(**fields):
+        return engineer.post(at(switchboard, "publish/"), {"reviewed": candidate_of(switchboard).fingerprint} | fields)
+
+    refused = post()
+    assert "Confirm the diagnoses, or choose others" in refused.text
+    assert "<li>power: off</li>" in refused.text
+    assert live_guide(switchboard) is None
+    post(diagnoses_confirmed="on")
+    services.set_settings(cast.engineer, switchboard, {"threshold": 0.8})
+    post()
+    assert live_guide(switchboard).number == 2
+
+
+def test_accepting_failures_lapses_when_the_draft_changes(cast, engineer, pump):
+    save_case(cast.engineer, pump, "Wrong", {"puddle": "yes"}, ["fuse"])
+    reviewed = candidate_of(pump).fingerprint
+    causes.edit_cause(cast.expert, pump, "seal", name="Torn seal")
+    page = engineer.post(at(pump, "publish/"), {"reviewed": reviewed, "despite_failures": "on", "note": "Kept"})
+    form = page.context["form"]
+    assert "has changed" in page.text
+    assert (form["despite_failures"].value(), form["note"].value()) == (False, "Kept")
+
+
+def test_a_case_whose_question_is_no_longer_asked_fails(cast, pump):
+    save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
+    services.publish(cast.engineer, pump)
+    services.set_settings(cast.engineer, pump, {"observables": ["dark", "low"]})
+    with pytest.raises(InputError, match="1 saved case would now fail"):
+        services.publish(cast.engineer, pump)
+
+
+def test_the_purpose_is_published_with_the_guide(cast, switchboard):
+    services.publish(cast.engineer, switchboard)
+    describe_project(cast.owner, switchboard, purpose="For night shifts")
+    assert live_guide(switchboard).purpose == ""
+    assert candidate_of(switchboard).differences() == ["The purpose now reads “For night shifts”."]
+    assert services.publish(cast.engineer, switchboard).purpose == "For night shifts"
+
+
+def test_the_migration_finds_the_purpose_that_each_guide_was_published_with(cast, pump):
+    services.publish(cast.engineer, pump)
+    for purpose in ("Second", "Third"):
+        describe_project(cast.owner, pump, purpose=purpose)
+    services.publish(cast.engineer, pump)
+    pump.guides.update(purpose="")
+    import_module("consultation.migrations.0003_published_purpose").fill_purposes(apps, None)
+    purposes = pump.guides.order_by("number").values_list("purpose", flat=True)
+    assert list(purposes) == ["Find out why the pump has stopped.", "Third"]

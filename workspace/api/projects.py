@@ -11,7 +11,7 @@ from workspace.models import Role
 class Project(Shown):
     id: int
     name: str
-    purpose: str
+    purpose: str = Field(description="The draft's, and so empty for an end user. The live guide has the published one.")
     revision: int
     role: str = Field(description="The lower of the token's role and its maker's: end_user, expert, engineer or owner.")
 
@@ -23,7 +23,8 @@ class ProjectChanges(Changes):
 
 class _AboutProject(Endpoint):
     def shown(self) -> Project:
-        return Project(**vars(self.project) | {"role": Role(self.project.role).name.lower()})
+        purpose = self.project.purpose if self.project.for_expert else ""
+        return Project(**vars(self.project) | {"role": Role(self.project.role).name.lower(), "purpose": purpose})
 
 
 class OwnProjectView(_AboutProject):

@@ -1,0 +1,111 @@
+"""Corrections in words, with their numbers, and how one list of them differs from another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+
+from networks.engine.gates import states_of
+from networks.engine.network import Network
+from networks.translation.added_arcs import added_arc
+from networks.translation.corrections import AddVariable, Correction, GateArc, TableCorrection, counterparts
+from networks.translation.editor import Outcome
+from networks.translation.references import following_renamed_groups
+
+_MOST_ROWS_TOLD = 12  # of one table
+
+
+def arc_in_words(outcome: Outcome, network: Network, labels: Mapping[str, str]) -> str:
+    """What an arc that was added into a gate does. Empty for any other correction."""
+    correction = outcome.correction
+    if outcome.problem or not isinstance(correction, GateArc) or not (arc := added_arc(correction, network)):
+        return ""
+    source, target = correction.new_arc
+    acting = " or ".join(f"“{state}”" for state in arc.acting)
+    chances = " and ".join(f"“{state}” in {chance * 100:.10g}%" for state, chance in arc.strengths.items())
+    guess = " That strength is a guess." if arc.guessed else ""
+    return f"When “{labels[source]}” is {acting}, that alone makes “{labels[target]}” {chances} of cases.{guess}"
+
+
+def row_conditions(table: TableCorrection, network: Network) -> list[tuple[str, ...]]:
+    """The parents' states in each row, as they were when it was written. Empty if that is no longer known."""
+    axes = []
+    for id_ in table.parents:
+        node = network.variables.get(id_) or network.decisions.get(id_)
+        labels = dict(zip(node.states, node.state_labels, strict=False)) if node else {}
+        written = table.states.get(id_) or (states_of(id_, network) if node else ())
+        axes.append([labels.get(state, state) for state in written])
+    return list(product(*axes)) if prod(map(len, axes)) == len(table.rows) else []
+
+
+def correction_changes(
+    old: Sequence[Outcome], new: Sequence[Outcome], networks: tuple[Network, Network], labels: Mapping[str, str]
+) -> Iterator[str]:
+    old_network, new_network = networks
+    earlier = following_renamed_groups([outcome.correction for outcome in old], new_network)
+    pairs = counterparts([outcome.correction for outcome in new], earlier)
+    for position, outcome in enumerate(new):
+        words = outcome.correction.describe(labels)
+        arc = arc_in_words(outcome, new_network, labels)
+        if position not in pairs:
+            ending = f"It does not apply. {outcome.problem}" if outcome.problem else arc
+            yield f"New correction: {words}. {ending}".strip()
+            continue
+        before = old[pairs[position]]
+        if outcome.problem and not before.problem:
+            yield f"A correction no longer applies: {words}. {outcome.problem}"
+        elif before.problem and not outcome.problem:
+            yield f"A correction applies again: {words}."
+        was = earlier[pairs[position]]
+        if was.substance == outcome.correction.substance:
+            continue
+        if arc and (former_arc := arc_in_words(before, old_network, labels)):
+            details = [arc, f"Before: {former_arc}"]
+        else:
+            details = list(_details(was, outcome.correction, new_network, labels))
+        yield " ".join([f"Changed correction: {words}.", *details])
+    kept = set(pairs.values())
+    for position, outcome in enumerate(old):
+        if position not in kept:
+            yield f"Withdrawn correction: {outcome.correction.describe(labels)}."
+
+
+def _details(was: Correction, now: Correction, network: Network, labels: Mapping[str, str]) -> Iterator[str]:
+    if was.describe(labels) != now.describe(labels):
+        yield f"Before: {was.describe(labels)}."
+    if isinstance(was, TableCorrection) and isinstance(now, TableCorrection):
+        yield from _row_changes(was, now, network, labels)
+    if isinstance(was, AddVariable) and isinstance(now, AddVariable):
+        if was.probabilities != now.probabilities:
+            before, after = (_numbers(each.probabilities or ()) or "equal" for each in (was, now))
+            yield f"Its chances changed from {before} to {after}."
+        if was.cost != now.cost:
+            yield f"The cost of asking changed from {was.cost:g} to {now.cost:g}."
+
+
+def _row_changes(
+    was: TableCorrection, now: TableCorrection, network: Network, labels: Mapping[str, str]
+) -> Iterator[str]:
+    """Rows are paired by their conditions, so those of a reshaped table are all new."""
+    before = dict(zip(_row_names(was, network, labels), was.rows, strict=True))
+    after = zip(_row_names(now, network, labels), now.rows, strict=True)
+    changed = [(name, row) for name, row in after if before.get(name) != row]
+    for name, row in changed[:_MOST_ROWS_TOLD]:
+        change = f"from {_numbers(before[name])} to" if name in before else "now"
+        yield f"{name}: {change} {_numbers(row)}."
+    if len(changed) > _MOST_ROWS_TOLD:
+        yield f"In all, {len(changed):,} rows changed."
+
+
+def _row_names(table: TableCorrection, network: Network, labels: Mapping[str, str]) -> list[str]:
+    conditions = row_conditions(table, network)
+    if not table.parents or not conditions:
+        return [f"Row {number}" for number in range(1, len(table.rows) + 1)]
+    parents = [labels.get(id_, id_) for id_ in table.parents]
+    return [
+        "Where " + " and ".join(f"“{parent}” is “{state}”" for parent, state in zip(parents, states, strict=True))
+        for states in conditions
+    ]
+
+
+def _numbers(row: Sequence[float]) -> str:
+    return " / ".join(f"{value:,.10g}" for value in row)
