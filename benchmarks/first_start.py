@@ -30,10 +30,9 @@ def migrate(data: Path) -> None:
 
 def reach_first_question(browser: Browser, project: int) -> None:
     address = browser.fetch(f"/projects/{project}/consult/", {})[0]
-    page = browser.fetch(address)[0]
-    if 'name="ask"' in page:  # "What do you notice?" comes first
-        page = browser.fetch(address, {"step": "0", "ask": ""})[0]
-    assert true_answer(page, {}), "The page asks nothing"
+    if 'name="ask"' in browser.fetch(address)[0]:  # "What do you notice?" comes first
+        browser.fetch(address, {"step": "0", "ask": ""})
+    wait_until(lambda: true_answer(browser.fetch(address)[0], {}), 120)  # a slow step is finished by a worker
 
 
 def milestones(folder: Path) -> dict[str, float]:
