@@ -63,7 +63,7 @@ def _read(name: str, schemes: Iterable[str], example: str) -> str:
 def _with_credentials_escaped(address: str) -> str:
     """A parser would end a password at its first `/` or `#`, and show what came before as a bad host or port."""
     credentials, at, place = address.rpartition("@")
-    if re.search(r"\?|@.*/", credentials):
+    if re.search(r"\?|:.*@.*/", credentials):
         raise ValueError("The last @ may be part of the path or of an option")
     hosts = urlsplit(f"//{place}").netloc
     for host in hosts.split(","):  # PostgreSQL takes several

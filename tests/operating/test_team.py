@@ -15,7 +15,6 @@ from tests.operating.installations import (
     Installation,
     add_cause,
     become_administrator,
-    log_entries,
     start_consultation,
 )
 from tests.servers import wait_until
@@ -53,6 +52,10 @@ def at_once(work, people):
         return list(pool.map(work, range(len(people)), people))
 
 
+def has_failed(process):
+    return re.search("Traceback|ERROR", process.log.read_text())
+
+
 def hidden_fields(page):
     fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page)
     return {name: html.unescape(value) for name, value in fields}
@@ -72,11 +75,16 @@ def test_two_experts_add_causes_at_once_and_each_edit_has_its_own_revision(team)
 def test_of_two_experts_who_rename_one_cause_at_once_the_later_is_shown_the_earlier_name(team):
     def rename(number, expert):
         form = {"cause": "main_fuse", "field": "name", "seen": "Blown main fuse", "value": f"Fuse {number}"}
-        return json.loads(expert.read(f"{CAR}edit/set/", form)).get("theirs")
+        try:
+            expert.read(f"{CAR}edit/set/", form)
+        except Refused as refusal:
+            return str(refusal)
 
-    shown = at_once(rename, team.experts)
+    refusals = at_once(rename, team.experts)
     ((kept,),) = team.site.query("SELECT name FROM acquisition_cause WHERE key = 'main_fuse'")
-    assert shown == ([None, kept] if kept == "Fuse 0" else [kept, None])
+    winner = refusals.index(None)
+    assert kept == f"Fuse {winner}"
+    assert refusals[1 - winner].startswith("409") and kept in refusals[1 - winner]
 
 
 def test_an_engineer_publishes_only_the_draft_that_was_reviewed_and_checked(team):
@@ -85,17 +93,16 @@ def test_an_engineer_publishes_only_the_draft_that_was_reviewed_and_checked(team
     reviewed = hidden_fields(engineer.fetch(PUBLISHING)[0])
     symptom = {"cause": cause, "column": "symptom", "name": "Droppings under the bonnet", "new": "true"}
     team.experts[1].read(f"{CAR}edit/list/", symptom)
-    with pytest.raises(Refused, match=r"409"):
-        engineer.read(PUBLISHING, reviewed)
+    assert "nothing was published" in engineer.fetch(PUBLISHING, reviewed)[0]
 
     page, _ = engineer.fetch(PUBLISHING)
     opinion = html.unescape(re.search(r'"([^"]*/second-opinion/\?digest=[^"]*)"', page)[1])
     engineer.read(opinion, {})
-    wait_until(lambda: "pgmpy computes the same beliefs" in engineer.fetch(opinion)[0] or log_entries(team.worker))
-    assert log_entries(team.worker) == []
+    wait_until(lambda: "pgmpy computes the same beliefs" in engineer.fetch(opinion)[0] or has_failed(team.worker))
+    assert not has_failed(team.worker), team.worker.log.read_text()
 
     earlier = start_consultation(engineer, CAR)
     assert engineer.fetch(PUBLISHING, hidden_fields(page))[0] == PUBLISHING
     later = start_consultation(engineer, CAR)
-    found = ["under the bonnet" in engineer.fetch(f"{each}?q=droppings")[0] for each in (earlier, later)]
+    found = ["under the bonnet" in engineer.fetch(f"{each}?notice=droppings")[0] for each in (earlier, later)]
     assert found == [False, True]

@@ -73,7 +73,8 @@ def send(scheme, mailbox, tmp_path):
 @pytest.mark.parametrize("scheme", ["smtps", "smtp+tls"])
 def test_mail_is_delivered_over_tls(scheme, authority, tmp_path):
     with mail_server(scheme, certificate_from(authority)) as mailbox:
-        assert send(scheme, mailbox, tmp_path).stdout == "True\n"
+        ended = send(scheme, mailbox, tmp_path)
+    assert ended.stdout == "True\n", ended.stderr
     assert mailbox.logins == [("me@example.org", PASSWORD)]
     assert [(letter["To"], letter["Subject"]) for letter in mailbox.letters] == [("expert@example.org", "Join us")]
 
