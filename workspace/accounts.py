@@ -1,5 +1,6 @@
 """What administrators do to accounts."""
 
+from axes.utils import reset
 from django.contrib.auth.tokens import default_token_generator
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -28,3 +29,7 @@ def set_account_flag(actor: User, user_id: int, flag: str, value: bool) -> None:
 def password_reset_path(user: User) -> str:
     arguments = [urlsafe_base64_encode(force_bytes(user.pk)), default_token_generator.make_token(user)]
     return reverse("workspace:new_password", args=arguments)
+
+
+def lift_sign_in_pause(user: User) -> None:
+    reset(username=user.email)

@@ -12,7 +12,7 @@ from workspace.access import one
 from workspace.changes import changing
 from workspace.errors import Forbidden, InputError, NotFound
 from workspace.limits import INVITATION_LIFE, MAX_INVITATIONS_AN_HOUR
-from workspace.models import Invitation, Membership, Project, Role, User
+from workspace.models import Edit, Invitation, Membership, Project, Role, User
 from workspace.projects import admit
 from workspace.rates import throttle
 
@@ -91,10 +91,20 @@ def accept(token: str, user: User) -> Invitation:
     if invitation.project and invitation.sender:
         summary = f"{user} joined as an {Role(invitation.role).label.lower()}"
         with changing(invitation.sender, invitation.project, Role.OWNER, summary, undoable=False) as batch:
+            if _lost_rights_since(invitation, user):
+                raise Forbidden("An owner removed you, or lowered your role, after this was sent. Ask for a new link.")
             admit(batch, user, Role(invitation.role))
     else:
         _hand_over_examples(user)
     return invitation
+
+
+def _lost_rights_since(invitation: Invitation, user: User) -> bool:
+    """An owner's later decision about a person outweighs a link that the person has kept."""
+    made = Edit.objects.filter(model=Invitation._meta.label_lower, record=invitation.pk).earliest("pk")
+    membership = Membership.objects.filter(project=invitation.project, user=user).values("pk")
+    later = Edit.objects.filter(model=Membership._meta.label_lower, record__in=membership, pk__gt=made.pk)
+    return any(edit.after.get("archived") or edit.after.get("role", 0) < edit.before.get("role", 0) for edit in later)
 
 
 def _hand_over_examples(administrator: User) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from workspace.access import one
 from workspace.changes import Batch, changing
 from workspace.errors import InputError
-from workspace.models import Membership, Project, Role, User
+from workspace.models import Invitation, Membership, Project, Role, User
 
 
 @transaction.atomic
@@ -23,7 +23,9 @@ def create_project(actor: User, name: str, purpose: str = "") -> Project:
 def describe_project(
     actor: User, project: Project, *, seen: Mapping[str, str] | None = None, **name_or_purpose: str
 ) -> None:
-    with changing(actor, project, Role.EXPERT, "Changed the project's description") as batch:
+    """The name is the owners', and so is the undoing of a change to it. Experts may change the purpose."""
+    role = Role.OWNER if "name" in name_or_purpose else Role.EXPERT
+    with changing(actor, project, role, "Changed the project's description") as batch:
         batch.update(batch.project, seen=seen, **name_or_purpose)
 
 
@@ -48,9 +50,18 @@ def archived_projects_of(actor: User) -> QuerySet[Project]:
 
 
 def members_of(project: Project, role: Role = Role.END_USER) -> QuerySet[Membership]:
-    """Those with at least this role."""
-    members = project.memberships.filter(archived=False, role__gte=role, user__is_active=True)
-    return members.select_related("user").order_by("-role", "user__name")
+    """Those with at least this role who can sign in."""
+    return memberships_of(project).filter(role__gte=role, user__is_active=True)
+
+
+def memberships_of(project: Project) -> QuerySet[Membership]:
+    """Suspended people too."""
+    return project.memberships.filter(archived=False).select_related("user").order_by("-role", "user__name")
+
+
+def projects_owned_only_by(user: User) -> list[Project]:
+    owned = Project.objects.filter(memberships__user=user, memberships__role=Role.OWNER, memberships__archived=False)
+    return [project for project in owned if not members_of(project, Role.OWNER).exclude(user=user).exists()]
 
 
 def admit(batch: Batch, user: User, role: Role) -> None:
@@ -64,12 +75,21 @@ def admit(batch: Batch, user: User, role: Role) -> None:
 def set_role(actor: User, project: Project, membership_id: int, role: Role | None) -> None:
     """Give a member another role, or with None remove them."""
     with changing(actor, project, Role.OWNER, undoable=False) as batch:
-        membership = one(members_of(project), pk=membership_id)
+        membership = one(memberships_of(project), pk=membership_id)
         if role is None:
             batch.summary = f"Removed {membership.user}"
             batch.archive(membership)
+            project.tokens.filter(user=membership.user).delete()
         else:
             batch.summary = f"Made {membership.user} an {role.label.lower()}"
             batch.update(membership, role=role)
+        if role != Role.OWNER:
+            batch.archive(*_invitations_ended_for(project, membership.user, role))
         if not members_of(project, Role.OWNER).exists():
             raise InputError("A project needs an owner. Make someone else an owner first.")
+
+
+def _invitations_ended_for(project: Project, user: User, role: Role | None) -> QuerySet[Invitation]:
+    """Those that this person sent as an owner, and those to their address that would give more than `role`."""
+    ended = Q(sender=user) | Q(email=user.email, role__gt=role or 0)
+    return project.invitations.filter(ended, archived=False)

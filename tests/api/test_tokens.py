@@ -32,7 +32,7 @@ def test_a_token_follows_its_makers_role_down_but_not_up(cast, pump, expert):
         projects.set_role(cast.owner, pump, membership, role)
         assert expert.get("")["role"] == given
     projects.set_role(cast.owner, pump, membership, None)
-    expert.refusal(404, "GET", "")
+    expert.refusal(401, "GET", "")
 
 
 def test_a_lesser_token_cannot_undo_an_engineers_change(cast, pump, engineer):

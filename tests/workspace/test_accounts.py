@@ -1,10 +1,12 @@
 import re
 
 import pytest
+from axes.models import AccessAttempt
+from django.db.models import F
 from django.utils import timezone
 
 from tests.fixtures.people import PASSWORD, client_of, token_of
-from workspace import invitations, projects
+from workspace import accounts, invitations, projects
 from workspace.errors import Forbidden, NotFound, TooOften
 from workspace.models import Invitation, Role, User
 from workspace.rates import throttle
@@ -95,3 +97,37 @@ def test_a_rate_limit_counts_each_person_apart(db):
         throttle("tries", who, 2, 10**9)
     with pytest.raises(TooOften, match="Too many tries"):
         throttle("tries", "one", 2, 10**9)
+
+
+def pause_signing_in(email, settings):
+    for _ in range(settings.AXES_FAILURE_LIMIT):
+        sign_in(email, "a wrong guess")
+
+
+def test_a_new_password_lifts_the_pause(cast, settings):
+    pause_signing_in("expert@example.org", settings)
+    client = client_of(None)
+    form = client.get(accounts.password_reset_path(cast.expert)).url
+    client.post(form, dict.fromkeys(["new_password1", "new_password2"], "a new long phrase"))
+    assert sign_in("expert@example.org", "a new long phrase").status_code == 302
+
+
+def test_trying_during_the_pause_does_not_restart_it(cast, settings):
+    pause_signing_in("expert@example.org", settings)
+    for status in (429, 302):
+        AccessAttempt.objects.update(attempt_time=F("attempt_time") - settings.AXES_COOLOFF_TIME * 0.6)
+        assert sign_in("expert@example.org", PASSWORD).status_code == status
+
+
+def test_suspending_a_sole_owner_must_be_confirmed(cast, bare_project):
+    User.objects.filter(pk=cast.outsider.pk).update(is_administrator=True)
+    administrator, form = client_of(cast.outsider), {"user": cast.owner.pk, "action": "suspend"}
+    assert "<li>Pump station</li>" in administrator.post("/accounts/", form).text
+    assert User.objects.get(pk=cast.owner.pk).is_active
+    administrator.post("/accounts/", form | {"anyway": ""})
+    assert not User.objects.get(pk=cast.owner.pk).is_active
+
+
+def test_a_visitor_is_offered_no_link_to_the_start_page(cast):
+    assert 'href="/"' not in client_of(None).get("/guides/unknown/").text
+    assert 'href="/"' in client_of(cast.expert).get("/guides/unknown/").text

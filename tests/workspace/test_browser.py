@@ -20,7 +20,7 @@ def test_an_owner_invites_an_expert_who_changes_something_that_is_undone(open_pa
     expect(guest.get_by_role("link", name="New expert")).to_be_visible()
 
     owner.goto(root + "settings/")
-    owner.get_by_label("Name").fill("Pump house")
+    owner.get_by_label("Purpose").fill("Keeps the cellar dry.")
     owner.get_by_role("button", name="Save").click()
     look(owner, "settings")
     guest.goto(root + "history/")
@@ -28,7 +28,7 @@ def test_an_owner_invites_an_expert_who_changes_something_that_is_undone(open_pa
     guest.get_by_role("link", name="Changed the project's description").click()
     look(guest, "change")
     guest.get_by_role("button", name="Undo").click()
-    expect(guest.get_by_role("link", name="Pump station")).to_be_visible()
+    expect(guest.get_by_role("link", name="Undid: Changed")).to_be_visible()
 
     for path in ("account", "accounts"):
         owner.goto(f"/{path}/")

@@ -19,7 +19,7 @@ from workspace.forms import ForgottenPasswordForm, NameForm, NewAccountForm, Sig
 from workspace.limits import MAX_RESETS_AN_HOUR, MAX_SIGN_INS_A_MINUTE
 from workspace.models import User
 from workspace.pages import errors_on, posted, public_url
-from workspace.projects import archived_projects_of
+from workspace.projects import archived_projects_of, projects_owned_only_by
 from workspace.rates import client_address, throttle
 
 ACCOUNT_ACTIONS = {
@@ -48,6 +48,10 @@ class PasswordPage(SuccessMessageMixin):
         form = super().get_form(form_class)  # type: ignore[misc]
         form.fields["new_password1"].help_text = "At least 10 characters."
         return form
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        accounts.lift_sign_in_pause(form.user)
+        return super().form_valid(form)
 
 
 class ChangePassword(PasswordPage, views.PasswordChangeView):
@@ -99,8 +103,11 @@ def all_accounts(request: SignedInRequest) -> HttpResponse:
     everyone, context = accounts.accounts_for(request.user), dict[str, Any]()
     if request.method == "POST":
         person, action = one(everyone, pk=request.POST.get("user")), request.POST.get("action", "")
+        alone = projects_owned_only_by(person) if action == "suspend" and person != request.user else []
         if action == "reset":
             context = {"person": person, "link": public_url(request, accounts.password_reset_path(person))}
+        elif alone and "anyway" not in request.POST:
+            context = {"person": person, "left_without_owner": alone}
         elif action in ACCOUNT_ACTIONS:
             accounts.set_account_flag(request.user, person.pk, *ACCOUNT_ACTIONS[action])
             return redirect(request.get_full_path())

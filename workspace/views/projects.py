@@ -14,6 +14,11 @@ from workspace.models import Project, Role
 from workspace.pages import posted, public_url
 from workspace.templatetags.navigation import menu_of
 
+OPEN_LINKS = (
+    "That account cannot rejoin by an earlier invitation. A link for anyone could still make a new account, "
+    "so withdraw those that the person may hold."
+)
+
 
 @project_view(Role.END_USER)
 def first_page(request: SignedInRequest, project: Project) -> HttpResponse:
@@ -31,7 +36,7 @@ def people(request: SignedInRequest, project: Project) -> HttpResponse:
         form = InvitationForm()
     context = {
         "project": project,
-        "members": projects.members_of(project),
+        "members": projects.memberships_of(project),
         "roles": Role.choices,
         "invitations": invitations.pending_invitations().filter(project=project).order_by("expires"),
         "days": INVITATION_LIFE.days,
@@ -49,6 +54,10 @@ def set_role(request: SignedInRequest, project: Project, membership_id: int) -> 
         projects.set_role(request.user, project, membership_id, form.cleaned_data["role"])
     except InputError as error:
         messages.error(request, str(error))
+    else:
+        open_links = invitations.pending_invitations().filter(project=project, email="")
+        if form.cleaned_data["role"] is None and open_links.exists():
+            messages.warning(request, OPEN_LINKS)
     still_owner = projects.members_of(project, Role.OWNER).filter(user=request.user).exists()
     return redirect("workspace:people", project.pk) if still_owner else redirect("/")
 
