@@ -6,11 +6,13 @@ from playwright.sync_api import expect
 from acquisition.services import observations
 from benchmarks.plants import plant
 from networks.diagnostic_model import Model
+from networks.model_files import read_model
+from networks.services.corrections import add_correction
 from tests.acquisition.samples import cell
 from tests.consulting.samples import SWITCH
-from tests.fixtures.browser import look
+from tests.fixtures.browser import PHONE, look
 from tests.fixtures.jobs import wait_until
-from tests.networks.samples import at, drawn, find, network_of, project_of, public_model, state
+from tests.networks.samples import CLINIC, at, drawn, find, network_of, project_of, public_model, state
 
 SMALLEST_NAME = """() => Math.min(...[...document.querySelectorAll('.node:not(.utility) .name')]
     .filter(name => name.getBoundingClientRect().width)
@@ -171,3 +173,30 @@ def test_a_file_is_uploaded_reviewed_and_downloaded(cast, open_page):
     with page.expect_download() as download:
         page.get_by_role("link", name="HUGIN (.net)").click()
     assert download.value.suggested_filename == "Switchboard.net"
+
+
+def test_an_arc_is_added_a_flagged_table_is_read_and_the_policy_fits_a_phone(cast, agv, open_page):
+    clinic = project_of(cast, read_model(CLINIC, "clinic.bif"))
+    add_correction(cast.engineer, clinic, {"kind": "add_variable", "id": "biopsy", "label": "Biopsy", "reason": "New"})
+    page = open_page(cast.engineer, at(clinic, "corrections/new/add_arc/?child=biopsy"))
+    page.get_by_label("From").select_option("cancer")
+    page.get_by_label("Reason").fill("It shows.")
+    page.get_by_role("button", name="Save the correction").click()
+    page.get_by_role("checkbox", name="yes").check()
+    look(page, "arc-acting")
+    page.get_by_role("button", name="Save the correction").click()
+    expect(page.locator(".corrections")).to_contain_text("When “cancer” is “yes”")
+    look(page, "arc-added")
+    page.goto(at(clinic, "publish/"))
+    expect(page.get_by_label("Diagnoses", exact=True)).to_contain_text("cancer: yes")
+    look(page, "confirm-diagnoses")
+
+    page.goto(at(agv, "network/policy/"))
+    look(page, "policy-rows")
+    page.set_viewport_size(PHONE)
+    assert page.locator(".policy .scroll").first.evaluate("box => box.scrollWidth <= box.clientWidth")
+    observations.delete_observation(cast.expert, agv, "expected_rpm")
+    page.goto(at(agv, "corrections/"))
+    page.get_by_role("link", name="Edit", exact=True).first.click()
+    expect(page.get_by_role("region", name="The table as it was written")).to_contain_text("0.96")
+    look(page, "flagged-table")

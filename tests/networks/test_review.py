@@ -105,7 +105,8 @@ def test_the_table_keeps_its_search_when_the_evidence_changes(engineer, pump):
 
 def test_the_policy_lists_only_what_can_happen(cast, engineer, pump):
     known = {"kind": "set_known", "decision": "do_new_seal", "known": ["seal", "wet_end"], "reason": "Opened"}
-    over_both = {"parents": ["do_new_seal", "seal", "wet_end"], "rows": [[0]] * 8, "reason": "Makes both matter"}
+    rows = [[0]] * 5 + [[1000]] + [[0]] * 2  # a new seal pays if the fault is elsewhere in the wet end
+    over_both = {"parents": ["do_new_seal", "seal", "wet_end"], "rows": rows, "reason": "Makes both matter"}
     add_correction(cast.engineer, pump, known)
     add_correction(cast.engineer, pump, {"kind": "add_utility", "id": "both", "label": "Both"} | over_both)
     rules = engineer.get(at(pump, "network/policy/")).context["rules"]
