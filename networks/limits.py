@@ -2,6 +2,7 @@
 
 MAX_CACHED_DRAFTS = 8
 VERSION_CACHE_BYTES = 40 * 2**20  # besides the versions that cached guides hold
+MAX_BYTES_READ_IN_A_REQUEST = 500_000  # a page leaves a larger file to a job
 MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_SHOWN_ROWS = 256  # of one node's table
 MAX_TYPED_NUMBERS = 4096  # in the form for an explicit table

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from workspace.views import accounts, health, history, jobs, projects, tokens
+from workspace.views import accounts, background_changes, health, history, jobs, projects, tokens
 
 app_name = "workspace"
 
@@ -30,5 +30,6 @@ urlpatterns = [
     path("accounts/", accounts.all_accounts, name="accounts"),
     path("password/", accounts.forgotten_password, name="forgotten_password"),
     path("password/<uidb64>/<token>/", accounts.NewPassword.as_view(), name="new_password"),
+    path("work/<uuid:job_id>/", background_changes.follow, name="background_change"),
     path("projects/<int:project_id>/", include(in_project)),
 ]

@@ -46,7 +46,7 @@ def _refuse_too_many(project: Project, model: type[Piece], key: str) -> None:
     check_count(key, range(live(model, project).count()))
 
 
-def _refuse_imported_network(project: Project) -> None:
+def refuse_imported_network(project: Project) -> None:
     """It would stand in for the translation, and the causes would count for nothing. Its app is a higher one."""
     if live(apps.get_model("networks.ImportedNetwork"), project).exists():
         raise Conflict("This project is an imported network, so it cannot have causes. Start a new project.")
@@ -60,7 +60,7 @@ def verify_causes(project: Project, touched: Touched) -> None:
     _refuse_use_as_item(project, gone)
     _refuse_shared_key(project, new, Observation)
     if any(not cause.parent for cause in new):
-        _refuse_imported_network(project)
+        refuse_imported_network(project)
     branches = branches_of(project)
     check_count("causes", branches)
     try:

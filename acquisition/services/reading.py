@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.pooling import LEARNT, Opinion, pool, shape_of
@@ -12,13 +14,27 @@ from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
 from acquisition.models.queries import live
-from workspace.models import Project
+from workspace.bulk_rows import in_pages
+from workspace.models import Project, Record
 
 Opinions = Mapping[str, Sequence[Opinion]]  # by slot, oldest first
+Row = dict[str, Any]
+StoredRows = dict[type[Record], dict[int, Row]]  # by model and primary key
 
 CAUSE_FIELDS = ("name", "parent", "mark", "question", "remarks")
 OBSERVATION_FIELDS = ("name", "states", "state_labels", "question", "help", "safety", "photo", "opposite")
 ACTION_FIELDS = ("name", "kind", "workaround", "group", "remarks")
+_READ_FIELDS: dict[type[Record], tuple[str, ...]] = {
+    Cause: ("key", "position", *CAUSE_FIELDS),
+    Observation: ("key", *OBSERVATION_FIELDS),
+    Action: ("key", *ACTION_FIELDS),
+    Link: ("cause", "item", "role"),
+    Fix: ("action", "cause"),
+    Assessment: ("slot", "person_id", "source", "values"),
+}
+_ONLY_STORED = {"id", "archived", "position"}
+_ID = itemgetter("id")
+_READS_WITHOUT_LOCK = 2
 
 
 def has_knowledge(project: Project) -> bool:
@@ -33,35 +49,64 @@ def knowledge_of(project: Project, *, learnt: bool = True) -> Knowledge:
     return knowledge_and_opinions(project, learnt)[0]
 
 
-@collector_paused()
 def knowledge_and_opinions(project: Project, learnt: bool = True) -> tuple[Knowledge, Opinions]:
-    revisions = Project.objects.filter(pk=project.pk).values_list("revision", flat=True)
-    project.revision, project.name, project.purpose = revisions.values_list("revision", "name", "purpose").get()
-    tables = _Tables(project, learnt)
-    if revisions.get() != project.revision:  # someone wrote in between, so this time make writers wait
-        with transaction.atomic():
-            project.revision = revisions.select_for_update(no_key=True).get()
-            tables = _Tables(project, learnt)
+    return knowledge_in(read_rows(project), project, learnt)
+
+
+@collector_paused()
+def read_rows(project: Project, *, deleted: bool = False) -> StoredRows:
+    """As they stood at one revision; `project.revision` is set to that one. `deleted` includes archived entries.
+
+    When someone writes in between, only what they wrote is read again. Writers wait only if that keeps happening.
+    """
+    projects = Project.objects.filter(pk=project.pk)
+    rows = no_rows()
+
+    def read(since: int | None, described: QuerySet[Project]) -> None:
+        project.revision, project.name, project.purpose = described.values_list("revision", "name", "purpose").get()
+        for model, fields in _READ_FIELDS.items():
+            stored = model.objects.filter(project=project)
+            if since is not None:
+                stored = stored.filter(revision__gt=since)
+            elif not deleted or model is Assessment:
+                stored = stored.filter(archived=False)
+            rows[model] |= {row["id"]: row for row in in_pages(stored.values("id", "archived", *fields), _ID)}
+
+    read(None, projects)
+    for _ in range(_READS_WITHOUT_LOCK):
+        if projects.values_list("revision", flat=True).get() == project.revision:
+            return rows
+        read(project.revision, projects)
+    with transaction.atomic():
+        read(project.revision, projects.select_for_update(no_key=True))
+    return rows
+
+
+def no_rows() -> StoredRows:
+    return {model: {} for model in _READ_FIELDS}
+
+
+@collector_paused()
+def knowledge_in(rows: StoredRows, project: Project, learnt: bool = True) -> tuple[Knowledge, Opinions]:
+    tables = _Tables(rows, learnt)
     return _Assembly(tables).knowledge(project), tables.opinions
 
 
-def _opinions_of(project: Project, learnt: bool) -> Opinions:
-    opinions = defaultdict(list)
-    rows = live(Assessment, project).order_by("pk").values_list("slot", "person_id", "source", "values")
-    for slot, person, source, values in rows:
-        if learnt or source != LEARNT:
-            opinions[slot].append(Opinion(person, source, values))
-    return dict(opinions)
-
-
 class _Tables:
-    def __init__(self, project: Project, learnt: bool) -> None:
-        self.causes = list(live(Cause, project).order_by("position", "pk").values("key", *CAUSE_FIELDS))
-        self.observations = list(live(Observation, project).order_by("pk").values("key", *OBSERVATION_FIELDS))
-        self.actions = list(live(Action, project).order_by("pk").values("key", *ACTION_FIELDS))
-        self.links = list(live(Link, project).order_by("pk").values_list("cause", "item", "role"))
-        self.fixes = list(live(Fix, project).order_by("pk").values_list("action", "cause"))
-        self.opinions = _opinions_of(project, learnt)
+    def __init__(self, rows: StoredRows, learnt: bool) -> None:
+        def live_rows(model: type[Record]) -> list[Row]:
+            return sorted((row for row in rows[model].values() if not row["archived"]), key=_ID)
+
+        self.causes = sorted(live_rows(Cause), key=itemgetter("position"))
+        self.observations = live_rows(Observation)
+        self.actions = live_rows(Action)
+        self.links = [(row["cause"], row["item"], row["role"]) for row in live_rows(Link)]
+        self.fixes = [(row["action"], row["cause"]) for row in live_rows(Fix)]
+        self.opinions: dict[str, list[Opinion]] = {}
+        for row in live_rows(Assessment):
+            if learnt or row["source"] != LEARNT:
+                opinion = Opinion(row["person_id"], row["source"], row["values"])
+                self.opinions.setdefault(row["slot"], []).append(opinion)
 
 
 class _Assembly:
@@ -108,4 +153,5 @@ class _Assembly:
 
 
 def _entry(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {"id" if name == "key" else name: value for name, value in row.items() if value != ""}
+    given = {name: value for name, value in row.items() if value != "" and name not in _ONLY_STORED}
+    return {"id": given.pop("key"), **given}

@@ -3,7 +3,7 @@ from django.db import models
 
 
 class PendingTable(models.Model):
-    """A file that waits in its preview. It is no part of any project, and only its uploader can see it."""
+    """A file that waits in its preview or for a worker. It is no part of a project, and only its uploader sees it."""
 
     uploader = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     project = models.ForeignKey("workspace.Project", models.CASCADE, null=True, related_name="+")  # None: a new one

@@ -3,25 +3,29 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from acquisition.knowledge.merging import slots_of
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.tables.earlier_imports import ImportedRow
+from acquisition.knowledge.tables.headings import Meaning
 from acquisition.knowledge.tables.own_sheets import ProjectPast
 from acquisition.knowledge.tables.reading import Choices, Reading, Table, interpret, open_table
 from acquisition.knowledge.tables.writing import write_table
 from acquisition.models import Action, Cause, Observation
-from acquisition.services.loading import create_from_knowledge, load_knowledge
+from acquisition.services.loading import project_name, store_knowledge
 from acquisition.services.reading import has_knowledge, knowledge_of
 from acquisition.sheets import limits
 from acquisition.sheets.models import ImportedSheet, PendingTable
 from workspace.access import project_for
+from workspace.background_changes import start_change
 from workspace.errors import Conflict, InputError, NotFound
-from workspace.models import Change, Project, Role, User
+from workspace.limits import MAX_RECORDS_IN_A_REQUEST
+from workspace.models import Change, Job, Project, Role, User
+from workspace.prepared_changes import PreparedBatch, Progress, make_prepared_change, make_prepared_project
 from workspace.rates import throttle
 
 
@@ -34,6 +38,11 @@ class Preview:
     present: Knowledge | None
     reading: Reading | None
     problem: str = ""
+
+    @property
+    def is_large(self) -> bool:
+        """Each entry is a record, and most have a number or two."""
+        return self.reading is not None and 2 * len(slots_of(self.reading.knowledge)) > MAX_RECORDS_IN_A_REQUEST
 
 
 class Imported(NamedTuple):
@@ -69,28 +78,79 @@ def _sheets_of(actor: User, project: Project) -> QuerySet[ImportedSheet]:
     return ImportedSheet.objects.filter(change__project=project, change__actor=actor).order_by("-pk")
 
 
-def _remember(change: Change, reading: Reading) -> None:
-    if reading.rows:
+def _remember(change: Change | None, reading: Reading) -> None:
+    if change and reading.rows:
         ImportedSheet.objects.create(change=change, rows=reading.rows)
         older = _sheets_of(change.actor, change.project)[limits.MAX_REMEMBERED_SHEETS :]
         ImportedSheet.objects.filter(pk__in=list(older.values_list("pk", flat=True))).delete()
 
 
-def accept_preview(actor: User, preview: Preview, *, name: str = "", seen: int | None = None) -> Imported:
+def accept_preview(
+    actor: User,
+    preview: Preview,
+    *,
+    name: str = "",
+    seen: int | None = None,
+    pending: PendingTable | None = None,
+    progress: Progress | None = None,
+) -> Imported:
     """One change that can be undone. `seen` is the revision at which the person looked at the preview, if they did."""
-    project, reading, summary = preview.project, preview.reading, f"Imported {preview.table.filename}"
-    if reading is None:
+    project = preview.project
+    reading = _accepted_reading(preview, seen)
+    summary = f"Imported {preview.table.filename}"
+
+    def plan(batch: PreparedBatch) -> None:
+        store_knowledge(batch, actor, reading.knowledge, replace=True, seen=project.revision if project else None)
+        batch.when_written.append(lambda change: _remember(change, reading))
+        if pending:
+            batch.when_written.append(lambda _: _use_up(pending))
+
+    if project:
+        change = make_prepared_change(actor, project, Role.EXPERT, summary, plan, progress=progress)
+        return Imported(project, change, reading)
+    name = name or project_name(reading.knowledge)
+    made = make_prepared_project(actor, name, reading.knowledge.purpose, Role.EXPERT, summary, plan, progress=progress)
+    return Imported(made, made.changes.order_by("revision").last(), reading)
+
+
+def _accepted_reading(preview: Preview, seen: int | None) -> Reading:
+    if preview.reading is None:
         raise InputError(preview.problem)
-    if project is None:
-        knowledge = reading.knowledge.model_copy(update={"name": name or reading.knowledge.name})
-        project = create_from_knowledge(actor, knowledge, summary)
-        return Imported(project, project.changes.order_by("revision").last(), reading)
-    if seen not in (None, project.revision):
+    if preview.project and seen not in (None, preview.project.revision):
         raise Conflict("Someone has changed the project in the meantime. Look at the preview again, then accept it.")
-    change = load_knowledge(actor, project, reading.knowledge, summary, replace=True, seen=project.revision)
-    if change:
-        _remember(change, reading)
-    return Imported(project, change, reading)
+    return preview.reading
+
+
+def _use_up(pending: PendingTable) -> None:
+    if not discard_table(pending):  # a second click must not make a second project
+        raise NotFound("This table has been imported or discarded already.")
+
+
+def start_accepting(
+    actor: User, pending: PendingTable, preview: Preview, choices: Choices, *, name: str, seen: int | None, back: str
+) -> Job:
+    """Import a large table in the background."""
+    _accepted_reading(preview, seen)
+    chosen = {"sheet": choices.sheet, "header": choices.header, "meanings": list(choices.meanings.items())}
+    arguments = {"table_id": pending.pk, "choices": chosen, "name": name, "seen": seen}
+    return start_change(actor, preview.project, accept_held, f"Import of “{pending.filename}”", back, **arguments)
+
+
+def accept_held(
+    actor: User,
+    project: Project | None,
+    progress: Progress,
+    table_id: int,
+    choices: Mapping[str, Any],
+    name: str,
+    seen: int | None,
+) -> None:
+    pending = held_table(actor, project, table_id)
+    meanings = {index: Meaning(meaning) for index, meaning in choices["meanings"]}
+    chosen = Choices(choices["sheet"], choices["header"], meanings)
+    preview = preview_table(actor, project, bytes(pending.data), pending.filename, chosen, name)
+    progress.report(0.2)
+    accept_preview(actor, preview, name=name, seen=seen, pending=pending, progress=progress)
 
 
 def hold_table(actor: User, project: Project | None, data: bytes, filename: str, name: str = "") -> PendingTable:
@@ -98,6 +158,10 @@ def hold_table(actor: User, project: Project | None, data: bytes, filename: str,
     project = project and _with_table(actor, project)
     throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
     open_table(data, filename)
+    return hold_upload(actor, project, data, filename, name)
+
+
+def hold_upload(actor: User, project: Project | None, data: bytes, filename: str, name: str) -> PendingTable:
     forget_old_tables()
     own = PendingTable.objects.filter(uploader=actor)
     own.filter(pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[limits.MAX_WAITING_TABLES - 1 :])).delete()
@@ -109,13 +173,6 @@ def held_table(actor: User, project: Project | None, table_id: int) -> PendingTa
     if pending := PendingTable.objects.filter(uploader=actor, project=project, pk=table_id).first():
         return pending
     raise NotFound("This table has been imported or discarded, or has waited too long. Upload it again if you need to.")
-
-
-@transaction.atomic
-def accept_held(actor: User, pending: PendingTable, preview: Preview, *, name: str, seen: int | None) -> Imported:
-    if not discard_table(pending):  # a second click must not make a second project
-        raise NotFound("This table has been imported already.")
-    return accept_preview(actor, preview, name=name, seen=seen)
 
 
 def keep_choices(pending: PendingTable, choices: Mapping[str, str]) -> None:

@@ -16,6 +16,7 @@ from workspace.access import SignedInRequest, one, project_view
 from workspace.errors import Conflict, InputError
 from workspace.models import Project, Role
 from workspace.pages import download, errors_on, posted
+from workspace.views.background_changes import to_progress
 
 _DEEPEST_INDENT = 8
 
@@ -61,7 +62,12 @@ def preview(request: SignedInRequest, project: Project | None = None, *, table_i
             if not submitted.matches_preview:
                 raise Conflict("You chose another sheet or row of headings. Look at the result, then accept it.")
             seen = submitted.cleaned_data["seen"]
-            return _done(request, services.accept_held(request.user, pending, shown, name=name, seen=seen))
+            if shown.is_large:
+                job = services.start_accepting(
+                    request.user, pending, shown, choices, name=name, seen=seen, back=request.path
+                )
+                return to_progress(job)
+            return _done(request, services.accept_preview(request.user, shown, name=name, seen=seen, pending=pending))
         except Conflict as conflict:
             refusal = str(conflict)
     name = name or (shown.reading.knowledge.name[:200] if shown.reading else "")

@@ -6,7 +6,7 @@ from django import forms
 from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES
 from networks import formats
 from networks.diagnostic_model import Model
-from networks.limits import MAX_UPLOAD_BYTES
+from networks.limits import MAX_BYTES_READ_IN_A_REQUEST, MAX_UPLOAD_BYTES
 from networks.model_files import read_model
 from workspace.errors import TooLarge
 
@@ -35,11 +35,18 @@ class FileForm(forms.Form):
         """A table is previewed before anything is stored."""
         return PurePath(self.filename).suffix.lower() in TABLE_SUFFIXES
 
-    def model(self) -> Model:
+    @property
+    def is_large(self) -> bool:
+        return bool(self.cleaned_data["file"].size > MAX_BYTES_READ_IN_A_REQUEST)
+
+    def content(self) -> bytes:
         file = self.cleaned_data["file"]
         if file.size > MAX_UPLOAD_BYTES:
             raise TooLarge(f"A file may be {MAX_UPLOAD_BYTES // 2**20} MB at most.", field="file")
-        return read_model(file.read(), file.name)
+        return bytes(file.read())
+
+    def model(self) -> Model:
+        return read_model(self.content(), self.filename)
 
 
 class NewProjectForm(FileForm):

@@ -4,24 +4,24 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
-
 from acquisition.knowledge.file import write_knowledge
 from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX
 from acquisition.services.loading import store_knowledge
 from acquisition.services.reading import has_knowledge
 from acquisition.services.texts import clean_text
+from acquisition.sheets.services import discard_table, held_table, hold_upload
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_to_json
-from networks.model_files import write_model
+from networks.model_files import read_model, write_model
 from networks.models import ImportedNetwork
 from networks.services.corrections import merge_corrections
 from networks.services.drafts import imported_network, required_draft, store_settings, stored_settings
 from workspace.access import project_for
-from workspace.changes import Batch, changing
+from workspace.background_changes import start_change
+from workspace.changes import Batch
 from workspace.errors import InputError
-from workspace.models import Change, Project, Role, User
-from workspace.projects import create_project
+from workspace.models import Change, Job, Project, Role, User
+from workspace.prepared_changes import Overtaken, PreparedBatch, Progress, make_prepared_change, make_prepared_project
 
 _NOT_AN_ENGINEER = "The file's corrections and guide settings were left out, because only an engineer may change them."
 
@@ -32,7 +32,6 @@ class Imported:
     warnings: list[str]
 
 
-@transaction.atomic
 def create_project_from(
     actor: User,
     model: Model,
@@ -41,20 +40,23 @@ def create_project_from(
     purpose: str = "",
     filename: str = "",
     settings: dict[str, Any] | None = None,
+    progress: Progress | None = None,
 ) -> Project:
     """`settings` are those of its first guide, in place of a knowledge file's own."""
     name = clean_text(name or model.network.name or filename, "name")
-    project = create_project(actor, name, purpose or (model.knowledge.purpose if model.knowledge else ""))
-    with changing(actor, project, Role.ENGINEER, f"Imported {filename or name}", undoable=False) as batch:
-        _store(batch, actor, model, filename or name)
-        if purpose:
-            batch.update(batch.project, purpose=purpose)
-        if settings is not None:
-            store_settings(batch, settings)
-    return project
+    purpose = purpose or (model.knowledge.purpose if model.knowledge else "")
+
+    def plan(batch: PreparedBatch) -> None:
+        batch.progress.warn(model.warnings)
+        _store(batch, actor, model, filename or name, settings=settings)
+
+    summary = f"Imported {filename or name}"
+    return make_prepared_project(actor, name, purpose, Role.ENGINEER, summary, plan, progress=progress, undoable=False)
 
 
-def import_model(actor: User, project: Project, model: Model, filename: str) -> Imported:
+def import_model(
+    actor: User, project: Project, model: Model, filename: str, progress: Progress | None = None
+) -> Imported:
     """Merge knowledge in, or replace the imported network, as one change that can be undone."""
     as_engineer = project_for(actor, project.pk, Role.EXPERT).for_engineer
     knowledge, warnings = model.knowledge, list(model.warnings)
@@ -62,9 +64,31 @@ def import_model(actor: User, project: Project, model: Model, filename: str) -> 
         warnings.append(_NOT_AN_ENGINEER)
     brings_engineering = not knowledge or (as_engineer and bool(knowledge.corrections or knowledge.guide))
     role = Role.ENGINEER if brings_engineering else Role.EXPERT
-    with changing(actor, project, role, f"Imported {filename}") as batch:
+
+    def plan(batch: PreparedBatch) -> None:
+        batch.progress.warn(warnings)
         _store(batch, actor, model, filename, engineering=brings_engineering)
-    return Imported(batch.change, warnings)
+
+    change = make_prepared_change(actor, project, role, f"Imported {filename}", plan, progress=progress)
+    return Imported(change, warnings)
+
+
+def start_import(actor: User, project: Project | None, data: bytes, filename: str, name: str, back: str) -> Job:
+    """Read and import a large file in the background. Without a project, it makes one with that name."""
+    project = project and project_for(actor, project.pk, Role.EXPERT)
+    upload = hold_upload(actor, project, data, filename, name)
+    return start_change(actor, project, import_upload, f"Import of “{filename}”", back, upload_id=upload.pk)
+
+
+def import_upload(actor: User, project: Project | None, progress: Progress, upload_id: int) -> None:
+    upload = held_table(actor, project, upload_id)
+    model = read_model(bytes(upload.data), upload.filename)
+    progress.report(0.2)
+    if project:
+        import_model(actor, project, model, upload.filename, progress)
+    else:
+        create_project_from(actor, model, name=upload.name, filename=upload.filename, progress=progress)
+    discard_table(upload)
 
 
 def export_file(project: Project, suffix: str) -> tuple[bytes, list[str]]:
@@ -75,17 +99,32 @@ def export_file(project: Project, suffix: str) -> tuple[bytes, list[str]]:
     return write_model(model, suffix)
 
 
-def _store(batch: Batch, actor: User, model: Model, filename: str, *, engineering: bool = True) -> None:
+def _store(
+    batch: PreparedBatch,
+    actor: User,
+    model: Model,
+    filename: str,
+    *,
+    engineering: bool = True,
+    settings: dict[str, Any] | None = None,
+) -> None:
     if model.knowledge is None:
         _store_network(batch, model, filename)
-        return
-    if imported_network(batch.project):
+        batch.if_others_wrote.append(_prepare_again)  # they may have added causes, or a network
+    elif imported_network(batch.project):
         raise InputError("This project is an imported network, so knowledge cannot be merged in. Start a new project.")
-    store_knowledge(batch, actor, model.knowledge)
-    if engineering:
-        merge_corrections(batch, actor, model)
-    if engineering and model.knowledge.guide and model.knowledge.guide != stored_settings(batch.project):
-        store_settings(batch, model.knowledge.guide)
+    else:
+        store_knowledge(batch, actor, model.knowledge)
+        if engineering:
+            merge_corrections(batch, actor, model)
+            if settings is None and model.knowledge.guide and model.knowledge.guide != stored_settings(batch.project):
+                settings = model.knowledge.guide
+    if settings is not None:
+        store_settings(batch, settings)
+
+
+def _prepare_again() -> None:
+    raise Overtaken
 
 
 def _store_network(batch: Batch, model: Model, filename: str) -> None:

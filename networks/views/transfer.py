@@ -11,11 +11,12 @@ from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX
 from acquisition.sheets.views import preview_upload
 from networks.forms.transfer import FileForm, NewProjectForm
 from networks.services.drafts import draft_of, required_draft
-from networks.services.transfer import create_project_from, export_file, import_model
+from networks.services.transfer import create_project_from, export_file, import_model, start_import
 from workspace.access import SignedInRequest, project_view
 from workspace.errors import InputError, NotFound
 from workspace.models import Project, Role
 from workspace.pages import download, errors_on, posted
+from workspace.views.background_changes import to_progress
 
 _FORMATS = {
     KNOWLEDGE_SUFFIX: ("Knowledge file", "Everything: causes, table, numbers, corrections and guide settings."),
@@ -33,6 +34,9 @@ def upload(request: SignedInRequest) -> HttpResponse:
         with errors_on(form):
             if form.is_table:
                 return preview_upload(request, form.cleaned_data["file"], name=form.cleaned_data["name"])
+            if form.is_large:
+                name = form.cleaned_data["name"]
+                return to_progress(start_import(request.user, None, form.content(), form.filename, name, request.path))
             model = form.model()
             project = create_project_from(request.user, model, name=form.cleaned_data["name"], filename=form.filename)
             messages.success(request, f"Read {form.filename}: {len(model.network.variables):,} variables.")
@@ -51,6 +55,8 @@ def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
         with errors_on(form):
             if form.is_table and not imported:
                 return preview_upload(request, form.cleaned_data["file"], project)
+            if form.is_large:
+                return to_progress(start_import(request.user, project, form.content(), form.filename, "", request.path))
             result = import_model(request.user, project, form.model(), form.filename)
             _warn(request, result.warnings)
             if result.change is None:

@@ -3,16 +3,19 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from acquisition.services.loading import store_knowledge
+from acquisition.sheets.models import PendingTable
 from networks.model_files import read_model
 from networks.services.corrections import add_correction
 from networks.services.drafts import draft_of, stored_settings
 from networks.services.transfer import export_file, import_model
 from tests.consulting.samples import PUMP, SWITCH, example, pump_model
+from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of
 from tests.networks.samples import at, network_of, project_of
 from workspace.changes import undo
 from workspace.errors import Forbidden, InputError
-from workspace.models import Project
+from workspace.models import Job, Project
 
 DROP = {"kind": "drop_arc", "parent": "seal", "child": "puddle", "reason": "It is a dry seal."}
 NO_TABLE = b'node a { states = ("x" "y"); } node b { states = ("x" "y"); } potential (a) {} potential (b | a) {}'
@@ -100,3 +103,55 @@ def test_a_table_is_previewed_before_anything_is_stored(engineer, pump):
     for path in ("/projects/upload/", at(pump, "transfer/")):
         assert "Air lock" in upload(engineer, path, "faults.CSV", table).text
     assert Project.objects.get().revision == revision
+
+
+@pytest.fixture
+def all_is_large(monkeypatch):
+    monkeypatch.setattr("networks.forms.transfer.MAX_BYTES_READ_IN_A_REQUEST", 0)
+
+
+def start_upload(client, path="/projects/upload/", data=None):
+    page = upload(client, path, "pump.json", data or json.dumps(PUMP).encode())
+    assert "<progress" in page.text
+    return page.request["PATH_INFO"]
+
+
+def test_a_large_file_makes_its_project_in_the_background_and_only_once(engineer, all_is_large):
+    address = start_upload(engineer)
+    assert not Project.objects.exists()
+    run_jobs()
+    assert Job.objects.get().state == Job.State.DONE
+    assert "Imported pump.json" in engineer.get(address).text
+    assert "seal" in network_of(Project.objects.get()).variables
+    assert not PendingTable.objects.exists()
+
+
+def test_a_large_bad_file_says_why_and_makes_nothing(engineer, all_is_large):
+    address = start_upload(engineer, data=b'{"causes": 5}')
+    run_jobs()
+    assert "pump.json: " in engineer.get(address).text
+    assert not Project.objects.exists()
+
+
+def test_an_import_cancelled_at_the_last_moment_changes_nothing(engineer, all_is_large, monkeypatch):
+    address = start_upload(engineer)
+
+    def store_and_cancel(*arguments):
+        store_knowledge(*arguments)
+        engineer.post(address)
+
+    monkeypatch.setattr("networks.services.transfer.store_knowledge", store_and_cancel)
+    run_jobs()
+    assert "Nothing was changed" in engineer.get(address).text
+    assert not Project.objects.exists()
+
+
+def test_a_large_merge_tells_what_it_left_out_and_only_to_its_sender(cast, pump, all_is_large):
+    expert = client_of(cast.expert)
+    more = [*PUMP["causes"], {"id": "frost", "name": "Frozen pipe", "parent": "wet_end"}]
+    data = json.dumps(PUMP | {"causes": more, "corrections": [DROP]}).encode()
+    address = start_upload(expert, at(pump, "transfer/"), data)
+    run_jobs()
+    assert "only an engineer" in expert.get(address).text
+    assert "frost" in network_of(pump).variables
+    assert client_of(cast.owner).get(address).status_code == 404

@@ -67,6 +67,7 @@ TABLE = [
     row("workspace:revoke_token", "POST", END_USER, key="{api_token}"),
     row("workspace:job", "GET POST", EXPERT, job_id="{job}"),
     row("workspace:job", "GET POST", ENGINEER, job_id="{simulation}", hidden=True),
+    row("workspace:background_change", "GET POST", END_USER, job_id="{importing}"),  # whoever started it
     # Experts
     row("acquisition:new_project", "GET POST", SIGNED_IN),
     row("acquisition:overview", "GET POST", EXPERT, query="page=1"),

@@ -19,7 +19,7 @@ from consultation.testing.proposals import start_learning
 from consultation.testing.simulating import start_simulation
 from networks.diagnostic_model import Model
 from networks.services.corrections import add_correction
-from networks.services.transfer import create_project_from
+from networks.services.transfer import create_project_from, start_import
 from tests.consulting.samples import PUMP
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import enrol, token_of
@@ -85,6 +85,7 @@ def _experts_work(cast, project, ids, text):
         "slot": f"base:{ids['seal']}",
         "row_id": proposals.propose_row(project.pk, "a consultation", text, [ids["puddle"]]).pk,
         "held": {name: hold_table(members[name], project, table, f"{text}.csv").pk for name in MEMBERS[1:]},
+        "importing": {name: start_import(user, None, b"", "a.json", text, "/").pk for name, user in members.items()},
         "held_for_new": {name: hold_table(user, None, table, f"{text}.csv").pk for name, user in members.items()},
     }
 

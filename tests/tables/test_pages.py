@@ -11,6 +11,7 @@ from acquisition.sheets.models import PendingTable
 from tests.consulting.driving import answer_as_normal, notice
 from tests.consulting.samples import example
 from tests.fixtures.browser import look
+from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of, enrol
 from tests.tables.samples import FMEA, MANUAL, MATRIX, Offline, as_csv, as_workbook, items, paths, read
 from workspace.changes import undo
@@ -81,15 +82,17 @@ def test_a_sheet_can_be_corrected_and_imported_again(cast, project):
         assert paths(knowledge_of(project))[0] == name
 
 
-def test_the_preview_says_what_would_be_renamed_and_lost(cast):
+@pytest.mark.browser
+def test_the_preview_says_what_would_be_renamed_and_lost(cast, open_page):
     project = enrol(cast, create_from_knowledge(cast.owner, example("car.json").knowledge))
     sheet = Offline(knowledge_of(project))
     sheet.replace("Low fuel pressure", "")
     sheet.replace("Jump-start the car", "Use jump leads")
-    page = Importing(cast.expert, import_page(project), sheet.as_csv()).page.text
-    assert "no longer lists “Low fuel pressure”, and loses the number for it" in page
-    assert "Out of use with it: its safety note, question" in page
-    assert "“Jump-start the car” is renamed “Use jump leads”" in page
+    page = open_page(cast.expert, Importing(cast.expert, import_page(project), sheet.as_csv()).address)
+    expect(page.locator("#lost")).to_contain_text("no longer lists “Low fuel pressure”, and loses the number for it")
+    expect(page.locator("#lost")).to_contain_text("Out of use with it: its safety note, question")
+    expect(page.locator("#renamed")).to_contain_text("“Jump-start the car” is renamed “Use jump leads”")
+    look(page, "table-losses")
 
 
 def test_a_table_can_be_pasted_and_discarded(cast):
@@ -191,3 +194,21 @@ def test_from_an_fmea_sheet_to_a_diagnosis(cast, open_page):
     page.goto(reverse("acquisition:print_table", args=[Project.objects.get().pk]))
     expect(page.get_by_role("row", name="Blocked fan")).to_contain_text("Clean the fan")
     look(page, "table-print")
+
+
+@pytest.mark.browser
+def test_a_large_table_is_imported_in_the_background_with_its_mended_columns(cast, open_page, monkeypatch):
+    monkeypatch.setattr(services, "MAX_RECORDS_IN_A_REQUEST", 0)
+    page = open_page(cast.expert, NEW)
+    page.get_by_label("Or paste the table").fill(as_csv([["Seen", "Cause", "Remedy"], *MANUAL[1:]]).decode())
+    page.get_by_role("button", name="Show the preview").click()
+    page.get_by_label("Seen", exact=True).select_option("Symptoms")
+    expect(page.locator(".result")).to_contain_text("Pump is noisy")
+    page.reload()
+    page.get_by_role("button", name="Accept and create the project").click()
+    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    look(page, "import-waiting")
+    run_jobs()
+    expect(page.get_by_role("link", name="Open the project")).to_be_visible()
+    look(page, "import-done")
+    assert knowledge_of(Project.objects.get()).links == read(MANUAL).links
