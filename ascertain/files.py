@@ -24,19 +24,20 @@ def load(path: str | os.PathLike[str]) -> Model:
     return read_model(data, str(path))
 
 
-def save(model: Model, path: str | os.PathLike[str]) -> None:
+def save(model: Model, path: str | os.PathLike[str], *, for_diagnosis: bool = False) -> None:
     """Write the model in the format of the suffix; `.json` is the knowledge file, `.xlsx` and `.csv` its table.
 
     What the format cannot hold is said in a `UserWarning`. A failure leaves an existing file as it was.
+    `for_diagnosis` writes an `.xdsl` of chance nodes only, as GeNIe's diagnosis needs.
     """
-    for message in write_file(model, Path(path)):
+    for message in write_file(model, Path(path), for_diagnosis=for_diagnosis):
         warnings.warn(f"{path}: {message}", stacklevel=2)
 
 
-def write_file(model: Model, path: Path) -> list[str]:
+def write_file(model: Model, path: Path, *, for_diagnosis: bool = False) -> list[str]:
     """`save`, with the warnings returned."""
     try:
-        data, messages = write_model(model, path.suffix)
+        data, messages = write_model(model, path.suffix, for_diagnosis=for_diagnosis)
         _replace(path.resolve(), data)
     except InputError as error:
         error.file = str(path)

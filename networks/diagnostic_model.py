@@ -117,6 +117,14 @@ class Model:
 
         return to_pgmpy(self.network)
 
+    @property
+    def guide_settings(self) -> dict[str, Any]:
+        """Those that came with its file: a knowledge file's `guide`, or the questions that a network asks first."""
+        if self.knowledge:
+            return self.knowledge.guide or {}
+        opening = [id_ for id_, variable in self.network.variables.items() if variable.asked_first]
+        return {"opening": opening} if opening else {}
+
     @cached_property
     def labels(self) -> dict[str, str]:
         """Also of what is gone, if a correction still names it."""

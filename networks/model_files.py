@@ -1,16 +1,26 @@
 """A model from any file, and back: the one place where a suffix chooses among network, knowledge file and table."""
 
+from collections.abc import Mapping
 from pathlib import PurePath
+from typing import Any
 
 from acquisition.knowledge.file import read_knowledge, write_knowledge
 from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES
 from networks import formats
 from networks.diagnostic_model import Model
+from networks.formats.splitting import without_decisions
 from workspace.errors import InputError
 
 READ_SUFFIXES = (KNOWLEDGE_SUFFIX, *TABLE_SUFFIXES, *formats.READ_SUFFIXES)
 SHEET_SUFFIXES = (".xlsx", ".csv")
 WRITE_SUFFIXES = (KNOWLEDGE_SUFFIX, *SHEET_SUFFIXES, *formats.WRITE_SUFFIXES)
+_CHOICES = {
+    "hypothesis": "the hypothesis",
+    "diagnoses": "the chosen diagnoses",
+    "observables": "the chosen questions",
+    "opening": "the opening questions",
+    "costs": "the costs set for the guide",
+}
 
 
 def read_model(data: bytes, filename: str) -> Model:
@@ -22,12 +32,26 @@ def read_model(data: bytes, filename: str) -> Model:
         raise
 
 
-def write_model(model: Model, suffix: str) -> tuple[bytes, list[str]]:
-    """The model as a file of that suffix, and warnings about what the format cannot hold."""
+def write_model(
+    model: Model, suffix: str, *, settings: Mapping[str, Any] | None = None, for_diagnosis: bool = False
+) -> tuple[bytes, list[str]]:
+    """The model as a file of that suffix, and warnings about what the format cannot hold.
+
+    `settings` are its guide's, if not the model's own. `for_diagnosis` writes chance nodes only, as GeNIe's
+    diagnosis needs.
+    """
     if suffix.lower() not in WRITE_SUFFIXES:
         raise InputError(f"A model can be saved as {', '.join(WRITE_SUFFIXES)}, but not as {suffix!r}")
+    if for_diagnosis and suffix.lower() != ".xdsl":
+        raise InputError("The export for GeNIe's diagnosis is an .xdsl file")
     if suffix.lower() in formats.WRITE_SUFFIXES:
-        return formats.write_network(model.network, suffix)
+        network, left_out = without_decisions(model.network) if for_diagnosis else (model.network, [])
+        data, warnings = formats.write_network(network, suffix)
+        return data, [
+            *left_out,
+            *warnings,
+            *_dropped_settings(model, model.guide_settings if settings is None else settings),
+        ]
     if model.knowledge is None:
         raise InputError(
             "A knowledge file or a sheet holds a cause hierarchy and its table, and an imported network has neither. "
@@ -38,6 +62,13 @@ def write_model(model: Model, suffix: str) -> tuple[bytes, list[str]]:
 
         return write_table(model.knowledge, suffix)
     return write_knowledge(model.knowledge), []
+
+
+def _dropped_settings(model: Model, settings: Mapping[str, Any]) -> list[str]:
+    held = {} if model.knowledge else model.guide_settings  # these come from marks, which the file keeps
+    dropped = [words for key, words in _CHOICES.items() if settings.get(key) and settings[key] != held.get(key)]
+    message = f"The file holds no guide settings. Left out, with the threshold and the stop rule: {', '.join(dropped)}"
+    return [message] if dropped else []
 
 
 def _read(data: bytes, filename: str) -> Model:

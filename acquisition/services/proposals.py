@@ -1,4 +1,4 @@
-"""Rows that end users propose by answering "none of these"."""
+"""Rows that end users propose by saying what the trouble really was."""
 
 from collections.abc import Iterable
 
@@ -23,6 +23,9 @@ def propose_row(
     if rows.filter(archived=False).exclude(source=source).count() >= MAX_WAITING_ROWS:
         raise TooOften("The experts have too many suggestions waiting. Try again later.")
     description = required_text(description, "description", MAX_COMMENT_LENGTH)
+    dealt_with = rows.filter(source=source, archived=True).exclude(description=description).first()
+    if dealt_with:  # the end user has corrected it since, so the experts get a new row
+        rows.filter(pk=dealt_with.pk).update(source=f"{source}, row {dealt_with.pk}")
     values = {"description": description, "findings": list(findings), "heading": heading}
     return rows.update_or_create(project_id=project_id, source=source, defaults=values)[0]
 

@@ -9,7 +9,8 @@ from ascertain.cli.terminal import open_model, show_warnings, working
 @click.argument("source", metavar="IN", type=click.Path(dir_okay=False, path_type=Path))
 @click.argument("target", metavar="OUT", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--force", "-f", is_flag=True, help="Replace OUT if it exists.")
-def convert(source: Path, target: Path, force: bool) -> None:
+@click.option("--diagnosis", is_flag=True, help="Write an .xdsl of chance nodes only, as GeNIe's diagnosis needs.")
+def convert(source: Path, target: Path, force: bool, diagnosis: bool) -> None:
     """Save the model in IN in another format.
 
     \b
@@ -26,6 +27,6 @@ def convert(source: Path, target: Path, force: bool) -> None:
         raise click.ClickException(f"{target} exists. Give --force to replace it.")
     model = open_model(source)
     with working(f"Writing {target}"):
-        warnings = write_file(model, target)
+        warnings = write_file(model, target, for_diagnosis=diagnosis)
     show_warnings(warnings)
     click.echo(f"Wrote {target}")

@@ -101,7 +101,7 @@ class Dialogue:
         return [f"{self._wording.hypothesis} {percent(advice.diagnoses[0][1])}"]
 
     def _ending(self, advice: Advice) -> Iterator[str]:
-        yield certainty_of(advice)[1]
+        yield certainty_of(self._wording, advice)[1]
         if not advice.exact:
             yield "The beliefs are estimates from sampling."
         if isinstance(advice, DifferentialAdvice):

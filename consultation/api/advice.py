@@ -37,12 +37,14 @@ class Readings(Body):
 @dataclass(frozen=True)
 class Advice:
     """`question` is null when the guide is done. While `check` is set, a worker is finding out whether it could
-    stop already: ask the question, or send the same readings again.
+    stop already: ask the question, or send the same readings again. `skipped` names the questions answered with
+    null that could change the ending; `guaranteed` does not cover those.
     """
 
     guide: int
     status: Status
     guaranteed: bool
+    skipped: list[str]
     exact: bool
     diagnoses: list[Candidate]
     shortlist: list[str]
@@ -95,6 +97,7 @@ def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None
         guide=stored.number,
         status=advice.status,
         guaranteed=advice.guaranteed,
+        skipped=advice.skipped,
         exact=advice.exact,
         diagnoses=advice.candidates,
         shortlist=advice.shortlist,

@@ -43,7 +43,7 @@ class NewStep(Body):
     questions: tuple[str, ...] = Field((), description="For `remove`.")
     action: str = Field("", description="For `did_not_help` and `fixed`.")
     causes: tuple[str, ...] = Field((), description="For `outcome`: what it really was.")
-    description: str = Field("", description="For `outcome`, if it was none of the listed causes.")
+    description: str = Field("", description="For `outcome`: what it was in words, for the experts.")
 
 
 class _Consulting(Endpoint):

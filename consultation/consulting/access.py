@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from consultation.consulting import storage
-from consultation.consulting.models import Consultation
+from consultation.consulting.models import Consultation, Event
 from consultation.publishing.guides import publications
 from workspace.access import projects_of
 from workspace.errors import NotFound
@@ -48,12 +48,13 @@ def consultation_for(visitor: Visitor, token: UUID) -> Consultation:
 
 
 def consultations_of(user: User) -> QuerySet[Consultation]:
-    """Those that this person began or took over and can still open, latest first."""
+    """Those that this person began or took a step in, and can still open, latest first."""
     projects = projects_of(user)
     as_expert = Q(project__in=projects.filter(role__gte=Role.EXPERT).values("pk"))  # type: ignore[misc]
     as_member = Q(trial=False, project__in=projects.values("pk"))
     by_link = Q(link__in=publications().exclude(token="").values("token"))
-    own = Consultation.objects.filter(Q(starter=user) | Q(taker=user)).values("pk")
+    took_part = Event.objects.filter(actor=user).values("consultation")
+    own = Consultation.objects.filter(Q(starter=user) | Q(pk__in=took_part)).values("pk")
     return listed(Consultation.objects.filter(as_expert | as_member | by_link, pk__in=own))
 
 

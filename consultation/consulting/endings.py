@@ -35,6 +35,7 @@ class Ending:
     belief: float | None  # of what the title names
     shortlist: list[Suspect]  # in the order in which to check them
     unexplained: list[Finding]
+    skipped: list[Finding]  # questions answered with “don't know” that could change it
     dangerous: bool  # what it confirms is
     rests_on_guesses: bool
     can_look_further: bool
@@ -45,7 +46,7 @@ def ending_of(wording: Wording, state: State) -> Ending:
     assert advice
     second_fault = bool(state.facts.found)
     title, summary, belief = conclusion_of(wording, advice, second_fault=second_fault, cut_short=STAGE_WORDS[stage])
-    certainty, assurance = certainty_of(advice)
+    certainty, assurance = certainty_of(wording, advice)
     beliefs = dict(advice.diagnoses)
     return Ending(
         title=title,
@@ -59,6 +60,7 @@ def ending_of(wording: Wording, state: State) -> Ending:
             for id_ in (advice.shortlist if wording.guide.differential else ())
         ],
         unexplained=[wording.finding(name, state.facts.answers[name]) for name in advice.unexplained],
+        skipped=[wording.finding(name, None) for name in advice.skipped],
         dangerous=stage == Stage.CONFIRMED and any(id_ in advice.shortlist for id_, _ in advice.dangerous),
         rests_on_guesses=bool(advice.guessed),
         can_look_further=can_look_further(wording, state),

@@ -18,8 +18,8 @@ class OutcomeForm(forms.Form):
     )
     other = forms.ChoiceField(label="Or another cause that the guide lists", required=False)
     description = forms.CharField(
-        label="If it was none of these, what was it?",
-        help_text="The experts who wrote the guide will read this.",
+        label="What was it, in your own words?",
+        help_text="Say so if it was none of these, or if there was more to it. The guide's experts will read this.",
         widget=forms.Textarea({"rows": 3}),
         max_length=MAX_DESCRIPTION_LETTERS,
         required=False,
@@ -34,7 +34,6 @@ class OutcomeForm(forms.Form):
             self.fields["causes"] = forms.ChoiceField(
                 label=f"{wording.hypothesis}?", choices=choices, widget=forms.RadioSelect
             )
-            self.fields["description"].label = "If not, what was it?"
             self.initial["causes"] = next(iter(recorded), None)
             del self.fields["other"]
             return

@@ -47,7 +47,6 @@ class Consultation(models.Model):
     trial = models.BooleanField()  # of the draft: for experts only, and left out of statistics
     link = models.CharField(max_length=64, blank=True)  # the public link that it began from, if any
     starter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    taker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # who last took it over
     started = models.DateTimeField(default=timezone.now)
     updated = models.DateTimeField(default=timezone.now)
     step = models.PositiveIntegerField(default=0)  # the number of its latest event
@@ -100,6 +99,7 @@ class Event(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [models.Index(fields=["actor", "consultation"])]  # for the consultations that someone took part in
         constraints = [models.UniqueConstraint(fields=["consultation", "number"], name="one_event_a_number")]
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""What the fault really was. Engineers read these as cases; one that the guide lacks goes to the experts."""
+"""What the fault really was. Engineers read these as cases; whatever is said in words goes to the experts."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -45,7 +45,7 @@ def store(consultation: Consultation, wording: Wording, state: State, step: Step
     }
     Outcome.objects.update_or_create(consultation=consultation, defaults=values)
     source = f"consultation {consultation.pk}"
-    if step.causes or not step.description:
+    if not step.description:
         withdraw_row(consultation.project_id, source)
     else:
         abnormal = [name for name, given in answers.items() if given != wording.variables[name].states[0]]

@@ -114,8 +114,6 @@ def _append(visitor: Visitor, consultation: Consultation, step: Step) -> bool:
     columns = columns_for(wording, new) | {"updated": timezone.now()}
     if step.kind not in LASTING:  # even with no `old_check`: one may have been started since the row was read
         columns["stopping_check_id"] = None
-    if actor_id not in (None, consultation.starter_id, consultation.taker_id):
-        columns["taker_id"] = actor_id
     with transaction.atomic():
         if not storage.append(consultation, step.to_text(), actor_id, columns):
             return False

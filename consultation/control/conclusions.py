@@ -21,15 +21,12 @@ class Conclusion(NamedTuple):
 
 def conclusion_of(wording: Wording, advice: Advice, *, second_fault: bool = False, cut_short: str = "") -> Conclusion:
     """`cut_short` is the title for advice that still has a question."""
-    outcome = cut_short if advice.question else STANDING_WORDS[advice.status]
     if wording.guide.differential is None:
-        undecided = advice.question is None and advice.status == "inconclusive"
-        summary = "The answers neither confirm this nor rule it out." if undecided else ""
-        return Conclusion(f"{outcome}: {wording.hypothesis}", summary, advice.diagnoses[0][1])
+        return _on_hypothesis(wording, advice, cut_short)
     assert isinstance(advice, DifferentialAdvice)
     within = f"The fault is under “{wording.name(advice.heading)}”. " if advice.heading else ""
     if advice.question:
-        return Conclusion(outcome, f"{within}These are the likeliest causes so far.")
+        return Conclusion(cut_short, f"{within}These are the likeliest causes so far.")
     if advice.status == "confirmed":
         return _confirmation(wording, advice, within)
     if advice.status == "inconclusive":
@@ -39,6 +36,16 @@ def conclusion_of(wording: Wording, advice: Advice, *, second_fault: bool = Fals
     if second_fault:
         return Conclusion("No further fault", "Nothing points to another fault.")
     return Conclusion("No fault found", "The answers point to none of the causes that this guide knows.")
+
+
+def _on_hypothesis(wording: Wording, advice: Advice, cut_short: str) -> Conclusion:
+    """The title names the hypothesis only beside a verdict, or it would be read as the finding."""
+    belief = advice.diagnoses[0][1]
+    if advice.question:
+        summary = f"There is no verdict. So far, the chance of “{wording.hypothesis}” is {percent(belief)}."
+        return Conclusion(cut_short, summary)
+    summary = "The answers neither confirm this nor rule it out." if advice.status == "inconclusive" else ""
+    return Conclusion(f"{STANDING_WORDS[advice.status]}: {wording.hypothesis}", summary, belief)
 
 
 def _confirmation(wording: Wording, advice: DifferentialAdvice, within: str) -> Conclusion:
@@ -54,11 +61,14 @@ def _confirmation(wording: Wording, advice: DifferentialAdvice, within: str) -> 
     return Conclusion(f"One of these {len(causes)} causes", summary, candidate.belief if candidate else None)
 
 
-def certainty_of(advice: Advice) -> tuple[Certainty, str]:
+def certainty_of(wording: Wording, advice: Advice) -> tuple[Certainty, str]:
     """How sure it is that more questions would change nothing."""
     proven = advice.guaranteed and advice.exact
     if advice.question is not None:
         return "open", "Questions remain that could change this."
+    if advice.skipped:
+        names = "; ".join(map(wording.name, advice.skipped))
+        return "open", f"An answer to what was skipped could change this: {names}."
     if advice.status == "inconclusive":
         if proven:
             return "undecidable", "No answers to the remaining questions could decide it."

@@ -16,12 +16,8 @@ _FROM_THE_MODEL: Any = object()
 
 
 def default_settings(model: Model) -> GuideSettings:
-    """Those of the knowledge file's `guide` key, if it has one."""
-    return GuideSettings.parse(_stored(model))
-
-
-def _stored(model: Model) -> dict[str, Any]:
-    return (model.knowledge and model.knowledge.guide) or {}
+    """Those that came with the model's file."""
+    return GuideSettings.parse(model.guide_settings)
 
 
 class Guide:
@@ -34,7 +30,7 @@ class Guide:
         if hypothesis is not _FROM_THE_MODEL:
             settings["hypothesis"] = hypothesis
         self.model = model
-        self.settings = GuideSettings.parse(_stored(model) | settings)
+        self.settings = GuideSettings.parse(model.guide_settings | settings)
         self.settings.check_against(model.network)
         self.questions = Questions(model.network, self.settings)
         self.differential = None if self.settings.hypothesis else DifferentialGuide(model, self.settings)

@@ -65,3 +65,4 @@ class Advice:
     confidence: float | None = None  # of a `likely` stop: the chance that the standing survives
     exact: bool = True  # False when beliefs are sampled estimates
     sampling_confidence: float | None = None  # set when `confidence` comes from sampling: how sure that is
+    skipped: list[str] = field(default_factory=list)  # at an ending: skipped questions that could change it

@@ -71,6 +71,17 @@ class SingleGuide:
         status: Status = now if decision.stop else verdict.status if verdict else "unknown"
         if status == "unknown" and self._cannot_stop(lanes, answers, now):  # so no worker need look into it
             status, verdict = "open", None
+        skipped = []
+        if decision.stop:
+            skipped = self._stopping.skipped_that_matter(
+                self._claim,
+                answers,
+                remaining,
+                belief,
+                guaranteed=decision.guaranteed,
+                exact=lanes.exact,
+                likelihoods=likelihoods,
+            )
         return Advice(
             question,
             status,
@@ -83,6 +94,7 @@ class SingleGuide:
             confidence=decision.confidence,
             exact=lanes.exact,
             sampling_confidence=decision.sampling_confidence,
+            skipped=skipped,
         )
 
     def _ranking(self, lanes: Lanes, answers: Answers) -> Ranking:

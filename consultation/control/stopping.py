@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from workspace.errors import TooLarge
 
 ALLOWED_RISK = 0.01  # of the `likely` rule: the chance that the remaining answers change the standing
 PROOF_AFTER_LIKELY = 0.05  # seconds; the consultation ends either way, and a proof only improves the wording
+SKIPPED_SECONDS = 0.2  # to find which skipped questions matter; past it, the rest count as mattering
 SAMPLING_SHARE = 0.7  # of the time; the rest is for a proof
 
 UNKNOWN = Verdict("unknown", 0.0, 1.0)
@@ -96,6 +97,42 @@ class Stopping:
     ) -> list[str]:
         """The remaining questions that the graph does not separate from the claim."""
         return self._prover.bearing(self._case(claim, answers, remaining, math.nan, likelihoods))
+
+    def skipped_that_matter(
+        self,
+        claim: Event,
+        answers: Answers,
+        remaining: Sequence[str],
+        belief: float,
+        *,
+        guaranteed: bool,
+        exact: bool = True,
+        likelihoods: Mapping[str, Floats] | None = None,
+    ) -> list[str]:
+        """At an ending: the skipped questions with which it would not have ended, or not with its guarantee.
+
+        If they only matter together, it names all that bear on the claim.
+        """
+        skipped = [name for name, state in answers.items() if state is None]
+        if not skipped:
+            return []
+        case = self._case(claim, answers, [*remaining, *skipped], belief, likelihoods)
+        bearing = set(self._prover.bearing(case))
+        suspects = [name for name in skipped if name in bearing]
+        if not exact or not suspects:
+            return suspects
+        budget = Budget(SKIPPED_SECONDS)
+
+        def still_ends(reopened: Sequence[str]) -> bool:
+            wider = replace(case, remaining=[*remaining, *reopened])
+            if guaranteed:
+                return _by_verdict(self._climb(wider, budget)[0] or self._prove(wider, budget)).stop
+            seconds = max(budget.left, 0)
+            return self.decide(claim, answers, wider.remaining, belief, seconds=seconds, likelihoods=likelihoods).stop
+
+        if still_ends(suspects):
+            return []
+        return [name for name in suspects if not still_ends([name])] or suspects
 
     def _decide_by_sampling(self, case: Case, budget: Budget) -> Decision:
         if not self._prover.can_start(budget):

@@ -1,6 +1,5 @@
 """What the live guide and the next one make of each saved case."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -20,6 +19,7 @@ from workspace import jobs
 from workspace.access import project_for
 from workspace.errors import ImpossibleEvidence
 from workspace.models import Job, Project, Role, User
+from workspace.work import Work
 
 TASK = "consultation.testing.regression.run_cases"
 LONG_SHOT = 0.05  # an action with less chance than this is no part of a verdict
@@ -144,15 +144,16 @@ def case_report(project: Project, candidate: Candidate, seconds: float) -> Repor
     cases = list(cases_of(project))
     if not cases:
         return Report([])
-    if job := jobs.find(project, TASK, _arguments(candidate, cases)):
-        if job.result is not None:
-            pairs = zip(cases, job.result, strict=True)
-            return Report([Row(case, Result(**now), before and Result(**before)) for case, (now, before) in pairs])
-        return Report([], complete=False)
-    live = candidate.guide if candidate.is_live else control_of(candidate.live) if candidate.live else None
-    deadline = time.monotonic() + seconds
-    rows = _rows(cases, candidate.guide, live, lambda _: time.monotonic() > deadline)
-    return Report(rows or [], complete=rows is not None)
+
+    def read(result: list[list[Any]]) -> list[Row] | None:
+        pairs = zip(cases, result, strict=True)
+        return [Row(case, Result(**now), before and Result(**before)) for case, (now, before) in pairs]
+
+    new = candidate.guide
+    live = new if candidate.is_live else control_of(candidate.live) if candidate.live else None
+    work = Work(project, TASK, _arguments(candidate, cases), read)
+    progress = work.attempt(f"engineers of {project.pk}", lambda monitor: _rows(cases, new, live, monitor), seconds)
+    return Report(progress.result or [], complete=progress.done)
 
 
 def case_job(project: Project, candidate: Candidate) -> Job | None:

@@ -31,6 +31,7 @@ class Stored(Shown):
 
 class ExportQuery(BaseModel):
     anyway: Literal["true", "false"] = Field("false", description="Export even if the format cannot hold it all.")
+    diagnosis: Literal["true", "false"] = Field("false", description="An xdsl of chance nodes, for GeNIe's diagnosis.")
 
 
 class Lossy(Conflict):
@@ -97,7 +98,7 @@ class ExportView(Endpoint):
         """
         if (suffix := f".{extension}") not in WRITE_SUFFIXES:
             raise NotFound(f"The formats are {', '.join(each[1:] for each in WRITE_SUFFIXES)}.")
-        data, warnings = export_file(self.project, suffix)
+        data, warnings = export_file(self.project, suffix, for_diagnosis=query.diagnosis == "true")
         if warnings and query.anyway == "false":
             raise Lossy(warnings)
         return download(data, self.project.name + suffix)

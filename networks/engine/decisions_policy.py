@@ -9,10 +9,11 @@ from itertools import count, pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
+from networks.engine.decision_order import decision_turns
 from networks.engine.decisions_limits import MAX_POLICY_ENTRIES, MAX_POLICY_WORK
 from networks.engine.factors import factors_of
 from networks.engine.gates import state_position, states_of
-from networks.engine.graph import ancestors, parents_of, topological_order
+from networks.engine.graph import ancestors, parents_of
 from networks.engine.network import Answers, Floats, Network, Product, Utility
 from networks.engine.ordering import elimination_order
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
@@ -81,14 +82,9 @@ def best_policy(
 
 def _stages(network: Network, settled: set[str]) -> dict[str, int]:
     """A number for each open decision and all that is known before one: the higher, the earlier in time."""
-    arcs = parents_of(network) | {name: decision.parents for name, decision in network.decisions.items()}
-    recalled: dict[str, frozenset[str]] = {}
-    depth: dict[str, int] = {}
-    for name in topological_order(arcs):
-        seen = [p for p in arcs[name] if name in network.decisions and p in network.variables and p not in settled]
-        recalled[name] = frozenset(seen).union(*(recalled[parent] for parent in arcs[name]))
-        depth[name] = max((depth[parent] for parent in arcs[name]), default=0) + (name in network.decisions)
-    turns = {name: (len(recalled[name]), depth[name]) for name in network.decisions if name not in settled}
+    known_turns = decision_turns(network, settled)
+    turns = {name: turn.place for name, turn in known_turns.items()}
+    recalled = {name: turn.known for name, turn in known_turns.items()}
     ordered = sorted(turns, key=turns.__getitem__)
     for first, second in pairwise(ordered):
         if not recalled[first] <= recalled[second]:

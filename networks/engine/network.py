@@ -62,6 +62,7 @@ class Variable:
     fault_states: tuple[str, ...] = ()  # of a diagnosis: the states that mean "present"
     question: str = ""
     cost: float = 1.0
+    asked_first: bool = False  # its file wants it answered before anything else
     added: bool = False  # by a correction, so that its marks say nothing about the other variables
 
 

@@ -17,6 +17,7 @@ from networks.formats.hugin import read_hugin
 from networks.formats.hugin_writer import write_hugin
 from networks.formats.limits import MAX_FILE_BYTES
 from networks.formats.netica import read_netica
+from networks.formats.recall import recall_warnings
 from networks.formats.uai import read_uai
 from networks.formats.xdsl import read_xdsl
 from networks.formats.xdsl_writer import write_xdsl
@@ -58,7 +59,8 @@ def read_network(data: bytes, filename: str) -> tuple[Network, list[str]]:
             draft, warnings = _read(_unzipped(data, filename), network_suffix(filename))
         if draft.name.lower() in _NO_NAME:
             draft.name = PurePath(filename).name.partition(".")[0]
-        return draft.network(), warnings + draft.warnings
+        network = draft.network()
+        return network, warnings + draft.warnings + ([] if draft.decisions_recall else recall_warnings(network))
     except InputError as error:
         error.file = filename
         raise

@@ -37,6 +37,7 @@ class Node:
     fault_states: tuple[str, ...] = ()
     question: str = ""
     cost: float = 1.0
+    asked_first: bool = False
     original_id: str = ""  # what it was called before an export had to respell it
 
     def refuse(self, cause: str) -> NoReturn:
@@ -52,6 +53,7 @@ class Node:
 class Draft:
     name: str = ""
     nodes: dict[str, Node] = field(default_factory=dict)
+    decisions_recall: bool = True  # whether the format's decisions know what earlier ones knew and chose
     _warned: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     _entries: int = 0
 
@@ -234,4 +236,5 @@ def _variable(node: Node) -> Variable:
         fault_states=node.fault_states,
         question=node.question,
         cost=node.cost,
+        asked_first=node.asked_first,
     )

@@ -34,7 +34,7 @@ class _Potential:
 
 
 def read_hugin(text: str) -> Draft:
-    scanner, draft = Scanner(text, r"%[^\n]*"), Draft()
+    scanner, draft = Scanner(text, r"%[^\n]*"), Draft(decisions_recall=False)
     declared: dict[str, dict[str, str]] = {}
     potentials = []
     if in_class := scanner.accept("class"):

@@ -6,6 +6,7 @@ from networks.engine.network import Decision, Floats, Network, Utility, Variable
 from networks.formats.export import NODE_HEIGHT, NODE_WIDTH, AnyNode, Export, plain, spelt, table_in
 from networks.formats.names import distinct
 from networks.formats.notes import PROPERTY
+from networks.formats.recall import with_recall_arcs
 from networks.formats.splitting import as_tables
 
 _KINDS = {Variable: "node", Decision: "decision", Utility: "utility"}
@@ -23,6 +24,7 @@ _KEYWORDS = (
 
 
 def write_hugin(network: Network) -> tuple[str, list[str]]:
+    network, forgotten = with_recall_arcs(network)
     network, split = as_tables(network)
     export = Export(network, _KEYWORDS, _spell_states)
     positions = export.positions()
@@ -33,7 +35,7 @@ def write_hugin(network: Network) -> tuple[str, list[str]]:
         lines += _declaration(export, node, x, bottom - y)  # HUGIN's y axis points up
     for node in export.by_id.values():
         lines += _potential(export, node)
-    return "\n".join(lines) + "\n", split + export.warnings
+    return "\n".join(lines) + "\n", forgotten + split + export.warnings
 
 
 def _text(text: str) -> str:

@@ -30,6 +30,7 @@ def write_notes(
         notes |= {
             "kind": "" if node.kind == "auxiliary" and not node.observable else node.kind,
             "observable": "yes" if node.observable else "",
+            "first": "yes" if node.asked_first else "",
             "question": node.question,
             "cost": "" if node.cost == 1 else repr(float(node.cost)),
         }
@@ -46,6 +47,7 @@ def read_notes(draft: Draft, node: Node, text: str) -> None:
     node.label = notes.get("label", node.label)
     node.question = notes.get("question", node.question)
     node.observable |= "observable" in notes
+    node.asked_first |= "first" in notes
     node.kind = next((kind for kind in get_args(Kind) if kind == notes.get("kind")), node.kind)
     if "cost" in notes:
         draft.set_cost(node, number(notes["cost"], node.place))

@@ -20,6 +20,7 @@ _ROLES: dict[str, Role] = {
     "utility": "utility",
 }
 _UNSUPPORTED = {"equation": "an equation (continuous)", "noisyadder": "a noisy-adder"}
+_FREE_SHARE = 0.1  # a cost must be above zero, so a free observation gets this share of the cheapest other one
 _GENERATED_LABEL = re.compile(r"F\d+")  # GeNIe numbers the states of a diagnostic network F1, F2, ...
 
 
@@ -36,9 +37,9 @@ def read_xdsl(root: Element) -> Draft:
         _define(draft, node, element)
         _mark(draft, node, element)
     _weigh_utilities(draft, [element for element in elements if element.tag == "mau"])
-    for costs in root.all("observationcost"):
-        for element in costs.all("node"):
-            _read_cost(draft, element)
+    observations = [(node, element) for node, element in nodes if node.observable]
+    _read_costs(draft, [element for costs in root.all("observationcost") for element in costs.all("node")])
+    _read_asking(draft, observations)
     for element in genie.descendants("node"):
         if shown := draft.nodes.get(element.get("id")):
             shown.label = "" if element.text_of("name") == shown.id else element.text_of("name")
@@ -98,7 +99,7 @@ def _define_gate(draft: Draft, node: Node, element: Element) -> None:
 
 def _mark(draft: Draft, node: Node, element: Element) -> None:
     states = list(zip(node.states, element.all("state"), strict=False))
-    node.fault_states = tuple(name for name, state in states if state.get("fault") in ("true", "1"))
+    node.fault_states = tuple(name for name, state in states if _is_set(state, "fault"))
     if element.get("diagtype") in ("target", "fault"):
         node.kind = "diagnosis"
     elif element.get("diagtype") == "observation":
@@ -108,12 +109,39 @@ def _mark(draft: Draft, node: Node, element: Element) -> None:
         node.state_labels = tuple(labels.get(name) or name for name in node.states)
 
 
-def _read_cost(draft: Draft, element: Element) -> None:
-    node, costs = draft.find(element.get("id"), element.place), element.numbers_of("cost")
-    if costs.size:
-        draft.set_cost(node, float((costs / costs.size).sum()))
-        if costs.min() < costs.max():
-            draft.warn("A cost that depends on other observations was replaced by its mean", node)
+def _is_set(element: Element, attribute: str) -> bool:
+    return element.get(attribute) in ("true", "1")
+
+
+def _read_asking(draft: Draft, observations: list[tuple[Node, Element]]) -> None:
+    """GeNIe suggests only ranked observations. A file that ranks none has said nothing about what to ask."""
+    any_ranked = any(_is_set(element, "ranked") for _, element in observations)
+    for node, element in observations:
+        node.asked_first = _is_set(element, "mandatory")
+        if any(_is_set(state, "default") for state in element.all("state")):
+            draft.warn("A guide assumes no answer, so these are asked instead of taking their default state", node)
+        elif any_ranked and not node.asked_first and not _is_set(element, "ranked"):
+            node.observable = False
+            draft.warn("These observations are not ranked, so a guide asks them only if its settings say so", node)
+
+
+def _read_costs(draft: Draft, elements: list[Element]) -> None:
+    """In GeNIe an observation with no cost is free, like one with a cost of zero."""
+    means = {node.id: 0.0 for node in draft.nodes.values() if node.observable}
+    for element in elements:
+        node = draft.find(element.get("id"), element.place)
+        costs = element.numbers_of("cost")
+        if costs.size:
+            means[node.id] = float((costs / costs.size).sum())
+            if costs.min() < costs.max():
+                draft.warn("A cost that depends on other observations was replaced by its mean", node)
+    cheapest = min((mean for mean in means.values() if mean > 0), default=None)
+    if cheapest is None:
+        return
+    for id_, mean in means.items():
+        draft.set_cost(draft.nodes[id_], mean if mean > 0 else _FREE_SHARE * cheapest)
+        if mean <= 0:
+            draft.warn("Free observations were given a tenth of the lowest cost", draft.nodes[id_])
 
 
 def _weigh_utilities(draft: Draft, elements: list[Element]) -> None:

@@ -121,7 +121,10 @@ def _add_marks(element: Element, states: list[Element], variable: Variable) -> l
         return [*held, "kind", "fault"]
     if variable.observable:
         element.attrib |= {"diagtype": "observation", "ranked": "true"}
-        held += ["observable"] + ["kind"] * (variable.kind == ("symptom" if variable.parents else "background"))
+        element.attrib |= {"mandatory": "true"} if variable.asked_first else {}
+        held += ["observable", "first"] + ["kind"] * (
+            variable.kind == ("symptom" if variable.parents else "background")
+        )
     return held
 
 

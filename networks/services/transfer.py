@@ -91,12 +91,12 @@ def import_upload(actor: User, project: Project | None, progress: Progress, uplo
     discard_table(upload)
 
 
-def export_file(project: Project, suffix: str) -> tuple[bytes, list[str]]:
+def export_file(project: Project, suffix: str, *, for_diagnosis: bool = False) -> tuple[bytes, list[str]]:
     """The draft as a file, and what that format cannot hold. A knowledge file holds everything."""
     model = required_draft(project).model
-    if suffix == KNOWLEDGE_SUFFIX and model.knowledge:
+    if suffix == KNOWLEDGE_SUFFIX and model.knowledge and not for_diagnosis:
         return write_knowledge(model.knowledge.model_copy(update={"guide": stored_settings(project) or None})), []
-    return write_model(model, suffix)
+    return write_model(model, suffix, settings=stored_settings(project), for_diagnosis=for_diagnosis)
 
 
 def _store(
@@ -138,3 +138,5 @@ def _store_network(batch: Batch, model: Model, filename: str) -> None:
         batch.archive(present)
     warnings = [warning.replace("\0", "") for warning in model.warnings]
     batch.create(ImportedNetwork(filename=filename[:255], data=data, warnings=warnings))
+    if model.guide_settings:  # what the engineer has chosen already stays
+        store_settings(batch, model.guide_settings | stored_settings(batch.project))

@@ -87,7 +87,7 @@ def export(request: SignedInRequest, project: Project, extension: str) -> HttpRe
         raise NotFound("There is no such format.")
     context = {"project": project, "name": _FORMATS[suffix][0], "suffix": suffix}
     try:
-        data, warnings = export_file(project, suffix)
+        data, warnings = export_file(project, suffix, for_diagnosis="diagnosis" in request.GET)
     except InputError as error:
         return render(request, "networks/export.html", context | {"problem": str(error)})
     if warnings and "anyway" not in request.GET:

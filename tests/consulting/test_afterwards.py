@@ -4,13 +4,20 @@ import pytest
 from django.utils import timezone
 
 from acquisition.models import ProposedRow
+from acquisition.services.proposals import decline_row
 from consultation.consulting import services
-from consultation.consulting.access import Visitor
+from consultation.consulting.access import Visitor, consultations_of
 from consultation.consulting.insights import insights_of
 from consultation.consulting.models import Consultation
 from consultation.consulting.outcomes import recorded_outcomes
+from consultation.consulting.steps import Step
+from consultation.publishing.services import publish, set_public
+from networks.services.transfer import create_project_from
 from tests.consulting.driving import Session
+from tests.consulting.samples import example
+from tests.fixtures.people import client_of, enrol
 from workspace.errors import InputError
+from workspace.models import Project
 
 
 def test_an_outcome_reaches_the_engineer_as_a_case(pump, session):
@@ -71,3 +78,43 @@ def test_insights_count_causes_giving_up_and_being_right_but_no_trial(cast, pump
     }
     assert (found.right.count, found.right.total) == (2, 3)
     assert insights_of(cast.owner, pump, days=30).total == 4
+
+
+def test_a_description_reaches_the_experts_beside_a_ticked_cause(session):
+    session.run(puddle="yes")
+    session.do("outcome", causes=("seal",), description="And the casing was cracked")
+    assert ProposedRow.objects.get().description == "And the casing was cracked"
+
+
+def test_a_correction_reaches_the_experts_who_have_dealt_with_the_first_description(cast, pump, session):
+    waiting = ProposedRow.objects.filter(archived=False)
+    session.do("outcome", description="No idea")
+    decline_row(cast.expert, pump, waiting.get().pk)
+    session.do("outcome", description="No idea")
+    assert not waiting.exists()
+    session.do("outcome", description="A cracked casing")
+    assert waiting.get().description == "A cracked casing"
+
+
+def test_a_consultation_stays_in_the_list_of_everyone_who_had_it(cast, session):
+    for colleague in (cast.expert, cast.engineer):
+        session.consultation = services.take_step(
+            Visitor(colleague), session.token, session.consultation.step, Step("take_over")
+        )
+    people = (cast.end_user, cast.expert, cast.engineer, cast.owner)
+    assert [consultations_of(person).count() for person in people] == [1, 1, 1, 0]
+
+
+def test_the_report_gives_the_zone_of_its_times(cast, session, settings):
+    settings.TIME_ZONE = "Asia/Tokyo"
+    assert client_of(cast.end_user).get(session.address + "report/").text.count(" JST") == 2
+
+
+def test_end_users_see_the_published_purpose_of_an_imported_network(cast, client):
+    project = create_project_from(cast.owner, example("cardiac.bif"), name="Heart", purpose="Not medical advice.")
+    publish(cast.owner, enrol(cast, project))
+    link = set_public(cast.owner, project, True).token
+    Project.objects.filter(pk=project.pk).update(purpose="Only a draft")
+    member = client_of(cast.end_user)
+    for page in (client.get(f"/guides/{link}/"), member.get("/"), member.get(f"/projects/{project.pk}/consult/")):
+        assert "Not medical advice." in page.text and "Only a draft" not in page.text

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -6,10 +7,12 @@ from benchmarks.plants import flat_table
 from consultation.consulting.endings import ending_of
 from consultation.consulting.state import state_of
 from consultation.consulting.wordings import wording_of
+from consultation.control.guide import Guide
+from consultation.control.results import standing
 from consultation.publishing.guides import control_of
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
-from tests.consulting.samples import PUMP, PUMP_WITH_A_HEADING_TO_CONFIRM, published, pump_model
+from tests.consulting.samples import PUMP, PUMP_WITH_A_HEADING_TO_CONFIRM, example, published, pump_model
 from tests.fixtures.people import client_of
 
 
@@ -121,3 +124,36 @@ def test_beliefs_that_had_to_be_sampled_are_labelled_and_never_settled(cast):
     assert not now.exact and now.ending.certainty != "settled"
     page = client_of(cast.end_user).get(session.address).text
     assert "Sampled estimate" in page and "nothing here is guaranteed" in page
+
+
+def test_a_skipped_question_that_could_overturn_the_result_is_named(cast, cardiac):
+    session = Session.start(cast.end_user, cardiac)
+    ending = session.answer(P="false", F=None, S="false").ending
+    (skipped,) = ending.skipped
+    assert (ending.certainty, skipped.question) == ("open", "F")
+    assert skipped.name in ending.assurance
+    assert f"Answer: {skipped.name}" in client_of(cast.end_user).get(session.address).text
+
+
+def test_the_skipped_questions_that_are_named_are_those_that_enumeration_finds():
+    model = example("cardiac.bif")
+    guide = Guide(model, ("M", "true"), observables=["S", "P", "F"], threshold=0.8)
+    harmless = 0
+    for states in product(["true", "false", None], repeat=3):
+        answers = dict(zip("SPF", states, strict=True))
+        skipped = [name for name in answers if answers[name] is None]
+        advice = guide.advise(answers, seconds=60)
+        filled = (
+            answers | dict(zip(skipped, more, strict=True)) for more in product(["true", "false"], repeat=len(skipped))
+        )
+        standings = {standing(model.beliefs(each)["M"]["true"], 0.8) for each in filled}
+        assert bool(advice.skipped) == (standings != {advice.status})
+        assert set(advice.skipped) <= set(skipped)
+        harmless += bool(skipped and not advice.skipped)
+    assert harmless
+
+
+def test_finishing_early_is_not_headed_by_the_hypothesis(cast, cardiac):
+    ending = Session.start(cast.end_user, cardiac).do("finish").ending
+    assert ending.title == "Finished early"
+    assert "no verdict" in ending.summary and "Myocardial infarction" in ending.summary

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from networks.engine.network import Decision, Gate, Network, Product, Table, Utility, Variable
 from networks.engine.validation import validate_network
 from networks.formats import WRITE_SUFFIXES, read_network, splitting, write_network
+from networks.formats.recall import with_recall_arcs
 from tests.formats.models import diagrams, dressed, in_order_of, public_network, total_utility
 from tests.oracle import Joint, networks
 from workspace.errors import InputError
@@ -45,7 +46,8 @@ def test_any_influence_diagram_comes_back(suffix, network):
     copy = round_trip(network, suffix)
     expected = weighted_utility(network, Joint(network))
     np.testing.assert_allclose(in_order_of(network, copy, weighted_utility), expected, atol=1e-12)
-    for ours, theirs in ((network.decisions, copy.decisions), (network.utilities, copy.utilities)):
+    decisions = with_recall_arcs(network)[0].decisions if suffix == ".net" else network.decisions
+    for ours, theirs in ((decisions, copy.decisions), (network.utilities, copy.utilities)):
         assert {id_: marks(node) for id_, node in theirs.items()} == {id_: marks(node) for id_, node in ours.items()}
 
 

@@ -12,7 +12,7 @@ from consultation.consulting import services
 from consultation.consulting.access import consultations_of, listed
 from consultation.consulting.models import Consultation
 from consultation.consulting.views.visits import REMEMBERED, remember, visitor_of
-from consultation.publishing.guides import control_of, live_guide, public_publication, publications
+from consultation.publishing.guides import live_guide, public_publication, publications
 from workspace.access import SignedInRequest, project_view, projects_of
 from workspace.errors import InputError
 from workspace.models import Project, Role
@@ -24,10 +24,10 @@ PER_PAGE = 20
 @require_safe
 def home(request: SignedInRequest) -> HttpResponse:
     projects = list(projects_of(request.user).order_by("name"))
-    published = set(publications().filter(project__in=projects).values_list("project", flat=True))
+    published = dict(publications().filter(project__in=projects).values_list("project", "live__purpose"))
     recent = list(consultations_of(request.user)[: RECENT + 1])
     context = {
-        "guides": [project for project in projects if project.pk in published],
+        "guides": [(project, published[project.pk]) for project in projects if project.pk in published],
         "projects": [project for project in projects if project.for_expert or project.pk not in published],
         "published": published,
         "consultations": recent[:RECENT],
@@ -74,10 +74,9 @@ def public(request: HttpRequest, token: str) -> HttpResponse:
     publication = public_publication(token)
     remembered = Consultation.objects.filter(pk__in=request.session.get(REMEMBERED, []))
     theirs = consultations_of(visitor.user) if visitor.user else listed(remembered)
-    knowledge = control_of(publication.live).model.knowledge  # the project's own purpose is part of the draft
     context = {
         "name": publication.project.name,
-        "purpose": knowledge.purpose if knowledge else "",
+        "purpose": publication.live.purpose,
         "consultations": theirs.filter(link=token)[:PER_PAGE],
     }
     return render(request, "consultation/public.html", context)
