@@ -1,21 +1,22 @@
 """Large changes run as jobs, which show their progress and can be cancelled until they are written.
 
 A step is a function `step(actor, project, progress, **arguments)` that makes one prepared change.
+Its app's `tasks.py` adds it to `CHANGE_STEPS`.
 """
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.module_loading import import_string
 
 from workspace import jobs
 from workspace.access import one, project_for
 from workspace.errors import Conflict
 from workspace.models import Change, Job, Project, Role, User
 from workspace.prepared_changes import Progress
+from workspace.registry import CHANGE_STEPS
 
-TASK = f"{__name__}.make_change"
+TASK = "change"
 _MOST_WARNINGS = 50
 
 
@@ -26,7 +27,7 @@ def start_change(
     order = {
         "actor_id": actor.pk,
         "project_id": project.pk if project else None,
-        "step": f"{step.__module__}.{step.__name__}",
+        "step": CHANGE_STEPS.name_of(step),
         "title": title,
         "back": back,
         "arguments": arguments,
@@ -43,7 +44,7 @@ def make_change(monitor: Callable[[float], bool], **order: Any) -> None:
     project = project_for(actor, order["project_id"], Role.EXPERT) if order["project_id"] else None
     progress = _JobProgress(monitor, jobs.find(project, TASK, order))
     progress.report(0.05)
-    import_string(order["step"])(actor, project, progress, **order["arguments"])
+    CHANGE_STEPS.function_named(order["step"])(actor, project, progress, **order["arguments"])
 
 
 class _JobProgress(Progress):

@@ -1,4 +1,4 @@
-"""Background jobs. A task is a function named by its dotted path: `task(monitor, **arguments)` returns JSON.
+"""Background jobs. A task is a function named in its app's `tasks.py`: `task(monitor, **arguments)` returns JSON.
 
 It calls `monitor(fraction_done)` now and then, and gives up when that returns True. It may run more than once.
 """
@@ -19,11 +19,11 @@ from celery import shared_task
 from django.db import DatabaseError, IntegrityError, InterfaceError, close_old_connections, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from workspace.errors import AscertainError, TooOften
 from workspace.limits import MAX_JOB_ATTEMPTS, MAX_WAITING_JOBS
 from workspace.models import Job, Project, Role
+from workspace.registry import TASKS
 
 logger = logging.getLogger(__name__)
 
@@ -141,7 +141,7 @@ def perform(job_id: UUID | str) -> None:
     about, start = {"job": str(job.pk), "task": job.task, "attempt": job.attempt}, time.monotonic()
     try:
         with _heartbeat(held) as monitor:
-            result = import_string(job.task)(monitor, **job.arguments)
+            result = TASKS.function_named(job.task)(monitor, **job.arguments)
         held.update(state=Job.State.DONE, progress=1, result=result)
     except AscertainError as error:
         held.update(state=Job.State.FAILED, error=str(error))

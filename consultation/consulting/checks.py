@@ -17,6 +17,8 @@ from consultation.publishing.models import StoredGuide
 from workspace.models import Job, Project
 from workspace.work import Work, time_limit
 
+CHECK_TASK = "stopping_check"
+STEP_TASK = "consultation_step"
 STEP_TOO_SLOW = "These answers take too long to work out. Leave some of them out."
 
 
@@ -44,9 +46,9 @@ def work_for(project: Project, guide_id: int, state: State) -> Work[State]:
 
     if state.pending:
         step = {"guide_id": guide_id, "pending": state.to_text()}
-        return Work(project, f"{__name__}.run_step", step, after_step, Job.Queue.CHECKS)
+        return Work(project, STEP_TASK, step, after_step, Job.Queue.CHECKS)
     check = {"guide_id": guide_id, "evidence": asdict(state.facts.evidence)}
-    return Work(project, f"{__name__}.run_check", check, after_check, Job.Queue.CHECKS)
+    return Work(project, CHECK_TASK, check, after_check, Job.Queue.CHECKS)
 
 
 def resume(visitor: Visitor, token: UUID) -> Consultation:

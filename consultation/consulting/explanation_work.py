@@ -19,6 +19,7 @@ from consultation.publishing.guides import control_of
 from consultation.publishing.models import StoredGuide
 from workspace.work import Progress, Work, time_limit
 
+TASK = "explanation"
 TOO_SLOW = "With these answers the reasons take too long to work out."
 
 
@@ -40,7 +41,7 @@ def explanation_of(visitor: Visitor, consultation: Consultation, topic: str) -> 
     wording = wording_for(consultation)
     state = _bare(state_of(consultation))
     arguments = {"guide_id": consultation.guide_id, "topic": topic, "state": state.to_text()}
-    work = Work(consultation.project, f"{__name__}.run_explanation", arguments, TOPICS[topic].shape.validate_json)
+    work = Work(consultation.project, TASK, arguments, TOPICS[topic].shape.validate_json)
     admit = partial(limit_outsider, visitor, consultation, "explanations", MAX_EXPLANATIONS_A_MINUTE)
     return work.here_or_on_worker(visitor.key, lambda _: TOPICS[topic].explain(wording, state), admit)
 

@@ -17,7 +17,7 @@ from workspace import jobs
 from workspace.access import project_for
 from workspace.models import Job, Project, Role, User
 
-TASK = "consultation.publishing.checking.ask_pgmpy"
+TASK = "second_opinion"
 SECONDS = 15
 ANSWERS_A_CASE = 6
 

@@ -24,7 +24,7 @@ from workspace.changes import changing
 from workspace.errors import InputError
 from workspace.models import Job, Project, Role, User
 
-TASK = "consultation.testing.proposals.learn"
+TASK = "learning"
 
 
 def start_learning(actor: User, project: Project) -> Job:

@@ -21,7 +21,7 @@ from workspace.errors import ImpossibleEvidence
 from workspace.models import Job, Project, Role, User
 from workspace.work import Work
 
-TASK = "consultation.testing.regression.run_cases"
+TASK = "saved_cases"
 LONG_SHOT = 0.05  # an action with less chance than this is no part of a verdict
 
 

@@ -14,7 +14,7 @@ from workspace.access import project_for
 from workspace.errors import InputError
 from workspace.models import Job, Project, Role, User
 
-TASK = "consultation.testing.simulating.simulate"
+TASK = "simulation"
 
 
 def start_simulation(actor: User, project: Project, cases: int, seed: int = 0) -> Job:

@@ -14,7 +14,7 @@ from workspace.access import project_for
 from workspace.models import Job, Project, Role, User
 from workspace.work import Work
 
-TASK = "networks.services.weighing.weigh"
+TASK = "sensitivity"
 
 Finding = tuple[str, str]
 

@@ -1,4 +1,4 @@
-"""`python -m tests.operating.keep_release` keeps a database, a backup and a knowledge file made by this version.
+"""`python -m tests.operating.keep_release` keeps a database, backups and a knowledge file made by this version.
 
 Run it once for each release. Every later version must open them, so a released set is never made again.
 """
@@ -48,6 +48,29 @@ def fill_database():
     return project
 
 
+def leave_jobs_waiting(project):
+    """One of each kind that a person can ask for, and no worker to do them."""
+    from consultation.consulting import checks
+    from consultation.publishing.candidates import candidate_of
+    from consultation.publishing.checking import start_opinion
+    from consultation.testing.proposals import start_learning
+    from consultation.testing.regression import start_cases
+    from consultation.testing.simulating import start_simulation
+    from networks.services.weighing import start_weighing
+    from workspace import jobs
+    from workspace.models import Job, User
+
+    owner = User.objects.get(email=EMAIL)
+    candidate = candidate_of(project)
+    start_opinion(owner, project, candidate.draft)
+    start_learning(owner, project)
+    start_cases(owner, project, candidate)
+    start_simulation(owner, project, cases=5)
+    start_weighing(owner, project, candidate.draft, ("seal", "yes"), {"puddle": "yes"})
+    check = {"guide_id": 1, "evidence": {"answers": {"dark": "no"}, "tried": [], "found": []}}
+    jobs.submit(project, checks.CHECK_TASK, check, requester=str(owner.pk), queue=Job.Queue.CHECKS)
+
+
 def keep(folder, data):
     os.environ["ASCERTAIN_DATA"] = str(data)
     os.environ.pop("DATABASE_URL", None)
@@ -65,6 +88,8 @@ def keep(folder, data):
     with closing(sqlite3.connect(data / "ascertain.sqlite3")) as database:
         database.execute("VACUUM INTO ?", [str(data / "small")])
     (folder / "ascertain.sqlite3.gz").write_bytes(gzip.compress((data / "small").read_bytes(), mtime=0))
+    leave_jobs_waiting(project)
+    write_backup(folder / "waiting-jobs.backup")
 
 
 if __name__ == "__main__":

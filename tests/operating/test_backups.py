@@ -81,6 +81,23 @@ def test_a_released_backup_brings_back_every_row(release, tmp_path):
     assert_opens_whole(restored, release)
 
 
+@each_release
+@pytest.mark.parametrize("engine", ["sqlite", pytest.param("postgresql", marks=pytest.mark.servers)])
+def test_the_jobs_that_waited_in_a_released_backup_are_found_again_and_done(release, engine, request, tmp_path):
+    site = Installation(tmp_path)
+    if engine == "postgresql":
+        site = on_postgresql(request.getfixturevalue("servers"), tmp_path)
+    site.run("restore", release / "waiting-jobs.backup")
+    script = (
+        "from workspace import jobs, models\n"
+        "for job in list(models.Job.objects.all()):\n"
+        "    assert jobs.find(job.project, job.task, job.arguments) == job\n"
+        "    jobs.perform(job.pk)"
+    )
+    site.run("manage", "shell", "--command", script)
+    assert site.query("SELECT state, error FROM workspace_job") == [("done", "")] * 6
+
+
 @pytest.mark.servers
 def test_every_row_goes_from_sqlite_to_postgresql_to_postgresql_and_back(servers, tmp_path):
     source = unpacked(ALL[-1], tmp_path / "source")

@@ -175,12 +175,13 @@ def test_the_compose_files_commands_and_health_checks_work(installed):
         script = (
             "from workspace import jobs, models\n"
             "project = models.Project.objects.first()\n"
-            "for queue in models.Job.Queue:\n"
-            "    jobs.submit(project, 'builtins.print', {'end': queue}, requester='', queue=queue)"
+            "for guide_id, queue in enumerate(models.Job.Queue, 1):\n"
+            "    check = {'guide_id': guide_id, 'evidence': {'answers': {}, 'tried': [], 'found': []}}\n"
+            "    jobs.submit(project, 'stopping_check', check, requester='', queue=queue)"
         )
         run("ascertain", "manage", "shell", "--command", script, **options("web"))
         for name in ("worker", "long-worker"):
-            wait_until(lambda name=name: "builtins.print" in (folder / f"{name}.log").read_text())
+            wait_until(lambda name=name: "stopping_check" in (folder / f"{name}.log").read_text())
 
         postgres.kill()
         assert not any(map(health, ["postgres", "web", "worker"]))

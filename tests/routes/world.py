@@ -62,9 +62,7 @@ def stock(cast, prefix, text):
     things["learning"] = start_learning(owner, project).pk
     things["simulation"] = start_simulation(owner, project, 2).pk
     run_jobs()
-    things["job"] = jobs.submit(
-        project, "tests.workspace.sample_tasks.refuse", {}, requester="nobody", role=Role.EXPERT
-    ).pk
+    things["job"] = jobs.submit(project, "refuse", {}, requester="nobody", role=Role.EXPERT).pk
     things |= _people(cast, project, text)
     things["revision"] = causes.edit_cause(cast.expert, project, things["fuse"], name=f"{text} fuse").revision
     return project, things

@@ -13,7 +13,7 @@ from workspace.models import Job
 
 
 def submit(project, task, requester="owner", queue=Job.Queue.LONG, **arguments):
-    return jobs.submit(project, f"tests.workspace.sample_tasks.{task}", arguments, requester=requester, queue=queue)
+    return jobs.submit(project, task, arguments, requester=requester, queue=queue)
 
 
 def fresh(job):
