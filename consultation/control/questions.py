@@ -7,11 +7,19 @@ from networks.engine.network import Answers, Network
 
 
 def default_observables(network: Network) -> tuple[str, ...]:
-    """The variables marked as observable, or else the childless ones."""
-    if marked := tuple(name for name, variable in network.variables.items() if variable.observable):
-        return marked
-    parents = {parent for variable in network.variables.values() for parent in variable.parents}
-    return tuple(name for name in network.variables if name not in parents)
+    """The variables marked as observable, or else the childless ones. An added variable displaces none of them."""
+    variables = network.variables.values()
+    own = [variable for variable in variables if not variable.added]
+    if any(variable.observable for variable in own):
+        return tuple(variable.id for variable in variables if variable.observable)
+    parents = {parent for variable in own for parent in variable.parents}
+    added = [variable for variable in variables if variable.added]
+    parents |= {parent for variable in added for parent in variable.parents} & {variable.id for variable in added}
+    return tuple(
+        variable.id
+        for variable in variables
+        if variable.observable or (variable.id not in parents and not (variable.added and variable.kind == "diagnosis"))
+    )
 
 
 class Questions:

@@ -12,11 +12,11 @@ from networks.diagnostic_model import Model
 from networks.engine.events import Event
 from networks.engine.graph import ancestors, children_of, parents_of
 from networks.engine.network import Floats, Network, Variable
+from networks.translation.added_arcs import NORMAL_WORDS
 from workspace.errors import InputError
 
 NAMED_IN_A_LABEL, HEADINGS_IN_A_LABEL = 3, 3
 USUAL, FEW_STATES = 0.75, 4
-NORMAL_WORDS = frozenset(("no", "false", "absent", "normal", "ok", "okay", "none", "good", "correct", "healthy"))
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,22 @@ class Suspects:
         """The cause and the headings above it, nearest first."""
         return [id_]
 
+    def _add_fault_states(self, network: Network, faults: Sequence[Hypothesis]) -> None:
+        """Each is a candidate of its own."""
+        names = [name for name, _ in faults]
+        for name, state in faults:
+            variable = network.variables[name]
+            alone = names.count(name) == 1
+            id_ = name if alone else f"{name}={state}"
+            label = variable.label or name
+            if not alone or not means_present(state):
+                label += f": {(variable.state_labels or variable.states)[variable.states.index(state)]}"
+            self.states[id_] = (name, state)
+            self.labels[id_] = label
+            leaves = (name,) if len(variable.states) == 2 else ()  # a leaf is either present or absent
+            self.all.append(Suspect((id_,), ((name, state),), (name, state), leaves))
+            self.diagnoses.append(id_)
+
 
 class KnowledgeSuspects(Suspects):
     """A leaf is reported as the nearest `+` cause at or above it. A heading's own base becomes a leaf of its own."""
@@ -91,9 +107,12 @@ class KnowledgeSuspects(Suspects):
         self.all = [self._suspect(causes, leaves) for causes, leaves in groups.items()]
         marked = sorted(hierarchy.diagnoses, key=lambda cause: -hierarchy.depth[cause])
         self.diagnoses = [*marked, *(other for other in others if self._reported_as(other) == other)]
+        self._add_fault_states(model.network, added_diagnoses(model.network))
 
     def lineage(self, id_: str) -> list[str]:
         cause = id_.removesuffix(OTHER)
+        if cause not in self._hierarchy:
+            return [id_]
         return list(dict.fromkeys((id_, cause, *self._hierarchy.ancestors(cause))))
 
     def _reported_as(self, leaf: str) -> str:
@@ -131,32 +150,31 @@ class NetworkSuspects(Suspects):
 
     def __init__(self, model: Model, questions: Collection[str], chosen: Sequence[Hypothesis] | None) -> None:
         super().__init__()
-        faults = list(dict.fromkeys(chosen or default_diagnoses(model, questions)))
-        names = [name for name, _ in faults]
-        for name, state in faults:
-            variable, alone = model.network.variables[name], names.count(name) == 1
-            id_, label = name if alone else f"{name}={state}", variable.label or name
-            if not alone or not means_present(state):
-                label += f": {(variable.state_labels or variable.states)[variable.states.index(state)]}"
-            self.states[id_], self.labels[id_] = (name, state), label
-            self.all.append(Suspect((id_,), ((name, state),), (name, state)))
-        self.diagnoses = list(self.states)
+        self._add_fault_states(model.network, list(dict.fromkeys(chosen or default_diagnoses(model, questions))))
+
+
+def added_diagnoses(network: Network) -> list[Hypothesis]:
+    """Those of an engineer's corrections."""
+    return [(name, state) for name, each in network.variables.items() if each.added for state in each.fault_states]
 
 
 def default_diagnoses(model: Model, questions: Collection[str]) -> list[Hypothesis]:
     """The file's own marks, or else the abnormal states of the topmost variables that cannot be asked.
 
     One with a few states and no usual one, like a patient's sex, is taken for background, and those below it count.
+    Diagnoses that corrections add join these.
     """
-    variables, priors = model.network.variables, model.engine.beliefs({})
+    variables = {name: variable for name, variable in model.network.variables.items() if not variable.added}
+    priors = model.engine.beliefs({})
     marked = [name for name, variable in variables.items() if variable.kind == "diagnosis"]
     hidden = {name for name in variables if len(priors[name]) > 1} - set(questions)
     faultlike = {name for name in hidden if priors[name].max() >= USUAL or len(priors[name]) > FEW_STATES}
-    return [
+    own = [
         (name, state)
         for name in marked or _topmost(model.network, faultlike or hidden or set(variables))
         for state in variables[name].fault_states or abnormal_states(variables[name], priors[name])
     ]
+    return [*own, *added_diagnoses(model.network)]
 
 
 def _topmost(network: Network, names: set[str]) -> list[str]:

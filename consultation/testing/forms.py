@@ -5,6 +5,7 @@ from django import forms
 from django.http import QueryDict
 
 from consultation.control.guide import Guide
+from consultation.control.suspects import added_diagnoses
 from consultation.testing.cases import fits
 from consultation.testing.limits import MAX_CASE_NAME_LENGTH, MAX_SIMULATED_CASES
 from networks.diagnostic_model import Model
@@ -48,7 +49,8 @@ class CaseForm(forms.Form):
         if guide.differential is None:
             return ["=".join(guide.settings.hypothesis or ())]
         if analysis := guide.model.analysis:
-            return [cause for cause in analysis.hierarchy.order[1:] if cause in analysis.hierarchy.eligible]
+            listed = [cause for cause in analysis.hierarchy.order[1:] if cause in analysis.hierarchy.eligible]
+            return [*listed, *("=".join(finding) for finding in added_diagnoses(guide.model.network))]
         return ["=".join(finding) for finding in guide.differential.suspects.states.values()]
 
     def lines(self) -> list[dict[str, Any]]:

@@ -48,7 +48,7 @@ def test_the_form_asks_which_state_acts_and_marks_a_guess(engineer, clinic):
     words = "When “cancer” is “yes”, that alone makes “Biopsy” “yes” in 85% of cases. That strength is a guess."
     assert words in engineer.get(at(clinic, "corrections/")).text
     assert words in engineer.get(at(clinic, "network/node/?id=biopsy")).text
-    assert "1 of its numbers is a guess" in engineer.get(at(clinic, "publish/")).text
+    assert "1 added arc has a guessed strength" in engineer.get(at(clinic, "publish/")).text
 
 
 def test_the_other_state_can_be_chosen_to_act(engineer, clinic):
