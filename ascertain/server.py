@@ -23,6 +23,7 @@ from ascertain.database import explaining_database_errors, known_migrations
 from ascertain.environment import keep_files_private
 from ascertain.first_start import load_examples
 from ascertain.safety import refuse_unsafe_settings
+from consultation.consulting.old_trials import forget_old_trials
 from consultation.consulting.preparing import prepare_live_guides
 from consultation.control.compiling import KernelPreparer
 from workspace import jobs
@@ -113,6 +114,7 @@ def _tidy() -> None:
     jobs.forget_old_jobs()
     forget_old_tables()
     forget_old_counts()
+    forget_old_trials()
     call_command("clearsessions")
 
 

@@ -1,4 +1,6 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.generic import TemplateView
 
 from workspace.api import openapi
 from workspace.api.errors import no_such_address, or_failure
@@ -15,7 +17,12 @@ api: list[URLPattern | URLResolver] = [
     path("v1/openapi.json", openapi.schema, name="schema"),
     re_path("", no_such_address, name="unknown"),
 ]
-urlpatterns = [path("api/", include((api, "api"))), *(path("", include(f"{app}.urls")) for app in APPS)]
+compiling_notice = login_not_required(TemplateView.as_view(template_name="ascertain/compiling.html"))
+urlpatterns = [
+    path("compiling/", compiling_notice, name="compiling"),
+    path("api/", include((api, "api"))),
+    *(path("", include(f"{app}.urls")) for app in APPS),
+]
 
 # Django reports a session that it could not save as a bad request.
 handler400 = or_full_disk(

@@ -1,8 +1,10 @@
 """How much a process keeps in memory, and how much one page shows."""
 
-MAX_CACHED_DRAFTS = 8
+from datetime import timedelta
+
 VERSION_CACHE_BYTES = 40 * 2**20  # besides the versions that cached guides hold
 MAX_BYTES_READ_IN_A_REQUEST = 500_000  # a page leaves a larger file to a job
+UNUSED_VERSION_LIFE = timedelta(days=30)  # of one that was only tried or tested, and of its trials
 MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_SHOWN_ROWS = 256  # of one node's table
 MAX_TYPED_NUMBERS = 4096  # in the form for an explicit table

@@ -1,6 +1,7 @@
 """An engineer's work on a project. JSON is stored as text, because PostgreSQL's own type reorders keys."""
 
 import json
+import lzma
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -72,17 +73,18 @@ class DraftSettings(Record):
 
 class VersionManager(models.Manager["Version"]):
     def get_queryset(self) -> models.QuerySet["Version"]:
-        return super().get_queryset().defer("data")
+        return super().get_queryset().defer("compressed")
 
 
 class Version(models.Model):
     """An immutable model: knowledge, corrections and network. Equal content is stored once."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
-    digest = models.CharField(max_length=64)  # of `data`
-    data = models.TextField()  # see Model.to_json
+    digest = models.CharField(max_length=64)  # of its text
+    compressed = models.BinaryField()  # its text
     revision = models.PositiveIntegerField()  # of the project when it was made
     created = models.DateTimeField(default=timezone.now)
+    expires = models.DateTimeField(null=True)  # when it may be deleted, if nothing needs it; null to keep it for ever
 
     objects = VersionManager()
 
@@ -96,3 +98,12 @@ class Version(models.Model):
         if not self._state.adding:
             raise TypeError("A version never changes")
         super().save(*args, **kwargs)
+
+    @property
+    def text(self) -> str:
+        """See Model.to_json."""
+        return lzma.decompress(self.compressed).decode()
+
+    @staticmethod
+    def compress(text: str) -> bytes:
+        return lzma.compress(text.encode(), preset=2)  # higher presets are slower, and gain nothing on these texts

@@ -1,5 +1,6 @@
 """What a process keeps in memory to save time. Every cache is bounded in bytes and safe to share between threads."""
 
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
@@ -56,15 +57,15 @@ class ByteCache(Generic[Item]):
             self._items.clear()
 
 
-def cached(limit: int, bytes_of: Callable[[Item], int]) -> Callable[[Callable[..., Item]], Callable[..., Item]]:
-    """Keeps a function's results by its positional arguments, in a `ByteCache` of their own."""
+def cached(limit: int) -> Callable[[Callable[..., Item]], Callable[..., Item]]:
+    """Keeps a function's results by its positional arguments. For texts and other values that hold little else."""
 
     def decorate(function: Callable[..., Item]) -> Callable[..., Item]:
-        results = ByteCache(limit, bytes_of)
+        calls: ByteCache[tuple[Any, ...]] = ByteCache(limit, lambda call: sum(map(sys.getsizeof, call)))
 
         @wraps(function)
         def recall(*arguments: Hashable) -> Item:
-            return results.fetch(arguments, lambda: function(*arguments))
+            return calls.fetch(arguments, lambda: (function(*arguments), *arguments))[0]
 
         return recall
 

@@ -6,9 +6,8 @@ from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from workspace.caches import ByteCache
+from workspace.limits import DRAFT_CACHE_BYTES
 from workspace.models import Change, Project
-
-DRAFT_CACHE_BYTES = 512 * 2**20
 
 Result = TypeVar("Result")
 

@@ -13,3 +13,4 @@ INVITATION_LIFE = timedelta(days=7)
 RECEIPT_LIFE = timedelta(hours=24)  # for so long, a repeated request gets the first reply
 RECEIPT_SILENCE = timedelta(seconds=30)  # after this, a repeat takes over from a request that has written nothing
 REPEAT_WAIT_SECONDS = 10  # of a repeat, for the first request's reply
+DRAFT_CACHE_BYTES = 512 * 2**20  # the latest draft of each project in use, in one process

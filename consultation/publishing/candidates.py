@@ -1,7 +1,6 @@
 """The guide that would be published now, and how it differs from the live one."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from acquisition.knowledge.wording import quoted_list
@@ -12,9 +11,9 @@ from consultation.publishing.guides import control_of, live_guide, settings_text
 from consultation.publishing.models import StoredGuide
 from networks.diagnostic_model import Model
 from networks.engine.network import Network
-from networks.limits import MAX_CACHED_DRAFTS
 from networks.services.drafts import Draft, Source, digest_of, required_draft, stored_settings
 from networks.services.former_names import former_names
+from workspace.caches import ByteCache, kept_with_argument
 from workspace.errors import InputError
 from workspace.models import Project
 
@@ -72,9 +71,15 @@ def candidate_of(project: Project, *, lenient: bool = False) -> Candidate:
     return Candidate(draft, _guide_of(draft.source, settings_text(settings)), live_guide(project), purpose)
 
 
-@lru_cache(MAX_CACHED_DRAFTS)
+@kept_with_argument
+def _latest_guide(source: Source) -> ByteCache[Guide]:
+    """The guide for the latest settings. Its memory is counted with its draft's, so there is room for only one."""
+    return ByteCache(1, lambda guide: 1)
+
+
 def _guide_of(source: Source, settings_data: str) -> Guide:
-    return Guide.from_settings(source.model, GuideSettings.model_validate_json(settings_data))
+    settings = GuideSettings.model_validate_json(settings_data)
+    return _latest_guide(source).fetch(settings_data, lambda: Guide.from_settings(source.model, settings))
 
 
 def draft_settings(project: Project) -> GuideSettings:

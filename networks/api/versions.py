@@ -60,7 +60,10 @@ class DraftView(Endpoint):
 class VersionsView(Endpoint):
     @Operation(Role.ENGINEER, Page[VersionSummary], query=Paging, revised=False)
     def get(self, query: Paging) -> Any:
-        """List the versions, latest first."""
+        """List the versions, latest first.
+
+        One that was made only to try or test a draft is deleted after 30 days without use.
+        """
         return self.page(self.project.versions.order_by("-pk"), VersionSummary.model_validate)
 
     @Operation(Role.ENGINEER, VersionSummary, creates=True, costly=True)
@@ -72,7 +75,7 @@ class VersionsView(Endpoint):
         draft = required_draft(self.project)
         self.project.revision = draft.revision
         self.check_condition()
-        version = make_version(self.actor, self.project, draft)
+        version = make_version(self.actor, self.project, draft, keep=True)
         self.created_at("version", version.pk)
         return VersionSummary.model_validate(version)
 

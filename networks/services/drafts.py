@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from django.db import transaction
+from django.utils import timezone
 
 from acquisition.knowledge.schema import Knowledge
 from acquisition.services.authorship import Authors, authors_of
@@ -16,6 +17,7 @@ from acquisition.services.drafts import count_entries
 from acquisition.services.reading import knowledge_of
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_from_json
+from networks.limits import UNUSED_VERSION_LIFE
 from networks.models import DraftSettings, ImportedNetwork, StoredCorrection, Version
 from networks.services.former_names import with_former_names
 from workspace.access import project_for
@@ -129,12 +131,18 @@ def imported_network(project: Project) -> ImportedNetwork | None:
     return ImportedNetwork.objects.live().filter(project=project).first()
 
 
-def make_version(actor: User, project: Project, draft: Draft | None = None) -> Version:
-    """The draft as it stands, for a job or a guide to hold on to. It alters nothing, so it is not in the history."""
+def make_version(actor: User, project: Project, draft: Draft | None = None, *, keep: bool = False) -> Version:
+    """The draft as it stands, for a job or a guide to hold on to. It alters nothing, so it is not in the history.
+
+    Unless `keep`, it is deleted once nothing needs it and it has not been asked for in a long time.
+    """
     project_for(actor, project.pk, Role.EXPERT)
     draft = draft or required_draft(project)
-    data, digest = draft.source.stored
-    return project.versions.get_or_create(digest=digest, defaults={"data": data, "revision": draft.revision})[0]
+    text, digest = draft.source.stored
+    expires = None if keep else timezone.now() + UNUSED_VERSION_LIFE
+    project.versions.filter(digest=digest).exclude(expires=None).update(expires=expires)
+    new = {"compressed": lambda: Version.compress(text), "revision": draft.revision, "expires": expires}
+    return project.versions.get_or_create(digest=digest, defaults=new)[0]
 
 
 def stored_settings(project: Project) -> dict[str, Any]:

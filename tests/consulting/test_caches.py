@@ -39,7 +39,7 @@ def test_an_item_past_the_limit_stays_alone():
 def test_a_cached_function_runs_again_only_for_what_no_longer_fits():
     calls = []
 
-    @cached(ENTRY_BYTES * 3, len)
+    @cached(ENTRY_BYTES * 3)
     def text(length):
         calls.append(length)
         return "x" * length
@@ -89,7 +89,7 @@ def test_earlier_drafts_and_trials_leave_memory_and_the_live_guide_stays(cast, p
     for number in range(3):
         causes.edit_cause(cast.expert, pump, "seal", name=f"Seal, as tried for time {number}")
         trial = guides.control_of(start_trial(cast.expert, pump).guide)
-        made.append([weakref.ref(each) for each in (trial.model, draft_of(pump), analysed_draft_of(pump))])
+        made.append([weakref.ref(each) for each in (trial.model, draft_of(pump).model, analysed_draft_of(pump))])
     gc.collect()
     assert [[each() is not None for each in row] for row in made] == [[False] * 3, [False] * 3, [True] * 3]
     assert guides.control_of(guides.live_guide(pump)) is live

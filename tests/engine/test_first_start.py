@@ -22,6 +22,9 @@ def test_a_small_guide_asks_while_the_kernels_are_compiled_and_progress_is_shown
         reach_first_question(browser, EXAMPLES["cardiac"])
         assert not web.warm and not list(tmp_path.glob("kernels/**/annealing.*"))
         wait_until(lambda: re.search(r"Compiling the kernels: \d+%", web.output.read_text()))
+        assert re.search(r'<progress max="100" value="[1-9]', browser.fetch("/compiling/")[0])
+        browser.headers = {}
+        assert "finishing its installation" in browser.fetch("/")[0]
 
 
 @pytest.mark.django_db
@@ -33,3 +36,4 @@ def test_with_every_kernel_in_the_cache_nothing_is_said(client):
     preparer.start()
     preparer.join()
     assert not reports and Kernel.preparer is None
+    assert not client.get("/compiling/").content.strip()

@@ -44,6 +44,7 @@ CORRECTIONS = "add_arc drop_arc reverse_arc add_variable set_table add_utility d
 TABLE = [
     # Accounts
     row("workspace:healthz", "GET", ANYONE),
+    row("compiling", "GET", ANYONE),
     row("workspace:sign_in", "GET POST", ANYONE),
     row("workspace:sign_out", "POST", SIGNED_IN),
     row("workspace:join", "GET POST", ANYONE, token="{invitation}"),

@@ -1,6 +1,5 @@
 """Who is calling, and how often."""
 
-from functools import lru_cache
 from typing import Any
 
 from django.utils import timezone
@@ -10,6 +9,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from workspace.api import limits
+from workspace.caches import MEGABYTE, cached
 from workspace.models import Token, User
 from workspace.rates import client_address, throttle
 
@@ -44,7 +44,7 @@ def _count_request(token: Token) -> None:
         paid_for.extend([None] * (LOT - 1))
 
 
-@lru_cache(4096)
+@cached(4 * MEGABYTE)
 def _paid_for(digest: str, minute: int) -> list[Any]:
     """A list, because threads can share its `pop` and `extend`."""
     return []

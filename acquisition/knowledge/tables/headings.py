@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from acquisition.knowledge.tables.cells import without_markup
+from workspace.caches import MEGABYTE, cached
 
 
 class Meaning(StrEnum):
@@ -142,14 +142,14 @@ def is_plain_heading(text: str) -> bool:
     return bool((sense := sense_of(text)) and sense.plain)
 
 
-@lru_cache(maxsize=4096)
+@cached(4 * MEGABYTE)
 def in_words(heading: str) -> str:
     """“FailureMeasure” and “FAILUREMEASURE” as “Failure measure”."""
     words = _words(heading) if " " not in heading and is_plain_heading(heading) else []
     return (" ".join(words) if len(words) > 1 else heading).capitalize()
 
 
-@lru_cache(maxsize=4096)
+@cached(4 * MEGABYTE)
 def _sense_of(heading: str) -> Sense | None:
     text = unicodedata.normalize("NFKD", without_markup(heading))
     if text.strip() == "#":
@@ -170,7 +170,7 @@ def _words(text: str) -> list[str]:
     return [part for word in re.findall(r"[^\W\d_]+", letters) for part in _known_form(word)]
 
 
-@lru_cache(maxsize=4096)
+@cached(4 * MEGABYTE)
 def _known_form(word: str) -> tuple[str, ...]:
     """The word of the vocabulary that it is a plural or a misspelling of, or the two that it runs together."""
     for form in (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)):

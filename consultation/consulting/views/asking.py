@@ -1,7 +1,6 @@
 """The consultation's own page, and the steps taken on it."""
 
 import json
-from functools import lru_cache
 from typing import Any, get_args
 from uuid import UUID
 
@@ -23,6 +22,7 @@ from consultation.consulting.steps import LASTING, Kind, Step
 from consultation.consulting.views.visits import visitor_view
 from consultation.consulting.wordings import wording_for
 from consultation.control.wording import Finding, Question, Wording
+from workspace.caches import MEGABYTE, cached
 from workspace.errors import Conflict, InputError
 from workspace.pages import is_fragment
 from workspace.repeats import repeatable
@@ -144,7 +144,7 @@ def _page(
     return render(request, "consultation/step/form.html" if is_fragment(request) else "consultation/show.html", context)
 
 
-@lru_cache(4096)
+@cached(4 * MEGABYTE)
 def _answer_row(finding: Finding) -> str:
     """Kept, so that the fiftieth answer is as quick as the first."""
     return render_to_string("consultation/parts/finding.html", {"finding": finding})
