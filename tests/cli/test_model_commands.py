@@ -163,6 +163,11 @@ def test_consult_takes_y_and_n_for_yes_and_no():
     assert "Confirmed: Myocardial infarction 97%" in short
 
 
+def test_consult_names_a_skipped_question_that_could_change_the_result():
+    result = run(*INFARCTION, typed="no\n?\nno\n")
+    assert result.stdout.endswith("An answer to what was skipped could change this: Tingling fingers.\n")
+
+
 def test_consult_finds_a_cause_and_its_fix_asking_opposites_as_one():
     result = run("consult", "lamp.json", typed="voltage too low\n")
     assert "3  Neither" in result.stdout

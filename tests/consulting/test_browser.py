@@ -9,6 +9,7 @@ from consultation.consulting.models import Consultation, Event
 from consultation.publishing.services import set_public
 from tests.consulting.driving import answer_as_normal, notice, tap
 from tests.fixtures.browser import look
+from tests.fixtures.jobs import run_jobs, wait_until
 from workspace.models import Job
 
 
@@ -235,3 +236,31 @@ def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, w
     tap(page, "No")
     expect(page.locator("h1")).to_have_text("Confirmed: Myocardial infarction")
     assert held and Job.objects.filter(state="done", queue="checks").exists()
+
+
+def test_a_slow_step_and_slow_reasons_arrive_by_themselves(begin, pump, monkeypatch):
+    page = begin(pump)
+    monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    notice(page, "Panel is dark")
+    expect(page.locator("h1")).to_have_text("Working out the next step")
+    look(page, "working")
+    wait_until(Job.objects.exists)
+    run_jobs()
+    expect(page.locator(".options")).to_be_visible()
+    assert page.get_by_role("link", name="Change: Panel is dark").bounding_box()["height"] >= 44
+    page.get_by_role("link", name="Report").click()
+    expect(page.get_by_text("The reasons take a while")).to_be_visible()
+    look(page, "report-waiting")
+    run_jobs()
+    expect(page.locator(".reasons")).to_contain_text("Panel is dark")
+
+
+def test_a_skipped_question_can_be_answered_from_the_ending(begin, cardiac):
+    page = begin(cardiac)
+    for button in ("Not sure. Ask me questions", "No", "Don't know", "No"):
+        tap(page, button)
+    expect(page.locator(".ending")).to_contain_text("Could still change")
+    look(page, "skipped")
+    page.get_by_role("link", name="Answer: Tingling fingers").click()
+    tap(page, "No")
+    expect(page.locator(".ending")).not_to_contain_text("skipped")

@@ -42,6 +42,7 @@ FAILURES = {
     415: "The body has another media type than the documented one.",
     422: "The request has the right shape, but what it says does not fit the model, or its key is used up.",
     429: "A rate limit was reached. See Retry-After.",
+    503: "It cannot be answered yet, as when a worker has taken it over. Send it again.",
 }
 
 
