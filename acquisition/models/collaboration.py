@@ -1,9 +1,12 @@
 """What passes between people around the knowledge, without being part of it."""
 
+from collections.abc import Collection
+
 from django.db import models
 from django.utils import timezone
 
 from acquisition.knowledge.limits import MAX_ID_LENGTH
+from acquisition.models.knowledge import item_name
 from workspace.models import Project, Record, User
 
 
@@ -26,11 +29,24 @@ class Comment(Record):
     at = models.DateTimeField(default=timezone.now)
     resolved = models.BooleanField(default=False)
 
+    shown_fields = ("subject", "resolved")
+    incidental = ("resolved",)
+
     class Meta:
         indexes = [models.Index(fields=["project", "subject"])]
 
     def __str__(self) -> str:
         return self.text
+
+    def rests_on(self) -> Collection[str]:
+        return [f"item {self.subject}"]
+
+    def title(self) -> str:
+        part = "" if self.column == Column.NAME else f"the {self.get_column_display().lower()} of "
+        return f"by {self.author} on {part}“{item_name(self.project_id, self.subject)}”"
+
+    def value_in_words(self, field: str, value: str) -> str:
+        return item_name(self.project_id, value)
 
 
 class ProposedRow(models.Model):

@@ -1,6 +1,6 @@
 """The hierarchy and the table. Records name each other by `key`, which is the id of the knowledge file."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import Self
 
@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from acquisition.knowledge.limits import MAX_ID_LENGTH
 from acquisition.knowledge.schema import NO, YES
+from acquisition.knowledge.slots import Slot
 from workspace.models import Project, Record, User
 
 
@@ -35,6 +36,15 @@ class Named(Piece):
     def get_absolute_url(self) -> str:
         return reverse(f"acquisition:{self._meta.model_name}", args=[self.project_id, self.key])
 
+    @classmethod
+    def name_of(cls, project_id: int, key: str) -> str:
+        """Deleted ones count, as the history speaks of them. Empty if there never was one."""
+        return cls.objects.filter(project=project_id, key=key).values_list("name", flat=True).first() or ""
+
+
+def item_name(project_id: int, key: str) -> str:
+    return Cause.name_of(project_id, key) or Observation.name_of(project_id, key)
+
 
 class Cause(Named):
     class Mark(models.TextChoices):
@@ -49,8 +59,20 @@ class Cause(Named):
     remarks = models.TextField(blank=True)
     assignee = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # looks after the whole branch
 
+    shown_fields = ("name", "parent", "mark", "question", "remarks", "assignee_id")
+    incidental = ("position",)
+
     class Meta(Named.Meta):
         indexes = [models.Index(fields=["project", "parent"])]
+
+    def supports(self) -> Collection[str]:
+        return [f"item {self.key}"]
+
+    def rests_on(self) -> Collection[str]:
+        return [f"item {self.parent}"]
+
+    def value_in_words(self, field: str, value: str) -> str:
+        return item_name(self.project_id, value) if field == "parent" else value
 
 
 def no_and_yes() -> list[str]:
@@ -66,9 +88,22 @@ class Observation(Named):
     photo = models.TextField(blank=True)  # the name of a Photo
     opposite = models.CharField(max_length=MAX_ID_LENGTH, blank=True)
 
+    shown_fields = ("name", "states", "state_labels", "question", "help", "safety", "photo", "opposite")
+
     @property
     def labels(self) -> list[str]:
         return self.state_labels or self.states
+
+    def supports(self) -> Collection[str]:
+        return [f"item {self.key}", *(f"state {self.key} {state}" for state in self.states)]
+
+    def rests_on(self) -> Collection[str]:
+        return [f"item {self.opposite}"]
+
+    def value_in_words(self, field: str, value: str) -> str:
+        if field == "opposite":
+            return item_name(self.project_id, value)
+        return "a photo" if field == "photo" else value
 
 
 class Action(Named):
@@ -80,6 +115,11 @@ class Action(Named):
     workaround = models.BooleanField(default=False)
     group = models.TextField(blank=True)
     remarks = models.TextField(blank=True)
+
+    shown_fields = ("name", "kind", "workaround", "group", "remarks")
+
+    def supports(self) -> Collection[str]:
+        return [f"action {self.key}"]
 
 
 class Link(Piece):
@@ -97,6 +137,16 @@ class Link(Piece):
     def __str__(self) -> str:
         return f"{self.item}, {self.role} of {self.cause}"
 
+    def supports(self) -> Collection[str]:
+        ends = (self.item, self.cause) if self.role == "background" else (self.cause, self.item)
+        return [f"slot {Slot('strength', *ends)}"]
+
+    def rests_on(self) -> Collection[str]:
+        return [f"item {self.cause}", f"item {self.item}"]
+
+    def title(self) -> str:
+        return f"“{item_name(self.project_id, self.item)}”, {self.role} of “{item_name(self.project_id, self.cause)}”"
+
 
 class Fix(Piece):
     cause = models.CharField(max_length=MAX_ID_LENGTH)
@@ -108,6 +158,15 @@ class Fix(Piece):
 
     def __str__(self) -> str:
         return f"{self.action} fixes {self.cause}"
+
+    def supports(self) -> Collection[str]:
+        return [f"slot {Slot('success', self.action, self.cause)}"]
+
+    def rests_on(self) -> Collection[str]:
+        return [f"item {self.cause}", f"action {self.action}"]
+
+    def title(self) -> str:
+        return f"“{Action.name_of(self.project_id, self.action)}” for “{item_name(self.project_id, self.cause)}”"
 
 
 class Photo(models.Model):

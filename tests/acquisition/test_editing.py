@@ -70,7 +70,7 @@ def test_of_two_moves_that_would_close_a_circle_the_second_is_refused_and_so_is_
 def test_an_undo_that_would_leave_an_orphan_is_refused(cast, project):
     fuse = causes.add_cause(cast.expert, project, "electrics", "Fuse")
     cells.add_by_name(cast.second_expert, project, [fuse.key], "symptom", "Dark dashboard")
-    with pytest.raises(Conflict, match="still in use"):
+    with pytest.raises(Conflict, match="Second expert: Added “Dark dashboard”"):
         undo(cast.expert, project, fuse.revision)
     causes.delete_cause(cast.expert, project, "battery")
     deleted = project.revision

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import ClassVar, Self, TypeVar
 
 from django.db import models
@@ -22,6 +22,8 @@ class Record(models.Model):
     revision = models.PositiveIntegerField(default=0)  # of its latest change
 
     objects: ClassVar[RecordManager[Self]] = RecordManager()
+    shown_fields: ClassVar[tuple[str, ...]] = ("name",)  # those that a change's page compares
+    incidental: ClassVar[tuple[str, ...]] = ()  # fields that hold nobody's work, so an undo may lose them
 
     class Meta:
         abstract = True
@@ -29,6 +31,20 @@ class Record(models.Model):
     @classmethod
     def verify(cls, project: Project, touched: Sequence[tuple[Self, set[str]]]) -> None:
         """Raise if a change, or an undo, has left the project broken. Each record comes with its changed fields."""
+
+    def supports(self) -> Collection[str]:
+        """Names for what other records may rest on. An undo is refused if it takes one away from later work."""
+        return ()
+
+    def rests_on(self) -> Collection[str]:
+        return ()
+
+    def title(self) -> str:
+        """What tells it from others of its kind on a change's page, in names and never in ids."""
+        return getattr(self, "name", "")
+
+    def value_in_words(self, field: str, value: str) -> str:
+        return str(value)
 
 
 class Change(models.Model):

@@ -43,6 +43,8 @@ class Project(models.Model):
     revision = models.PositiveIntegerField(default=0)
     archived = models.BooleanField(default=False)
 
+    shown_fields = ("name", "purpose")
+
     role: Role  # of the person who fetched it through workspace.access
     seen: int | None = None  # the revision that an API client expects; the next change is refused at any other
 
@@ -70,6 +72,8 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.PositiveSmallIntegerField(choices=Role)
     archived = models.BooleanField(default=False)
+
+    shown_fields = ("role",)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

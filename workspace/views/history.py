@@ -1,4 +1,3 @@
-from django.apps import apps
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -9,8 +8,9 @@ from django.views.decorators.http import require_POST
 
 from workspace import changes
 from workspace.access import SignedInRequest, one, project_view
+from workspace.edits import described, edits_of
 from workspace.errors import Conflict, InputError
-from workspace.models import Change, Edit, Project, Role
+from workspace.models import Change, Project, Role
 from workspace.pages import is_fragment
 
 SHOWN_EDITS = 30
@@ -30,20 +30,9 @@ def history(request: SignedInRequest, project: Project) -> HttpResponse:
 @project_view(Role.EXPERT)
 def change(request: SignedInRequest, project: Project, revision: int) -> HttpResponse:
     shown = one(visible_changes(project), revision=revision)
-    edits = [_described(edit) for edit in shown.edits.order_by("pk")[:SHOWN_EDITS]]
-    context = {"project": project, "change": shown, "edits": edits, "more": shown.edits.count() - len(edits)}
+    page = Paginator(edits_of(shown), SHOWN_EDITS).get_page(request.GET.get("page"))
+    context = {"project": project, "change": shown, "page": page, "edits": [described(edit) for edit in page]}
     return render(request, "workspace/change.html", context)
-
-
-def _described(edit: Edit) -> dict[str, object]:
-    """Only the fields that both sides hold are compared, so a new record (a number, say) gives nothing away."""
-    model = apps.get_model(edit.model)
-    labels = {field.attname: field.verbose_name for field in model._meta.concrete_fields}
-    fields = [
-        (labels.get(name, name), was, edit.after[name]) for name, was in edit.before.items() if name != "archived"
-    ]
-    event = {True: "Added", False: "Deleted", None: "Changed"}[edit.before.get("archived")]
-    return {"event": event, "kind": model._meta.verbose_name, "name": edit.after.get("name", ""), "fields": fields}
 
 
 @require_POST
