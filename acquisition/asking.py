@@ -86,7 +86,7 @@ class _Around:
         shape = shape_of(slot, {key: self.observations[key].states for key in slot[1:] if key in self.observations})
         assessments = self.assessments[str(slot)]
         opinions = [assessment.opinion for assessment in assessments]
-        own = [row for row in assessments if row.person_id == person.pk and row.source == pooling.ANSWER]
+        own = [row for row in assessments if row.person_id == person.pk and row.source in pooling.ANSWERS]
         question = Question(
             slot,
             sentence_for(slot, self.facts),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.core.paginator import Page, Paginator
 
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.models import Action, Fix, Link, Observation
+from acquisition.models import Action, Cause, Fix, Link, Observation
 from acquisition.models.queries import among, branches_of, live, names_of
 from workspace.models import Project
 
@@ -21,6 +21,7 @@ class Viewpoint:
     toggled: frozenset[str] = frozenset()  # headings that are the other way
     page: int | None = None
     more: int = 0  # rows that the person has added to this page, which must not push others off it
+    mine: frozenset[int] = frozenset()  # revisions made during the search, whose causes stay in sight
 
 
 class Row(NamedTuple):
@@ -56,7 +57,9 @@ def window_of(project: Project, view: Viewpoint, size: int, *, table: bool = Fal
     toggled = {key for key in view.toggled if key in tree}
     toggled = toggled | set(at[1:]) if folded else toggled - set(at[1:])
     if view.q.strip():
-        found, shut = _found(project, view.q, names, table) | set(at[:1]), set()
+        edited = among(live(Cause, project).values_list("key", flat=True), "revision", view.mine)
+        found = _found(project, view.q, names, table).union(at[:1], edited)
+        shut = set()
         keys = [key for key in keys if key in found]
     else:
         shut = {key for key in keys if tree.children[key] and key != tree.root and folded != (key in toggled)}

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from acquisition.models import Action, Cause, Column, Comment, Fix, Link, Observation
 from acquisition.models.queries import live
-from workspace.models import Project
+from workspace.models import Project, Role
+from workspace.projects import members_of
 
 
 class Chip(NamedTuple):
@@ -25,7 +27,7 @@ class Cell(NamedTuple):
 
 class Grid:
     def __init__(self, project: Project, keys: Collection[str]) -> None:
-        causes = live(Cause, project).filter(key__in=keys).values("key", "name", "remarks", "assignee__name")
+        causes = live(Cause, project).filter(key__in=keys).values("key", "name", "remarks", "assignee")
         self.causes: dict[str, Mapping[str, Any]] = {cause["key"]: cause for cause in causes}
         comments = live(Comment, project).filter(subject__in=keys, resolved=False)
         self.comments = Counter(comments.values_list("subject", "column"))
@@ -63,4 +65,10 @@ class Grid:
         return Cell(column.value, column.label, self._chips[cause, column], text, self.comments[cause, column])
 
     def assignee(self, cause: str) -> str:
-        return self.causes.get(cause, {}).get("assignee__name") or ""
+        """Nobody, if the person has left."""
+        person = self.causes.get(cause, {}).get("assignee")
+        return self._experts.get(person, "") if person else ""
+
+    @cached_property
+    def _experts(self) -> dict[int, str]:
+        return dict(members_of(self._project, Role.EXPERT).values_list("user", "user__name"))

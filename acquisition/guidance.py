@@ -1,5 +1,6 @@
 """What an expert could do next: the method's steps, the gaps, and what others are waiting for."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,9 +10,12 @@ from django.urls import reverse
 from acquisition.addresses import action_url, cell_url, item_url
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.gaps import Gap
+from acquisition.knowledge.number_queue import disputed_slots
 from acquisition.models import Cause, Column, Comment, ProposedRow
 from acquisition.models.queries import live
-from workspace.models import Project, User
+from acquisition.services.drafts import Draft
+from workspace.models import Project, Role, User
+from workspace.projects import members_of
 from workspace.text import shortened
 
 QUOTED = 120
@@ -112,9 +116,12 @@ def in_branch(gaps: Sequence[Gap], analysis: Analysis, branch: str) -> list[Gap]
     return [gap for gap in gaps if gap.kind != "unused_action" and not within.isdisjoint([gap.place, *gap.others])]
 
 
-def waiting_for(person: User, project: Project, analysis: Analysis, gaps: Sequence[Gap]) -> list[Pointer]:
-    assignees = dict(live(Cause, project).exclude(assignee=None).values_list("key", "assignee"))
-    waiting = list(_threads(person, project, analysis, assignees))
+def waiting_for(person: User, project: Project, draft: Draft, gaps: Sequence[Gap]) -> list[Pointer]:
+    analysis = draft.analysis
+    experts = set(members_of(project, Role.EXPERT).values_list("user", flat=True))
+    assignees = dict(live(Cause, project).filter(assignee__in=experts).values_list("key", "assignee"))
+    waiting = _disagreements(project, draft) if project.for_engineer else []
+    waiting += _threads(person, project, analysis, assignees, experts)
     for branch in (key for key, user in assignees.items() if user == person.pk and key in analysis.hierarchy):
         count = len(in_branch(gaps, analysis, branch))
         note = f"{count:,} thing{pluralize(count)} missing" if count else "Nothing is missing"
@@ -126,16 +133,30 @@ def waiting_for(person: User, project: Project, analysis: Analysis, gaps: Sequen
     return waiting
 
 
-def _threads(person: User, project: Project, analysis: Analysis, assignees: dict[str, int]) -> Iterator[Pointer]:
-    """Those where someone else spoke last, unless the branch is another's and the person has taken no part."""
-    comments = list(live(Comment, project).filter(resolved=False).select_related("author").order_by("pk"))
-    joined = {(comment.subject, comment.column) for comment in comments if comment.author_id == person.pk}
-    for (subject, column), last in {(comment.subject, comment.column): comment for comment in comments}.items():
+def _disagreements(project: Project, draft: Draft) -> list[Pointer]:
+    count = len(disputed_slots(draft.analysis, draft.opinions))
+    text = f"The experts disagree on {count:,} number{pluralize(count)}"
+    return [Pointer(text, _url(project, "disputed_numbers"), "An engineer can settle that")] if count else []
+
+
+def _threads(
+    person: User, project: Project, analysis: Analysis, assignees: dict[str, int], experts: set[int]
+) -> Iterator[Pointer]:
+    """Those where someone else spoke last. In an assigned branch they wait only for its keepers and for those who
+    took part, as long as any of them is there to answer.
+    """
+    threads = defaultdict(list)
+    for comment in live(Comment, project).filter(resolved=False).select_related("author").order_by("pk"):
+        threads[comment.subject, comment.column].append(comment)
+    for (subject, column), comments in threads.items():
+        last = comments[-1]
         if subject not in analysis.names or last.author_id == person.pk:
             continue
         path = [subject, *analysis.hierarchy.ancestors(subject)] if subject in analysis.hierarchy else []
         keepers = {assignees[cause] for cause in path if cause in assignees}
-        if not keepers or person.pk in keepers or (subject, column) in joined:
+        speakers = {comment.author_id for comment in comments} & experts
+        addressed = (keepers | speakers) - {last.author_id}
+        if not keepers or not addressed or person.pk in addressed:
             where = "" if column == Column.NAME else f" ({Column(column).label.lower()})"
             text = f"{last.author} wrote on “{analysis.names[subject]}”{where}"
             yield Pointer(text, _url(project, "thread", subject, column), shortened(last.text, QUOTED))

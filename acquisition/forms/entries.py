@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_STATES, MAX_TEXT_LENGTH
+from acquisition.knowledge.regrading import Regrading
 from acquisition.limits import MAX_COMMENT_LENGTH
-from acquisition.models import Action, Cause, Column
+from acquisition.models import Action, Cause, Column, Observation
+from acquisition.services.observations import unclear_answers
 from workspace.errors import Conflict
 from workspace.pages import errors_on
 
@@ -28,9 +31,13 @@ class Prose(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
+def lines_of(text: object) -> list[str]:
+    return [" ".join(line.split()) for line in str(text).splitlines() if line.strip()]
+
+
 class Lines(Prose):
     def clean(self, value: Any) -> list[str]:
-        return [text for typed in super().clean(value).splitlines() if (text := typed.strip())]
+        return lines_of(super().clean(value))
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
@@ -115,6 +122,39 @@ class ObservationForm(SharedForm):
     labels = Lines("Answers", "One on each line, from normal to most abnormal: bright, dim, off.", 3, required=True)
     help = Prose("Help", "Where to look, and how.")
     safety = Prose("Safety note", "Shown prominently, before they act.")
+
+    def __init__(self, data: QueryDict | None, record: Observation) -> None:
+        super().__init__(data, record)
+        self.unclear: dict[str, str] = {}  # the old labels that are asked about, by field
+        if data and self._has_new_labels(data):
+            self._ask_about_answers(record, lines_of(data["labels"]))
+
+    def _has_new_labels(self, data: QueryDict) -> bool:
+        try:
+            return lines_of(data["labels"]) != json.loads(str(data["seen"]))["labels"]
+        except (KeyError, TypeError, ValueError):
+            return False  # the fields report it
+
+    def _ask_about_answers(self, record: Observation, labels: list[str]) -> None:
+        fresh = Regrading(record.labels, labels).fresh()[:MAX_STATES]
+        # The sign in front lets "no label" be a choice, too.
+        choices = [(f"={label}", f"It is now “{label}”") for label in fresh]
+        for label in unclear_answers(record, labels):
+            name = f"was_{record.states[record.labels.index(label)]}"
+            self.unclear[name] = label
+            self.fields[name] = forms.ChoiceField(
+                label=f"What became of “{label}”?",
+                choices=[*choices, ("=", "It is gone, or split up")],
+                widget=forms.RadioSelect,
+                error_messages={"required": "Nothing is saved yet. Choose one, so that its numbers stay with it."},
+            )
+        self.order_fields(["name", "question", "labels", *self.unclear])
+
+    def save(self, service: Callable[..., object]) -> bool:
+        if not self.is_valid():
+            return False
+        reworded = {label: self.cleaned_data[name].removeprefix("=") for name, label in self.unclear.items()}
+        return super().save(partial(service, reworded=reworded))
 
 
 class ActionForm(SharedForm):

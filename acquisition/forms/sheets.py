@@ -25,12 +25,14 @@ class ViewpointForm(forms.Form):
     toggled = forms.CharField(required=False)
     page = forms.IntegerField(required=False, min_value=1)
     more = forms.IntegerField(required=False, min_value=0, max_value=MAX_LINES)
+    mine = forms.RegexField(r"^[0-9]{1,9}(,[0-9]{1,9})*$", required=False)
 
     def viewpoint(self) -> Viewpoint:
         """What makes no sense in an address is ignored."""
         self.is_valid()
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         given["toggled"] = frozenset(given.get("toggled", "").split(","))
+        given["mine"] = frozenset(int(revision) for revision in given.get("mine", "").split(",") if revision)
         return Viewpoint(**given)
 
 

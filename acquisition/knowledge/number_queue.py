@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.bulk import collector_paused
-from acquisition.knowledge.pooling import ANSWER, FILE, Opinion, Pool, counted, pool, shape_of
+from acquisition.knowledge.pooling import ANSWERS, FILE, Opinion, Pool, counted, pool, shape_of
 from acquisition.knowledge.slots import Slot, ends_of
 from acquisition.knowledge.stakes import stakes_of
 
@@ -12,10 +12,19 @@ from acquisition.knowledge.stakes import stakes_of
 ONE_VOICE, DISPUTED = 0.1, 0.5
 
 
+def disputed_slots(analysis: Analysis, opinions: Mapping[str, Sequence[Opinion]]) -> set[Slot]:
+    """The numbers whose answers lie far apart."""
+    states = {id_: observation.states for id_, observation in analysis.observations.items()}
+    shared = (Slot.parse(name) for name, given in opinions.items() if len(given) > 1)
+    pools = {slot: pool(opinions[str(slot)], shape_of(slot, states)) for slot in shared if slot in analysis.numbers}
+    return {slot for slot, pooled in pools.items() if pooled and pooled.disputed}
+
+
 class NumberQueue:
     @collector_paused()
     def __init__(self, analysis: Analysis, opinions: Mapping[str, Sequence[Opinion]]) -> None:
         self._analysis = analysis
+        self._by_name = opinions
         self._opinions = {slot: opinions.get(str(slot), ()) for slot in analysis.numbers}
         self._states = {id_: observation.states for id_, observation in analysis.observations.items()}
         self._doubts = {slot: self._doubt(slot) for slot in analysis.numbers}
@@ -33,15 +42,15 @@ class NumberQueue:
 
     def disputed(self, person: int | None = None) -> list[Slot]:
         """All of them, or those that the person has given a number for."""
-        slots = (slot for slot in self.order if len(self._opinions[slot]) > 1)
-        seen = (slot for slot in slots if person is None or any(own.values for own in self._own(slot, person)))
-        return [slot for slot in seen if (pooled := self._pool(slot)) and pooled.disputed]
+        disputed = disputed_slots(self._analysis, self._by_name)
+        slots = [slot for slot in self.order if slot in disputed]
+        return [slot for slot in slots if person is None or any(own.values for own in self._own(slot, person))]
 
     def about(self, id_: str, *, of_action: bool) -> list[Slot]:
         return [slot for slot in self.order if id_ in ends_of(slot, action=of_action).values()]
 
     def _own(self, slot: Slot, person: int) -> list[Opinion]:
-        return [opinion for opinion in self._opinions[slot] if opinion.person == person and opinion.source == ANSWER]
+        return [opinion for opinion in self._opinions[slot] if opinion.person == person and opinion.source in ANSWERS]
 
     def _has_answered(self, slot: Slot, person: int) -> bool:
         """An answer from before the observation gained a state has to be given again."""

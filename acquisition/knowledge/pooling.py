@@ -7,8 +7,12 @@ from typing import NamedTuple
 from acquisition.knowledge.slots import Slot
 
 ANSWER, FILE, ROUGH, SETTLED, LEARNT = "answer", "file", "rough", "settled", "learnt"
+COMPARED = "compared"  # an answer that is a multiple of a guess, and so no more than a guess itself
+ANSWERS = (ANSWER, COMPARED)
+GUESSES = (ROUGH, COMPARED)
 FINAL = (SETTLED, LEARNT)
 WHOLE = ""  # stands for the state where no observation is involved: an amount, or a cause being present
+AMOUNTS = ("harm", "cost", "action_cost")
 
 DISAGREEING_CHANCES, DISAGREEING_FACTOR = 0.3, 3
 NEW_STATE_SHARE = 0.25
@@ -27,6 +31,7 @@ class Shape(NamedTuple):
 
     states: tuple[str, ...] = (WHOLE,)
     exclusive: bool = True
+    amount: bool = False  # a cost or a harm, and not a chance
 
 
 class Pool(NamedTuple):
@@ -36,7 +41,8 @@ class Pool(NamedTuple):
     disputed: bool
 
 
-_SINGLE = Shape()
+_CHANCE = Shape()
+_AMOUNT = Shape(amount=True)
 
 
 def shape_of(slot: Slot, states: Mapping[str, Sequence[str]]) -> Shape:
@@ -46,16 +52,22 @@ def shape_of(slot: Slot, states: Mapping[str, Sequence[str]]) -> Shape:
             return Shape(tuple(states[slot.subject][1:]), exclusive=slot.quantity == "base")
         if slot.target in states:
             return Shape(tuple(states[slot.target][1:]))
-    return _SINGLE
+    return _AMOUNT if slot.quantity in AMOUNTS else _CHANCE
 
 
 def counted(opinions: Sequence[Opinion]) -> list[int]:
-    """The places of those that count, given all in the order in which they came.
+    """The places of those that count: all that stand, but comparisons with a guess only for want of a figure."""
+    places = standing(opinions)
+    return [place for place in places if opinions[place].source != COMPARED] or places
+
+
+def standing(opinions: Sequence[Opinion]) -> list[int]:
+    """The places of those that nothing has replaced, given all in the order in which they came.
 
     A settlement stands alone. A file starts afresh, as it was written from what had been pooled by then.
-    Otherwise each person's latest answer counts, and a rough figure only while there is no answer.
+    Otherwise each person's latest answer stands, and a rough figure only while there is no answer.
     """
-    start = max((place for place, opinion in enumerate(opinions) if opinion.source != ANSWER), default=-1)
+    start = max((place for place, opinion in enumerate(opinions) if opinion.source not in ANSWERS), default=-1)
     opening = [start] if start >= 0 and opinions[start].values else []
     if opening and opinions[start].source in FINAL:
         return opening
@@ -73,11 +85,12 @@ def pool(opinions: Sequence[Opinion], shape: Shape) -> Pool | None:
         return None
     complete = [voice for voice in voices if all(state in voice.values for state in shape.states)]
     rows = [fitted(voice.values, shape) for voice in complete or voices]
-    rough = not complete or voices[0].source == ROUGH
+    rough = not complete or voices[0].source in GUESSES
     if len(rows) == 1:
         return Pool(rows[0], rough, voices[0].source in FINAL and not rough, False)
     columns = list(zip(*rows, strict=True))
-    return Pool(tuple(fsum(column) / len(rows) for column in columns), rough, False, any(map(_far_apart, columns)))
+    disputed = any(_far_apart(column, shape) for column in columns)
+    return Pool(tuple(fsum(column) / len(rows) for column in columns), rough, False, disputed)
 
 
 def fitted(values: Mapping[str, float], shape: Shape) -> tuple[float, ...]:
@@ -95,6 +108,6 @@ def fitted(values: Mapping[str, float], shape: Shape) -> tuple[float, ...]:
     return tuple(values.get(state, guess) for state in shape.states)
 
 
-def _far_apart(values: Sequence[float]) -> bool:
+def _far_apart(values: Sequence[float], shape: Shape) -> bool:
     low, high = min(values), max(values)
-    return high > DISAGREEING_FACTOR * low or (high <= 1 and high - low > DISAGREEING_CHANCES)
+    return high > DISAGREEING_FACTOR * low or (not shape.amount and high - low > DISAGREEING_CHANCES)

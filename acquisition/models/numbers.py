@@ -10,6 +10,7 @@ class Assessment(Record):
 
     class Source(models.TextChoices):
         ANSWER = pooling.ANSWER, "answered"
+        COMPARED = pooling.COMPARED, "compared with a guess"
         FILE = pooling.FILE, "imported"
         ROUGH = pooling.ROUGH, "a rough figure"
         SETTLED = pooling.SETTLED, "settled"

@@ -44,7 +44,7 @@ def missing(project: Project, key: str, *models: type[Named]) -> NotFound:
     return NotFound(f"There is no such {kinds}.")
 
 
-def among(rows: QuerySet[Any, Any], field: str, keys: Iterable[str]) -> Iterator[Any]:
+def among(rows: QuerySet[Any, Any], field: str, keys: Iterable[str | int]) -> Iterator[Any]:
     """The rows whose field is one of any number of keys; a database takes only so many in one query."""
     wanted = list(dict.fromkeys(keys))
     for start in range(0, len(wanted), 20 * BATCH):

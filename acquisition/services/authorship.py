@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from acquisition.knowledge.pooling import Opinion, counted
+from acquisition.knowledge.pooling import ROUGH, Opinion, counted
 from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
 from acquisition.models.queries import live
 from workspace.models import Project, User
@@ -57,5 +57,6 @@ def _assessed(project: Project) -> dict[str, Assessed]:
     for slot, rows in by_slot.items():
         if voices := [rows[at] for at in counted([Opinion(row.person_id, row.source, row.values) for row in rows])]:
             last = voices[-1]
-            assessed[slot] = Assessed(tuple(names[row.person_id] for row in voices), last.at, last.source, last.reason)
+            people = tuple(names[row.person_id] for row in voices if row.source != ROUGH)  # nobody gave a rough figure
+            assessed[slot] = Assessed(people, last.at, last.source, last.reason)
     return assessed

@@ -1,9 +1,12 @@
 """Merging two entries that are the same thing. The one that is kept takes over all that was said of the other."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from acquisition.knowledge.pooling import WHOLE
+from acquisition.knowledge.schema import NO, YES
 from acquisition.knowledge.slots import Slot, ends_of
+from acquisition.knowledge.wording import quoted_list
 from acquisition.models import Action, Assessment, Cause, Comment, Fix, Link, Named, Observation
 from acquisition.models.queries import among, fetch, hierarchy_of, live
 from acquisition.services.causes import make_room
@@ -24,8 +27,11 @@ def merge(actor: User, project: Project, model: type[Named], duplicate: str, kep
         if going == staying:
             raise InputError("Choose another one to merge it into.")
         batch.summary = f"Merged “{going.name}” into “{staying.name}”"
+        if isinstance(going, Observation) and isinstance(staying, Observation):
+            _take_answers_and_numbers(batch, going, staying)
+        else:
+            _take_numbers(batch, going, staying, {})
         _take_texts(batch, going, staying)
-        _take_numbers(batch, going, staying)
         if isinstance(going, Cause) and isinstance(staying, Cause):
             _take_sub_causes(batch, going, staying)
         if model is Action:
@@ -76,19 +82,49 @@ def _take_links(batch: Batch, duplicate: str, kept: str) -> None:
         join(batch, Link, causes, item=item, role=role)
 
 
-def _take_numbers(batch: Batch, going: Named, staying: Named) -> None:
-    """For each number that the kept entry has no assessment of, if it means the same there."""
-    regraded = isinstance(going, Observation) and vars(staying)["states"] != going.states
+def _take_answers_and_numbers(batch: Batch, going: Observation, staying: Observation) -> None:
+    """The finer answers stay, with the question that they answer and the numbers that were given for them."""
+    if len(going.states) > len(staying.states) == 2:
+        question = going.question or staying.question
+        batch.update(staying, states=going.states, state_labels=going.state_labels, question=question)
+        _take_numbers(batch, going, staying, {}, finer=True)
+        return
+    if staying.labels == [NO, YES] != going.labels and not staying.question:
+        batch.update(staying, state_labels=going.labels)
+    _take_numbers(batch, going, staying, _counterparts(going, staying))
+
+
+def _counterparts(going: Observation, staying: Observation) -> dict[str, str]:
+    """For each abnormal state of the one, that of the other. A number for the WHOLE is shared out among grades."""
+    if len(staying.states) == 2:
+        return {going.states[1]: staying.states[1]}
+    by_label = {label.casefold(): state for label, state in zip(staying.labels[1:], staying.states[1:], strict=True)}
+    lacking = [label for label in going.labels[1:] if label.casefold() not in by_label]
+    if lacking and len(going.states) > 2:
+        raise InputError(
+            f"“{going.name}” has answers that “{staying.name}” lacks: {quoted_list(lacking)}. "
+            "Add them there, or word them alike, and then merge."
+        )
+    pairs = zip(going.states[1:], going.labels[1:], strict=True)
+    return {state: by_label.get(label.casefold(), WHOLE) for state, label in pairs}
+
+
+def _take_numbers(
+    batch: Batch, going: Named, staying: Named, states: Mapping[str, str], *, finer: bool = False
+) -> None:
+    """Each number that the kept entry has no assessment of, and each chance that is `finer` than its own."""
     assessments = live(Assessment, batch.project)
     copies = []
     for assessment in assessments.filter(slot__contains=f":{going.key}").order_by("pk"):
         slot = Slot.parse(assessment.slot)
-        ends = ends_of(slot, action=isinstance(going, Action))
-        if going.key in ends.values() and not (regraded and slot.quantity != "cost"):
-            subject, target = (
-                staying.key if ends.get(end) == going.key else getattr(slot, end) for end in slot._fields[1:]
-            )
-            assessment.pk, assessment.slot = None, str(Slot(slot.quantity, subject, target))
+        ends = [end for end, key in ends_of(slot, action=isinstance(going, Action)).items() if key == going.key]
+        if ends:
+            assessment.pk = None
+            assessment.slot = str(slot._replace(**dict.fromkeys(ends, staying.key)))  # type: ignore[arg-type]
+            values = assessment.values
+            assessment.values = {states[state]: values[state] for state in values if state in states} or values
             copies.append(assessment)
     assessed = set(among(assessments.values_list("slot", flat=True), "slot", (copy.slot for copy in copies)))
+    if finer:
+        assessed &= {str(Slot("cost", staying.key))}
     batch.create_all(copy for copy in copies if copy.slot not in assessed)

@@ -17,7 +17,6 @@ from workspace.changes import Batch, changing
 from workspace.errors import InputError, NotFound
 from workspace.models import Project, Role, User
 
-AMOUNTS = ("harm", "cost", "action_cost")
 NO_SUCH_NUMBER = "There is no such number. What it was about may have been deleted."
 
 
@@ -39,11 +38,13 @@ def answer_relatively(actor: User, project: Project, cause: str, factor: float, 
             raise InputError("Compare it with another cause that occurs by itself.", field="other")
         if not 0 < (value := factor * numbers[anchor].value) <= ALWAYS:
             raise InputError(f"That would be more often than always, given how often “{compared.name}” occurs.")
-        if not live(Assessment, project).filter(slot=str(anchor)).exists():  # or its guess would follow this answer
+        opinions = [row.opinion for row in live(Assessment, project).filter(slot=str(anchor)).order_by("pk")]
+        if not pooling.counted(opinions):  # the guess is held as a rough figure, or it would follow this answer
             assess(batch, actor, anchor, numbers[anchor].values, pooling.ROUGH)
         said = f"{factor:.3g} times as often as “{compared.name}”"
         relation = {"anchor": str(anchor), "factor": factor, "wording": said}
-        batch.create(Assessment(slot=str(slot), person=actor, source=ANSWER, values={WHOLE: value}, **relation))
+        source = pooling.COMPARED if numbers[anchor].guessed else ANSWER
+        batch.create(Assessment(slot=str(slot), person=actor, source=source, values={WHOLE: value}, **relation))
         _follow(batch, str(slot), {str(slot), str(anchor)})
 
 
@@ -57,9 +58,10 @@ def _follow(batch: Batch, anchor: str, done: set[str]) -> None:
         pooled = pooling.pool([row.opinion for row in assessments.filter(slot=anchor)], Shape()) if slots else None
         for slot in sorted(slots) if pooled else ():
             rows = list(assessments.filter(slot=slot))
-            for row in (rows[at] for at in pooling.counted([row.opinion for row in rows])):
+            for row in (rows[at] for at in pooling.standing([row.opinion for row in rows])):
                 if pooled and row.anchor == anchor:
                     row.pk, row.values = None, {WHOLE: min(ALWAYS, row.factor * pooled.values[0])}
+                    row.source = pooling.COMPARED if pooled.rough else ANSWER
                     batch.create(row)
             done.add(slot)
             waiting.append(slot)
@@ -118,7 +120,7 @@ def subject_name(project: Project, slot: Slot) -> str:
 def _check(slot: Slot, shape: Shape, values: Sequence[float]) -> None:
     if len(values) != len(shape.states):
         raise InputError(f"This needs {len(shape.states)} numbers, not {len(values)}. Its answers may have changed.")
-    if slot.quantity in AMOUNTS:
+    if shape.amount:
         if not (0 < values[0] <= MAX_AMOUNT or (values[0] == 0 and slot.quantity == "harm")):
             raise InputError(f"This must be above 0, and {MAX_AMOUNT:,.0f} at most.")
     elif not all(0 <= value <= 1 for value in values):

@@ -1,12 +1,13 @@
 """Describing what can be seen, measured or known."""
 
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
-from acquisition.knowledge.identifiers import make_id
+from django.db.models import Q
+
 from acquisition.knowledge.limits import MAX_STATES
-from acquisition.models import Link, Observation
+from acquisition.knowledge.regrading import Regrading
+from acquisition.models import Assessment, Link, Observation
 from acquisition.models.queries import fetch, live
 from acquisition.services.cells import find_or_create
 from acquisition.services.photos import keep_photo, redrawn
@@ -25,36 +26,55 @@ def add_observation(actor: User, project: Project, name: str, *, new: bool = Fal
 
 
 def edit_observation(
-    actor: User, project: Project, key: str, *, seen: Mapping[str, Any] | None = None, **values: Any
+    actor: User,
+    project: Project,
+    key: str,
+    *,
+    seen: Mapping[str, Any] | None = None,
+    reworded: Mapping[str, str] | None = None,
+    **values: Any,
 ) -> Observation:
-    """Of name, question, help, safety, and labels: those of its states, from normal to most abnormal."""
+    """Of name, question, help, safety, and labels: those of its states, from normal to most abnormal.
+
+    `reworded` says what became of each of the `unclear_answers`: its new label, or "" if it is gone.
+    """
     values = cleaned(values, ("name", "question", "help", "safety", "labels"))
     with changing(actor, project, Role.EXPERT) as batch:
         observation = fetch(Observation, project, key)
         batch.summary = f"Changed “{observation.name}”"
-        if (labels := values.pop("labels", observation.labels)) != observation.labels:
+        labels = values.pop("labels", observation.labels)
+        if labels != observation.labels:
             if seen and seen.get("labels", observation.labels) != observation.labels:
                 raise Conflict("Someone else changed this at the same time.", {"labels": observation.labels})
-            values |= _with_labels(observation, labels)
+            values |= _with_labels(observation, labels, reworded or {})
         return batch.update(observation, seen=seen, **values)
 
 
-def _with_labels(observation: Observation, typed: Sequence[str]) -> dict[str, list[str]]:
-    """A state that is kept, moved or only reworded keeps its id, and so its numbers."""
+def unclear_answers(observation: Observation, labels: Sequence[str]) -> list[str]:
+    """The answers whose numbers could belong to any of several new labels, or to none."""
+    unclear = Regrading(observation.labels, labels).unclear()
+    key = observation.key
+    by_state = Q(slot=f"base:{key}") | Q(slot__startswith=f"strength:{key}:")
+    by_state |= Q(slot__startswith="strength:", slot__endswith=f":{key}")
+    return unclear if unclear and live(Assessment, observation.project).filter(by_state).exists() else []
+
+
+def _with_labels(observation: Observation, typed: Sequence[str], reworded: Mapping[str, str]) -> dict[str, list[str]]:
     labels = [clean_name(label, "labels") for label in typed]
-    old, new = ([label.casefold() for label in side] for side in (observation.labels, labels))
     if not 2 <= len(labels) <= MAX_STATES:
         raise InputError(f"List between 2 and {MAX_STATES} answers, the normal one first.", field="labels")
-    if len(set(new)) < len(new):
+    if len({label.casefold() for label in labels}) < len(labels):
         raise InputError("One answer is listed twice.", field="labels")
-    ids = dict(zip(old, observation.states, strict=True))
-    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if end - start == new_end - new_start:
-            pairs = zip(old[start:end], new[new_start:new_end], strict=True)
-            ids |= {label: ids[was] for was, label in pairs if was not in new and label not in old}
-    for label in new:
-        ids.setdefault(label, make_id(label, set(ids.values())))
-    states = [ids[label] for label in new]
+    regrading = Regrading(observation.labels, labels)
+    unclear = unclear_answers(observation, labels)
+    for label in unclear:
+        if reworded.get(label) not in ("", *regrading.fresh()):
+            advice = "Reword answers in one change, and add or remove answers in another."
+            raise InputError(f"It is not clear which answer takes the numbers of “{label}”. {advice}", field="labels")
+    successors = {label: reworded[label] for label in unclear if reworded[label]}
+    if len(set(successors.values())) < len(successors):
+        raise InputError("Two answers cannot become the same one. Say that one of them is gone.", field="labels")
+    states = regrading.states(observation.states, successors)
     return {"states": states, "state_labels": [] if labels == states else labels}
 
 

@@ -45,7 +45,8 @@ def overview(request: ExpertRequest, project: Project) -> HttpResponse:
     form = PurposeForm(posted(request), project)
     if form.save(partial(describe_project, request.user, project)):
         return done(request, project, request.path)
-    analysis = draft_of(project).analysis
+    draft = draft_of(project)
+    analysis = draft.analysis
     gaps = find_gaps(analysis)
     news = project.changes.filter(revision__gt=note_visit(request.user, project), role__lte=project.role)
     news = news.exclude(actor=request.user).select_related("actor").order_by("-revision")
@@ -55,7 +56,7 @@ def overview(request: ExpertRequest, project: Project) -> HttpResponse:
         "next_step": next((step for step in steps if not step.done), None),
         "gaps": guidance.linked(project, gaps[:SHOWN]),
         "gap_count": len(gaps),
-        "waiting": Paginator(guidance.waiting_for(request.user, project, analysis, gaps), SHOWN).get_page(
+        "waiting": Paginator(guidance.waiting_for(request.user, project, draft, gaps), SHOWN).get_page(
             request.GET.get("page")
         ),
         "news": Paginator(news, SHOWN).page(1),

@@ -109,7 +109,7 @@ def test_a_form_and_its_comments_follow_others_edits_but_keep_what_is_typed(visi
     expect(page.locator("h1")).to_have_text("Clicks")
     look(page, "experts-live-form")
     page.get_by_role("button", name="Resolve").click()
-    expect(page.get_by_text("1 resolved")).to_be_visible()
+    expect(page.get_by_text("2 resolved")).to_be_visible()
     page.get_by_role("button", name="Save").first.click()
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     assert Observation.objects.values_list("name", "help").get(key="click") == ("Clicks", "Stand at the front.")
@@ -145,6 +145,7 @@ def test_experts_answer_blind_and_an_engineer_settles_their_disagreement(visit, 
     card.get_by_label("Your answer").fill("1 in 20")
     press(second, "Enter")
     expect(card.locator(".pooled")).to_contain_text("45% is in use answers disagree")
+    expect(second.locator("#counts .badge")).to_have_text(["1", "1"])
     expect(second.locator(".question[data-open] input:focus")).to_have_count(1)
 
     engineer = visit(cast.engineer, "numbers/disputed/")

@@ -6,6 +6,7 @@ from acquisition.knowledge.number_queue import NumberQueue
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Assessment
+from acquisition.services.authorship import authors_of
 from acquisition.services.drafts import draft_of
 from acquisition.services.numbers import answer_number, answer_relatively, settle_number
 from acquisition.services.observations import edit_observation
@@ -69,6 +70,30 @@ def test_a_relative_answer_keeps_its_ratio_when_the_other_number_arrives(cast, p
     assert number(project, fuel).value == pytest.approx(0.003)
     with pytest.raises(InputError, match="more often than always"):
         answer_relatively(cast.expert, project, "fuel", 2000, "starter")
+
+
+def test_a_comparison_with_a_guess_is_nobodys_figure_until_the_other_number_arrives(cast, project):
+    fuel, starter = Slot("base", "fuel"), Slot("base", "starter")
+    answer_number(cast.owner, project, starter, [])
+    answer_relatively(cast.expert, project, "fuel", 3, "starter")
+    assert number(project, fuel).value == pytest.approx(3 * number(project, starter).value)
+    assert number(project, fuel).guessed
+    assert authors_of(project).numbers[str(starter)].names == ()
+    page = client_of(cast.engineer).get(f"{project.get_absolute_url()}numbers/{starter}/?all").text
+    assert "<span>A guess</span>" in page and "<span>Expert</span>" not in page
+
+    answer_number(cast.second_expert, project, fuel, [0.001])
+    assert number(project, fuel)[:2] == ((0.001,), False)
+    assert not draft_of(project).queue.disputed()
+    answer_number(cast.owner, project, starter, [0.001])
+    assert number(project, fuel).value == pytest.approx(0.002)
+
+
+@pytest.mark.parametrize(("high", "disputed"), [(1, False), (2, True)])
+def test_costs_disagree_only_by_their_ratio(cast, project, high, disputed):
+    answer_number(cast.expert, project, Slot("cost", "click"), [0.5])
+    answer_number(cast.second_expert, project, Slot("cost", "click"), [high])
+    assert bool(draft_of(project).queue.disputed()) == disputed
 
 
 def test_a_guessed_rate_is_on_the_scale_of_those_given(cast, project):

@@ -18,7 +18,7 @@ from workspace.changes import undo
 
 FAULT = "line0_machine0_fault0"
 QUERIES = {
-    "overview/": 18,
+    "overview/": 19,
     "overview/missing/": 6,
     "causes/": 8,
     f"causes/{FAULT}/": 18,

@@ -78,6 +78,14 @@ def test_the_ends_of_the_scale_rule_nothing_out():
         "A\tB\tC\nD\t\t",
         "A\t\t\nA\tB\t\nA\tB\tC\nD\t\t",
         "1.\tA\n1.1\tB\n1.1.1\tC\n2.\tD",
+        "•\tA\no\tB\n\uf0a7\tC\n•\tD",
+        "\uf0b7 A\n   o B\n      § C\n\uf0b7 D",
+        "1.\tA\na.\tB\ni.\tC\n2.\tD",
+        "I. A\n  a) B\n    (1) C\nII. D",
+        "2 A\n2.1 B\n2.1.1 C\n3 D",
+        "A\n2.1 B\n2.1.1 C\nD",
+        "- A\n  + B\n    - C\n+ D",
+        "+ A\n  + B\n    + C\n+ D",
     ],
 )
 def test_a_pasted_list_gives_the_same_outline_in_any_style(text):
@@ -85,9 +93,24 @@ def test_a_pasted_list_gives_the_same_outline_in_any_style(text):
 
 
 def test_pasted_marks_are_kept_and_so_are_numbers_that_belong_to_a_name():
-    assert parse_outline("+ A\n- B\nC") == [Line(0, "A", "+"), Line(0, "B", "-"), Line(0, "C")]
-    names = ["3.3 V rail low", "12 V rail low", "-5 V rail low"]
+    assert parse_outline("+ A\n− B\nC") == [Line(0, "A", "+"), Line(0, "B", "-"), Line(0, "C")]
+    names = ["3.3 V rail low", "12 V rail low", "-5 V rail low", "o ring worn", "E. coli", '"Eco" mode on']
     assert parse_outline("\n".join(names)) == [Line(0, name) for name in names]
+
+
+@pytest.mark.parametrize("name", ["24 V supply lost", "2 phases lost", "3.3 V rail low"])
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_a_number_in_a_name_stays_under_a_numbered_heading(name, indent):
+    assert parse_outline(f"1. Power\n{indent}{name}\n2. Fuel") == [Line(0, "Power"), Line(1, name), Line(0, "Fuel")]
+
+
+def test_the_ninth_letter_of_a_list_is_no_roman_one():
+    assert parse_outline("".join(f"{letter}. X\n" for letter in "abcdefghij")) == [Line(0, "X")] * 10
+
+
+def test_a_quoted_cell_with_a_line_break_is_one_cause():
+    pasted = 'Pipes\t"Leak at the\r\n2"" joint"\r\n"Worn\npump"\t\r\n'
+    assert parse_outline(pasted) == [Line(0, "Pipes"), Line(1, 'Leak at the 2" joint'), Line(0, "Worn pump")]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,9 @@ import { replacePart } from "./rows.js";
 import { save, saveText } from "./saving.js";
 import { ask } from "./tray.js";
 
+// Word puts a tab after a bullet or a list's number, which is then no column of its own.
+const BULLETS = /^ *(?:[•◦▪·\uf0b7\uf0a7][ \t]|[-*] |(?:o|(?:\d+|[a-z])[.)])\t)/gm;
+
 export const holdsText = (cell) => ["name", "remarks"].includes(cell.dataset.column);
 export const textOf = (cell) => cell.querySelector(".text").textContent;
 
@@ -60,8 +63,9 @@ function fill(cell, text, kind) {
 
 // A list goes into the one cell; cells from a spreadsheet spread to the right and down.
 export function paste(cell, text, kind) {
-  if (!text.includes("\t")) return fill(cell, text, kind);
-  const [lines, table] = [pastedCells(text), cell.closest("tbody").rows];
+  const lines = pastedCells(holdsText(cell) ? text : text.replace(BULLETS, ""));
+  if (lines.every((line) => line.length === 1)) return fill(cell, lines.join("\n"), kind);
+  const table = cell.closest("tbody").rows;
   const target = (down, right) => table[cell.parentElement.sectionRowIndex + down]?.cells[cell.cellIndex + right];
   if (lines.some((line, down) => line.some((part, right) => part.trim() && !target(down, right)))) {
     return showToast("Those cells do not fit here, so nothing was pasted. To add rows, import the sheet instead.");

@@ -112,6 +112,7 @@ function remove(row) {
 
 function setMark(row, value) {
   row.dataset.mark = value;
+  for (const select of row.querySelectorAll("select")) select.value = value;
   save("set", () => ({ cause: row.dataset.key, field: "mark", value }));
 }
 

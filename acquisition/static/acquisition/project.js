@@ -4,10 +4,8 @@ const { dataset } = document.getElementById("project");
 
 export const project = { address: dataset.address, revision: Number(dataset.revision) };
 
-// With this header the server answers with a fragment, and refuses in plain text.
-export function request(address, options = {}) {
-  const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), "HX-Request": "true" };
-  return fetch(address, { headers, cache: "no-store", ...options });
+export function request(address, { key, ...options } = {}) {
+  return fetch(address, { headers: requestHeaders(key), cache: "no-store", ...options });
 }
 
 export function parse(html) {
@@ -16,11 +14,11 @@ export function parse(html) {
   return template.content;
 }
 
-export function watch(onChange) {
+export function watch(onChange, isStale = () => false) {
   async function poll() {
     try {
       const response = document.hidden ? null : await request(`${project.address}edit/revision/`);
-      if (response?.ok && (await response.json()).revision !== project.revision) await onChange();
+      if (response?.ok && ((await response.json()).revision !== project.revision || isStale())) await onChange();
     } catch {
       // The server is out of reach; the next poll tries again.
     }

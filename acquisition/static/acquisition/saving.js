@@ -1,34 +1,74 @@
 // Edits go to the server one at a time, in the order in which they were made, so nobody waits while typing.
+// One that does not get through holds up those behind it, until it is sent again or discarded.
 import { project, request } from "./project.js";
 import { ask, hasQuestions } from "./tray.js";
 
+const TIMEOUT_MS = 30000;
+const RETRY_MS = 10000;
 const status = document.getElementById("status");
 const undoButton = document.getElementById("undo");
 const undoable = [];
 let queue = Promise.resolve();
+let isHeld = false;
+let lastOutcome = status.textContent;
 
-export const saving = { waiting: 0, started: 0, stale: false, onIdle: () => {} };
+export const saving = { waiting: 0, started: 0, stale: false, onIdle: () => {}, onChange: () => {} };
 
 export const whenSaved = () => queue;
 
-async function post(action, fields) {
+function showStatus() {
+  const edits = saving.waiting === 1 ? "1 edit is" : `${saving.waiting} edits are`;
+  status.toggleAttribute("data-held", isHeld);
+  if (isHeld) status.textContent = `${edits} not saved.`;
+  else status.textContent = saving.waiting ? "Saving…" : lastOutcome;
+}
+
+// `error` is the server's refusal of this edit. `obstacle` would stop any edit, and may pass.
+async function post(action, fields, key) {
   try {
-    const response = await request(`${project.address}edit/${action}/`, { method: "POST", body: new URLSearchParams(fields) });
+    const options = { method: "POST", body: new URLSearchParams(fields), key, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    const response = await request(`${project.address}edit/${action}/`, options);
     const type = response.headers.get("Content-Type") ?? "";
     if (type.includes("json")) return await response.json();
-    return { error: type.startsWith("text/plain") ? await response.text() : "The server could not do that." };
+    const words = type.startsWith("text/plain") ? await response.text() : "The server could not do that.";
+    const isRefusal = [400, 404, 409, 413].includes(response.status) && !response.headers.has("Retry-After");
+    return isRefusal ? { error: words } : { obstacle: words };
   } catch {
-    return { error: "The server cannot be reached." };
+    return { obstacle: "The server cannot be reached." };
   }
 }
 
+// Resolves to whether the edit is to be sent again, which it is after a while unless the person discards it.
+function hold(obstacle, typed) {
+  isHeld = true;
+  showStatus();
+  return new Promise((resolve) => {
+    const choices = [["Try again", () => resolve(true)], [typed ? "Discard" : "Discard the oldest edit", () => resolve(false)]];
+    const advice = "Keep this page open: your edits are sent as soon as that is possible.";
+    const card = ask(`Not saved. ${obstacle} ${advice}`, typed ? [["You typed", typed]] : [], choices);
+    setTimeout(() => {
+      card.remove();
+      resolve(true);
+    }, RETRY_MS);
+  });
+}
+
+// Every attempt has the same key, so an edit whose reply was lost is not made twice.
+async function deliver(action, fields, typed) {
+  const key = newKey();
+  let reply = await whileSaving(post(action, fields, key));
+  while (reply.obstacle && (await hold(reply.obstacle, typed))) reply = await whileSaving(post(action, fields, key));
+  isHeld = false;
+  return reply;
+}
+
 function record(action, { change, cell, note }) {
-  if (!change) return;
   // A cell comes back with the reply. Anything else, or a change by someone else in between, needs fresh rows.
   if (cell && change.revision === project.revision + 1) project.revision = change.revision;
   else saving.stale = true;
   if (action !== "undo") undoable.push(change.revision);
-  status.textContent = [`${change.summary}.`, note].join(" ");
+  if (!cell) saving.onChange(change.revision);
+  lastOutcome = [`${change.summary}.`, note].join(" ");
   undoButton.hidden = !undoable.length;
 }
 
@@ -38,15 +78,21 @@ export function save(action, fields, { typed, then } = {}) {
   saving.waiting++;
   saving.started++;
   document.body.dataset.saving = "";
+  showStatus();
   queue = queue.then(async () => {
-    const reply = await post(action, fields());
-    saving.stale ||= !reply.change;
+    const reply = await deliver(action, fields(), typed);
+    if (reply.change) record(action, reply);
+    else saving.stale = true;
+    if (reply.obstacle) lastOutcome = "An edit was discarded. It may show until the server can be reached.";
+    if (reply.error || reply.alike || "theirs" in reply) lastOutcome = "The last edit was not saved.";
     if (reply.error && typed) {
-      ask(`Not saved. ${reply.error}`, [["You typed", typed]], [["Try again", () => save(action, fields, { typed, then })], ["Discard"]]);
+      const choices = [["Try again", () => save(action, fields, { typed, then })], ["Discard"]];
+      ask(`Not saved. ${reply.error}`, [["You typed", typed]], choices);
     } else if (reply.error) showToast(reply.error);
-    record(action, reply);
     then?.(reply);
-    if (--saving.waiting === 0) saving.onIdle();
+    saving.waiting--;
+    showStatus();
+    if (!saving.waiting) saving.onIdle();
   });
 }
 
@@ -71,6 +117,7 @@ function undo() {
 
 undoButton.addEventListener("click", undo);
 document.addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]")) return; // the rows behind it are out of sight
   const typing = event.target.matches("input, textarea") && event.target.value !== event.target.defaultValue;
   if ((event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z" && !typing) {
     event.preventDefault();
@@ -78,17 +125,17 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// Leaving by a link waits for the edits before it. Leaving in another way asks first.
+// Leaving by a link waits for the edits before it. Leaving in another way, or while they are held up, asks first.
 export const go = (address) => whenSaved().then(() => location.assign(address));
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  if (link && saving.waiting && !event.defaultPrevented && !event.ctrlKey && !event.metaKey) {
+  if (link && saving.waiting && !isHeld && !event.defaultPrevented && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     go(link.href);
   }
 });
 document.addEventListener("submit", (event) => {
-  if (saving.waiting && !event.defaultPrevented && event.target.method === "post") {
+  if (saving.waiting && !isHeld && !event.defaultPrevented && event.target.method === "post") {
     event.preventDefault();
     whenSaved().then(() => event.target.submit());
   }

@@ -10,7 +10,7 @@ const foot = () => document.getElementById("foot");
 const { folded, toggled, page } = foot().dataset;
 
 export const asked = new URLSearchParams(location.search);
-export const view = { folded: folded === "true", toggled: new Set(toggled.split(",")), page, more: 0, held: false };
+export const view = { folded: folded === "true", toggled: new Set(toggled.split(",")), page, more: 0, mine: [], held: false };
 
 function address() {
   const parts = { q: search.value, under: asked.get("under"), ...view, toggled: [...view.toggled].filter(Boolean), held: "" };
@@ -37,7 +37,9 @@ export async function refresh({ byOthers = false } = {}) {
 }
 
 saving.onIdle = () => (saving.stale ? refresh() : delete document.body.dataset.saving);
-watch(() => refresh({ byOthers: true }));
+// What the person adds or renames during a search stays in sight, whether or not it matches.
+saving.onChange = (revision) => search.value.trim() && view.mine.push(revision);
+watch(() => refresh({ byOthers: true }), () => saving.stale);
 
 export function setFolded(key, shut) {
   view.toggled[shut === view.folded ? "delete" : "add"](key);
@@ -86,6 +88,7 @@ export function onTools(actions) {
 
 let searchTimer;
 search.addEventListener("input", () => {
+  view.mine = [];
   clearTimeout(searchTimer);
   searchTimer = setTimeout(() => turnTo(1), SEARCH_DELAY_MS);
 });

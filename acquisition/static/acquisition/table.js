@@ -20,7 +20,7 @@ function makeCurrent(cell) {
 }
 
 function open(cell) {
-  if (editing?.cell === cell) return;
+  if (editing?.cell === cell) return (holdsText(cell) ? textarea : input).focus();
   close();
   const label = `${cell.dataset.label ?? "Name"} of ${textOf(cell.parentElement.cells[0])}`;
   editing = { cell, seen: holdsText(cell) && textOf(cell) };
@@ -144,11 +144,21 @@ rows.addEventListener("focusout", ({ relatedTarget }) => {
 });
 addEventListener("beforeunload", close, { capture: true });
 
-rows.addEventListener("click", ({ target }) => {
+// The first click of a double click opens the editor. The second must not leave it, or select a word to be typed over.
+let openBeforeClick = null;
+const isSecondClick = ({ detail }) => detail > 1 && editing && editing !== openBeforeClick;
+rows.addEventListener("mousedown", (event) => {
+  if (event.detail === 1) openBeforeClick = editing;
+  if (isSecondClick(event)) event.preventDefault();
+});
+
+rows.addEventListener("click", (event) => {
+  if (isSecondClick(event)) return event.preventDefault();
+  const { target } = event;
   const cell = cellOf(target);
   if (target.matches(".chip button")) remove(target.parentElement);
   else if (target.matches(".comments")) openComments(cell.parentElement, cell.dataset.column);
-  else if (target.matches("th") && !editing) return; // beside the name: on a phone, this opens the row's empty cells
+  else if (target.matches("th") && !editing && event.detail < 2) return; // beside the name: on a phone, this opens the row's empty cells
   else if (cell && !target.closest("a, button, .editor")) open(cell);
 });
 

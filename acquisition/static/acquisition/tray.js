@@ -23,6 +23,7 @@ export function ask(question, values, choices) {
   }
   card.append(element("p", question), shown, buttons);
   tray.append(card);
+  return card;
 }
 
 export const hasQuestions = () => tray.childElementCount > 0;

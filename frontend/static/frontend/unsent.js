@@ -134,7 +134,8 @@ function offerAll() {
 // A page follows a form that was sent. The server has taken the text unless the page says otherwise.
 function settleSent() {
   const errorList = document.getElementById("unsent");
-  const refusedKeys = [...document.forms].filter(hasErrors).flatMap(keptFields).map(keyOf);
+  const refusedFields = [...document.forms].filter(hasErrors).flatMap(keptFields);
+  const sentBack = new Map(refusedFields.map((field) => [keyOf(field), servedValueOf(field)]));
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   const isReply = Boolean(document.referrer) && !cameBack;
   changeDrafts((drafts) => {
@@ -145,7 +146,7 @@ function settleSent() {
         errorList.hidden = false;
         errorList.append(element("h3", "", draft.label ?? ""), element("blockquote", "", draft.value));
       }
-      if (isReply && !errorList && !wasSignedOut && !refusedKeys.includes(key)) delete drafts[key];
+      if (isReply && !errorList && !wasSignedOut && sentBack.get(key) !== draft.value) delete drafts[key];
     }
   });
 }
