@@ -22,6 +22,7 @@ from ascertain.celery import embedded_workers
 from ascertain.database import explaining_database_errors, known_migrations
 from ascertain.environment import keep_files_private
 from ascertain.first_start import load_examples
+from ascertain.proxies import behind_proxies
 from ascertain.safety import refuse_unsafe_settings
 from consultation.consulting.old_trials import forget_old_trials
 from consultation.consulting.preparing import prepare_live_guides
@@ -60,21 +61,17 @@ def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
 
 
 def _listen(host: str, port: int, threads: int) -> Any:
-    behind_proxy = {
-        "url_scheme": "https",
-        "trusted_proxy": settings.TRUSTED_PROXY,
-        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
-    }
     try:
         return waitress.create_server(
-            get_wsgi_application(),
+            behind_proxies(get_wsgi_application(), settings.TRUSTED_PROXIES),
             host="127.0.0.1" if host == "localhost" else host,
             port=port,
             threads=threads,
             max_request_body_size=MAX_REQUEST_BYTES,
             connection_limit=1000,  # idle browsers keep theirs open
             asyncore_use_poll=True,
-            **behind_proxy if settings.BEHIND_TLS else {},
+            url_scheme="https" if settings.BEHIND_TLS else "http",
+            clear_untrusted_proxy_headers=False,  # `behind_proxies` does that
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from None

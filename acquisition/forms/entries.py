@@ -196,8 +196,8 @@ class PhotoForm(forms.Form):
     use_required_attribute = False  # the details can be saved without a photo
 
     photo = forms.FileField(
-        help_text="JPEG, PNG, WebP or GIF. Location and camera data are removed.",
-        widget=forms.FileInput({"accept": "image/*", "form": "details"}),
+        help_text="JPEG, HEIC, PNG, WebP or GIF. Location and camera data are removed.",
+        widget=forms.FileInput({"accept": "image/*,.heic,.heif", "form": "details"}),
     )
 
 

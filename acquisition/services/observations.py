@@ -10,7 +10,8 @@ from acquisition.knowledge.regrading import Regrading
 from acquisition.models import Assessment, Link, Observation
 from acquisition.models.queries import fetch, live
 from acquisition.services.cells import find_or_create
-from acquisition.services.photos import keep_photo, redrawn
+from acquisition.services.photos import keep_photo
+from acquisition.services.redrawing import redrawn
 from acquisition.services.texts import clean_name, cleaned
 from workspace.changes import Batch, changing
 from workspace.errors import Conflict, InputError

@@ -5,7 +5,6 @@ from hashlib import sha256
 from django.http import HttpResponse
 
 from acquisition.models import Photo
-from acquisition.services.redrawing import redrawn as redrawn
 from workspace.access import one
 from workspace.models import Project
 
