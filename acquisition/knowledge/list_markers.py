@@ -7,7 +7,7 @@ from typing import NamedTuple
 # Word's bullets arrive as characters of its symbol fonts, and its second level as the letter o.
 _BULLETS = {"bullet": "-+−*•·–\uf0b7", "circle": "o◦○", "square": "▪■‣§\uf0a7"}
 _KIND_OF_BULLET = {bullet: kind for kind, bullets in _BULLETS.items() for bullet in bullets}
-_NUMBER = re.compile(r"\(?(?P<digits>\d{1,6}(?:\.\d{1,6})*)(?P<closing>[.)])?")
+_NUMBER = re.compile(r"\(?(?P<digits>\d{1,6}(?:\.\d{1,6}){0,20})(?P<closing>[.)])?")
 _LETTERS = re.compile(r"\(?(?P<letters>[a-zA-Z]{1,6})[.)]")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _SEQUENCES = {

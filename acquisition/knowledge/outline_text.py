@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from acquisition.knowledge.limits import MAX_DEPTH
 from acquisition.knowledge.list_markers import Marker, markers_of
 from acquisition.knowledge.schema import Mark
+from workspace.errors import TooLarge
 
 # Spreadsheets quote a cell that holds a line break, a tab or a quotation mark.
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]|"")*+)"(?![^\t\r\n])')
@@ -42,6 +44,8 @@ def parse_outline(text: str) -> list[Line]:
             if not entry.name or (column < len(cells) - 1 and entry in path):  # a heading repeated in each row
                 continue
             path = _headings_above(entry, path)
+            if len(path) > MAX_DEPTH:
+                raise TooLarge(f"The list is more than {MAX_DEPTH} levels deep.", field="text")
             lines.append(Line(len(path), entry.name, marks.get(marker.sign)))
             path.append(entry)
     return lines

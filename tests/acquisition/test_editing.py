@@ -110,7 +110,8 @@ def test_a_merged_action_hands_over_its_causes_and_numbers(cast, project):
 
 
 def test_an_outline_past_the_limits_is_refused(cast, project, car):
-    for text in ("x\n" * (MAX_LINES + 1), "".join(" " * depth + "x\n" for depth in range(MAX_DEPTH + 1))):
+    too_deep = "".join(" " * depth + "x\n" for depth in range(MAX_DEPTH + 1))
+    for text in ("x\t" * 100_000, "x\n" * (MAX_LINES + 1), too_deep):
         with pytest.raises(TooLarge):
             causes.paste_outline(cast.expert, project, "no_start", text)
     assert knowledge_of(project) == car
