@@ -1,8 +1,21 @@
+from collections.abc import Collection
+
 from django.db import models
 from django.utils import timezone
 
 from acquisition.knowledge import pooling
+from acquisition.knowledge.slots import Slot, ends_of
+from acquisition.models.knowledge import Action, item_name
 from workspace.models import Record, User
+
+TITLES = {
+    "base": "how often “{subject}” occurs",
+    "harm": "the harm of “{subject}”",
+    "cost": "the cost of finding out “{subject}”",
+    "strength": "how often “{subject}” leads to “{target}”",
+    "action_cost": "the cost of “{subject}”",
+    "success": "how often “{subject}” fixes “{target}”",
+}
 
 
 class Assessment(Record):
@@ -39,3 +52,22 @@ class Assessment(Record):
     @property
     def opinion(self) -> pooling.Opinion:
         return pooling.Opinion(self.person_id, self.source, self.values)
+
+    def rests_on(self) -> Collection[str]:
+        if not self.values:  # nothing is lost with "don't know"
+            return ()
+        slot = Slot.parse(self.slot)
+        items = ends_of(slot, action=False).values()
+        return [
+            f"slot {slot}",
+            *(f"action {key}" for key in ends_of(slot, action=True).values()),
+            *(f"item {key}" for key in items),
+            *(f"state {key} {state}" for key in items for state in self.values),
+        ]
+
+    def title(self) -> str:
+        """Never the figure: experts answer without seeing each other's."""
+        slot = Slot.parse(self.slot)
+        items = {end: item_name(self.project_id, key) for end, key in ends_of(slot, action=False).items()}
+        actions = {end: Action.name_of(self.project_id, key) for end, key in ends_of(slot, action=True).items()}
+        return TITLES[slot.quantity].format(**items, **actions)
