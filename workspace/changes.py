@@ -3,16 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import groupby
 from typing import Any, TypeVar
 
-from django.apps import apps
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import Model
 
 from workspace.access import one, project_for
-from workspace.errors import Conflict, InputError, Stale
-from workspace.later_work import LaterWork
+from workspace.errors import Conflict, Stale
 from workspace.models import Change, Edit, Project, Record, Role, User
 from workspace.receipts import note_write
 from workspace.text import shortened
@@ -145,37 +142,3 @@ def changing(
         note_write()
     if batch.change:
         project.revision = batch.revision
-
-
-def undo(actor: User, project: Project, revision: int) -> Change | None:
-    """Apply a change's inverse as a new change, unless later changes stand in the way."""
-    change = one(project.changes.all(), revision=revision)
-    try:
-        with changing(actor, project, Role(change.role), f"Undid: {change.summary}", undoes=change) as batch:
-            if not change.undoable:
-                raise InputError("This kind of change cannot be undone.")
-            if Change.objects.filter(undoes=change).exists():
-                raise Conflict("This change has already been undone.")
-            _invert(batch, change)
-    except IntegrityError:
-        raise Conflict("This cannot be undone, because the same thing has been added again since.") from None
-    return batch.change
-
-
-def _invert(batch: Batch, change: Change) -> None:
-    edits = list(change.edits.order_by("-pk"))
-    records = {
-        label: apps.get_model(label)._default_manager.in_bulk([edit.record for edit in edits if edit.model == label])
-        for label in {edit.model for edit in edits}
-    }
-    if any(edit.record not in records[edit.model] for edit in edits):
-        raise Conflict("This cannot be undone, because what it changed no longer exists.")
-    later = LaterWork(batch.project, change)
-    with later.protected(records):
-        # Latest first. Neighbours that go back to the same values, as all the records of an import do, go together.
-        for (label, before), run in groupby(edits, lambda edit: (edit.model, edit.before)):
-            alike = [(records[label][edit.record], edit.after) for edit in run]
-            for record, after in alike:
-                if any(getattr(record, name) not in (value, after[name]) for name, value in before.items()):
-                    raise later.overwritten(record, before)
-            batch.update_all([record for record, _ in alike], **before)

@@ -8,6 +8,7 @@ from functools import cached_property
 from django.apps import apps
 from django.db.models import Model
 
+from workspace.bulk_rows import in_pages
 from workspace.errors import Conflict
 from workspace.models import Change, Edit, Project, Record, Role
 
@@ -21,6 +22,7 @@ class LaterWork:
     def __init__(self, project: Project, change: Change) -> None:
         self._project = project
         self._change = change
+        self._lost: set[str] = set()  # what the undo leaves without support
 
     @cached_property
     def _standing(self) -> set[int]:
@@ -40,25 +42,28 @@ class LaterWork:
     @contextmanager
     def protected(self, records: Mapping[str, Mapping[int, Model]]) -> Iterator[None]:
         """Around the undo of these records, by model and id. Refuses if later work was in them or rested on them."""
-        if not self._standing:
-            yield
-            return
         own = [record for by_id in records.values() for record in by_id.values() if isinstance(record, Record)]
         were_live = [record for record in own if not record.archived]
         supported = _supported_by(own)
         yield
+        self._lost = supported - _supported_by(own)
+        if not self._standing:
+            return
         removed = [record for record in were_live if record.archived]
-        resting = self._resting_on(supported - _supported_by(own), records)
+        since = self._resting_on_lost(revision__gt=self._change.revision, revision__lte=self._project.revision)
+        resting = [record for record in since if record.pk not in records.get(record._meta.label_lower, ())]
         if changes := {change for change, edited in self._edits_of([*removed, *resting]) if edited}:
             raise self._refusal("later work would be lost", changes)
 
-    def _resting_on(self, lost: set[str], own: Mapping[str, Collection[int]]) -> Iterable[Record]:
-        for model in apps.get_models() if lost else ():
+    def has_grown_since(self, revision: int) -> bool:
+        """After `protected`: whether anything that the undo would take with it was written after that revision."""
+        return any(self._resting_on_lost(revision__gt=revision))
+
+    def _resting_on_lost(self, **revisions: int) -> Iterator[Record]:
+        for model in apps.get_models() if self._lost else ():
             if issubclass(model, Record):
-                written = own.get(model._meta.label_lower, ())
-                since = model.objects.live().filter(project=self._project, revision__gt=self._change.revision)
-                for record in since.filter(revision__lte=self._project.revision).iterator():
-                    if record.pk not in written and not lost.isdisjoint(record.rests_on()):
+                for record in in_pages(model.objects.live().filter(project=self._project, **revisions)):
+                    if not self._lost.isdisjoint(record.rests_on()):
                         yield record
 
     def _edits_of(self, records: Iterable[Model]) -> Iterable[tuple[int, set[str]]]:

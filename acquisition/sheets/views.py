@@ -66,7 +66,7 @@ def preview(request: SignedInRequest, project: Project | None = None, *, table_i
                 job = services.start_accepting(
                     request.user, pending, shown, choices, name=name, seen=seen, back=request.path
                 )
-                return to_progress(job)
+                return to_progress(request, job)
             return _done(request, services.accept_preview(request.user, shown, name=name, seen=seen, pending=pending))
         except Conflict as conflict:
             refusal = str(conflict)

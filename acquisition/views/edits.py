@@ -14,7 +14,7 @@ from acquisition.models import Action, Cause, Column
 from acquisition.models.queries import live
 from acquisition.services import causes, cells
 from acquisition.views.frame import ExpertRequest, expert_post
-from workspace import changes
+from workspace import undoing
 from workspace.access import View
 from workspace.errors import Conflict
 from workspace.models import Project
@@ -106,5 +106,5 @@ def remove_entry(request: ExpertRequest, project: Project) -> Reply:
 
 @edit
 def undo(request: ExpertRequest, project: Project) -> Reply:
-    changes.undo(request.user, project, checked(RevisionForm(request.POST))["revision"])
+    undoing.undo(request.user, project, checked(RevisionForm(request.POST))["revision"])
     return {}

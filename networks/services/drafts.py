@@ -98,9 +98,15 @@ _SOURCES: WeakValueDictionary[str, Source] = WeakValueDictionary()  # of the dra
 def draft_of(project: Project) -> Draft | None:
     """None while the project has neither knowledge nor a network."""
     projects = Project.objects.filter(pk=project.pk)
-    draft = _read(projects.get())
-    if draft and not projects.filter(revision=draft.revision).exists():
-        with transaction.atomic():  # someone wrote in between, so this time writers wait
+    current = projects.get()
+    start = current.revision
+    draft = _read(current)
+    if not draft or projects.filter(revision=start).exists():
+        return draft
+    # The knowledge is always of one revision. The rest belongs to that too, unless an engineer wrote in between.
+    engineering = (StoredCorrection, ImportedNetwork)
+    if any(model.objects.filter(project=project, revision__gt=start).exists() for model in engineering):
+        with transaction.atomic():  # this time writers wait
             return _read(projects.select_for_update(no_key=True).get())
     return draft
 
@@ -112,7 +118,6 @@ def required_draft(project: Project) -> Draft:
 
 
 def _read(project: Project) -> Draft | None:
-    revision = project.revision
     corrections = tuple(StoredCorrection.objects.live().filter(project=project).select_related("author"))
     origin = imported_network(project) or knowledge_of(project)
     if isinstance(origin, Knowledge) and not origin.causes:
@@ -124,7 +129,7 @@ def _read(project: Project) -> Draft | None:
     )
     texts = [*content, *(each.data for each in corrections)]
     source = Source(digest_of(*texts), origin, with_former_names(project, [each.content for each in corrections]))
-    return Draft(project.pk, revision, _SOURCES.setdefault(source.key, source), corrections)
+    return Draft(project.pk, project.revision, _SOURCES.setdefault(source.key, source), corrections)
 
 
 def imported_network(project: Project) -> ImportedNetwork | None:

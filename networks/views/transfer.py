@@ -36,7 +36,8 @@ def upload(request: SignedInRequest) -> HttpResponse:
                 return preview_upload(request, form.cleaned_data["file"], name=form.cleaned_data["name"])
             if form.is_large:
                 name = form.cleaned_data["name"]
-                return to_progress(start_import(request.user, None, form.content(), form.filename, name, request.path))
+                job = start_import(request.user, None, form.content(), form.filename, name, request.path)
+                return to_progress(request, job)
             model = form.model()
             project = create_project_from(request.user, model, name=form.cleaned_data["name"], filename=form.filename)
             messages.success(request, f"Read {form.filename}: {len(model.network.variables):,} variables.")
@@ -56,7 +57,8 @@ def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
             if form.is_table and not imported:
                 return preview_upload(request, form.cleaned_data["file"], project)
             if form.is_large:
-                return to_progress(start_import(request.user, project, form.content(), form.filename, "", request.path))
+                job = start_import(request.user, project, form.content(), form.filename, "", request.path)
+                return to_progress(request, job)
             result = import_model(request.user, project, form.model(), form.filename)
             _warn(request, result.warnings)
             if result.change is None:

@@ -11,8 +11,8 @@ from acquisition.services.duplicates import merge
 from acquisition.services.reading import knowledge_of
 from tests.acquisition.samples import outline_of, picture, table_of
 from tests.fixtures.people import client_of
-from workspace.changes import undo
 from workspace.errors import Conflict, InputError, TooLarge
+from workspace.undoing import undo
 
 EDITS = {
     "add": lambda *who: causes.add_cause(*who, "electrics", "Blown fuse", "battery"),

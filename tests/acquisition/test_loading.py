@@ -10,8 +10,8 @@ from acquisition.services.loading import create_from_knowledge, load_knowledge
 from acquisition.services.numbers import answer_number, settle_number
 from acquisition.services.reading import has_knowledge, knowledge_of
 from tests.acquisition.samples import learn
-from workspace.changes import undo
 from workspace.errors import Conflict, Forbidden, InputError
+from workspace.undoing import undo
 
 MORE = {
     "causes": [

@@ -13,8 +13,8 @@ from acquisition.services.observations import edit_observation
 from acquisition.services.reading import knowledge_of
 from tests.acquisition.samples import learn
 from tests.fixtures.people import client_of
-from workspace.changes import undo
 from workspace.errors import Forbidden, InputError, NotFound
+from workspace.undoing import undo
 
 CLICKS, LIGHTS = Slot("strength", "starter", "click"), Slot("strength", "battery", "lights")
 

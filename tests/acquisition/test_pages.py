@@ -14,7 +14,7 @@ from acquisition.services.reading import knowledge_of
 from benchmarks.plants import plant
 from tests.acquisition.samples import outline_of, table_of
 from tests.fixtures.people import client_of
-from workspace.changes import undo
+from workspace.undoing import undo
 
 FAULT = "line0_machine0_fault0"
 QUERIES = {

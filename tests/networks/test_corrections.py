@@ -6,8 +6,8 @@ from networks.services.corrections import add_correction, edit_correction, remov
 from networks.services.drafts import draft_of
 from networks.translation.corrections import KINDS
 from tests.networks.samples import at, network_of
-from workspace.changes import undo
 from workspace.errors import Conflict, Forbidden, InputError
+from workspace.undoing import undo
 
 ARC = {"kind": "add_arc", "parent": "seal", "child": "rattle", "reason": "It squeals."}
 

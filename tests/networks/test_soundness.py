@@ -12,8 +12,8 @@ from networks.services.versions import MODELS, model_of
 from tests.consulting.samples import example
 from tests.knowledge.samples import action, cause, knowledge
 from tests.networks.samples import network_of, project_of
-from workspace.changes import undo
 from workspace.errors import Conflict, TooLarge
+from workspace.undoing import undo
 
 ARC = {"kind": "add_arc", "parent": "seal", "child": "rattle", "reason": "It squeals."}
 

@@ -13,9 +13,9 @@ from tests.consulting.samples import PUMP, SWITCH, example, pump_model
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of
 from tests.networks.samples import at, network_of, project_of
-from workspace.changes import undo
 from workspace.errors import Forbidden, InputError
 from workspace.models import Job, Project
+from workspace.undoing import undo
 
 DROP = {"kind": "drop_arc", "parent": "seal", "child": "puddle", "reason": "It is a dry seal."}
 NO_TABLE = b'node a { states = ("x" "y"); } node b { states = ("x" "y"); } potential (a) {} potential (b | a) {}'

@@ -6,8 +6,8 @@ from consultation.testing import proposals
 from networks.services.drafts import draft_of
 from tests.fixtures.jobs import run_jobs
 from tests.publishing.outcomes import TRUE_RATE, record_outcomes
-from workspace.changes import undo
 from workspace.errors import Forbidden, InputError
+from workspace.undoing import undo
 
 SEAL = "base:seal"
 

@@ -14,9 +14,9 @@ from tests.fixtures.browser import look
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of, enrol
 from tests.tables.samples import FMEA, MANUAL, MATRIX, Offline, as_csv, as_workbook, items, paths, read
-from workspace.changes import undo
 from workspace.errors import Forbidden
 from workspace.models import Project
+from workspace.undoing import undo
 
 NEW = "/projects/new/table/"
 

@@ -7,16 +7,19 @@ import pytest
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Cause
 from acquisition.services.causes import add_cause, delete_cause, edit_cause
-from acquisition.services.loading import create_from_knowledge, store_knowledge
+from acquisition.services.comments import add_comment
+from acquisition.services.loading import create_from_knowledge, load_knowledge, store_knowledge
 from acquisition.services.numbers import settle_number
 from acquisition.services.reading import knowledge_of
 from benchmarks.plants import plant
-from tests.fixtures.people import enrol
+from tests.fixtures.jobs import run_jobs
+from tests.fixtures.people import client_of, enrol
 from workspace import bulk_rows
 from workspace.changes import changing
 from workspace.errors import Conflict
 from workspace.models import Role
-from workspace.prepared_changes import make_prepared_change
+from workspace.prepared_changes import Progress, make_prepared_change
+from workspace.undoing import undo
 
 FAULT = "line0_machine0_fault0"
 
@@ -137,3 +140,29 @@ def test_a_reading_that_a_write_interrupts_is_of_one_revision(cast, project, mon
     during = knowledge_of(type(project)(pk=project.pk))
     assert during == knowledge_of(project)
     assert FAULT not in causes_of(project)
+
+
+def test_an_undo_does_not_take_along_what_a_colleague_adds_while_it_is_planned(cast, project):
+    add_cause(cast.expert, project, "plant", "Flood")
+    writes = [lambda: add_comment(cast.second_expert, project, "flood", "name", "Seen twice")]
+
+    class Interrupting(Progress):
+        def report(self, fraction):
+            if writes and fraction >= 0.9:
+                writes.pop()()
+
+    with pytest.raises(Conflict, match="later work would be lost"):
+        undo(cast.expert, project, project.revision, Interrupting())
+    assert "flood" in causes_of(project)
+
+
+def test_a_large_undo_runs_in_the_background_and_once(cast, project, monkeypatch):
+    monkeypatch.setattr("workspace.undoing.MAX_RECORDS_IN_A_REQUEST", 10)
+    change = load_knowledge(cast.expert, project, plant(12, seed=1), "Replaced", replace=True)
+    expert = client_of(cast.expert)
+    first, second = (expert.post(f"/projects/{project.pk}/history/{change.revision}/undo/").url for _ in range(2))
+    assert first == second
+    assert "<progress" in expert.get(first).text
+    run_jobs()
+    assert "Undid: Replaced" in expert.get(first).text
+    assert knowledge_of(project) == plant(12)

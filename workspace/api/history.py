@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any
 
-from workspace import changes, models
+from workspace import models, undoing
 from workspace.access import one
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Page, Paging, Shown
@@ -48,5 +48,5 @@ class UndoView(Endpoint):
 
         This is a new change, which can be undone in turn. It needs the role that the first one needed.
         """
-        change = changes.undo(self.actor, self.project, revision)
+        change = undoing.undo(self.actor, self.project, revision)
         return Undone(change=change and shown(change))

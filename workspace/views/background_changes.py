@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from workspace import jobs
@@ -11,8 +12,9 @@ from workspace.models import Job, Role
 from workspace.pages import is_fragment
 
 
-def to_progress(job: Job) -> HttpResponse:
-    return redirect("workspace:background_change", job.pk)
+def to_progress(request: SignedInRequest, job: Job) -> HttpResponse:
+    address = reverse("workspace:background_change", args=[job.pk])
+    return HttpResponse(headers={"HX-Redirect": address}) if is_fragment(request) else redirect(address)
 
 
 @require_http_methods(["GET", "POST"])
@@ -24,7 +26,7 @@ def follow(request: SignedInRequest, job_id: UUID) -> HttpResponse:
     if is_fragment(request) and (job.finished or request.method == "POST"):
         return HttpResponse(headers={"HX-Refresh": "true"})
     if request.method == "POST":
-        return to_progress(job)
+        return to_progress(request, job)
     if is_fragment(request):
         return render(request, "workspace/job_progress.html", {"job": job, "address": request.path})
     outcome = job.result or {}

@@ -3,15 +3,17 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from workspace import changes
+from workspace import undoing
 from workspace.access import SignedInRequest, one, project_view
 from workspace.edits import described, edits_of
 from workspace.errors import Conflict, InputError
 from workspace.models import Change, Project, Role
 from workspace.pages import is_fragment
+from workspace.views.background_changes import to_progress
 
 SHOWN_EDITS = 30
 
@@ -39,12 +41,14 @@ def change(request: SignedInRequest, project: Project, revision: int) -> HttpRes
 @project_view(Role.EXPERT)
 def undo(request: SignedInRequest, project: Project, revision: int) -> HttpResponse:
     """Goes back to `next` if that is given, and otherwise to the history."""
+    back = request.POST.get("next", "")
+    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
+        back = reverse("workspace:history", args=[project.pk])
     try:
-        messages.success(request, str(changes.undo(request.user, project, revision) or "It was already as before."))
+        job = undoing.start_undo_if_large(request.user, project, revision, back)
+        if job:
+            return to_progress(request, job)
+        messages.success(request, str(undoing.undo(request.user, project, revision) or "It was already as before."))
     except (Conflict, InputError) as error:
         messages.error(request, str(error))
-    if is_fragment(request):
-        return HttpResponse(headers={"HX-Refresh": "true"})
-    back = request.POST.get("next", "")
-    local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back) if local else redirect("workspace:history", project.pk)
+    return HttpResponse(headers={"HX-Refresh": "true"}) if is_fragment(request) else redirect(back)
