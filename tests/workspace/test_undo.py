@@ -10,8 +10,8 @@ from acquisition.services.reading import knowledge_of
 from tests.consulting.samples import PUMP
 from tests.fixtures.people import enrol
 from tests.routes.world import picture
-from workspace.changes import undo
 from workspace.errors import Conflict
+from workspace.undoing import undo
 
 FROST = {
     "causes": [{"id": "down", "name": "Pump is down"}, {"id": "frost", "name": "Frost", "parent": "down"}],
