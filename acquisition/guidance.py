@@ -127,10 +127,17 @@ def waiting_for(person: User, project: Project, draft: Draft, gaps: Sequence[Gap
         note = f"{count:,} thing{pluralize(count)} missing" if count else "Nothing is missing"
         address = _url(project, "missing" if count else "table", under=branch)
         waiting.append(Pointer(f"“{analysis.names[branch]}” is assigned to you", address, note))
-    for row in ProposedRow.objects.filter(project=project, archived=False).order_by("pk"):
-        text = f"An end user found a cause that is not listed: “{shortened(row.description, QUOTED)}”"
-        waiting.append(Pointer(text, _url(project, "proposed_row", row.pk)))
-    return waiting
+    return [*waiting, *from_end_users(project)]
+
+
+def from_end_users(project: Project) -> list[Pointer]:
+    return [
+        Pointer(
+            f"An end user said what it really was: “{shortened(row.description, QUOTED)}”",
+            _url(project, "proposed_row", row.pk),
+        )
+        for row in ProposedRow.objects.filter(project=project, archived=False).order_by("pk")
+    ]
 
 
 def _disagreements(project: Project, draft: Draft) -> list[Pointer]:

@@ -69,7 +69,9 @@ def _without_causes(request: ExpertRequest, project: Project) -> HttpResponse:
     form = ProblemForm(posted(request))
     if went_through(form, partial(causes.state_problem, request.user, project)):
         return redirect(request.path)
-    return show(request, project, "no_causes", form=form, had_causes=Cause.objects.filter(project=project).exists())
+    had_causes = Cause.objects.filter(project=project).exists()
+    waiting = Paginator(guidance.from_end_users(project), SHOWN).get_page(request.GET.get("page"))
+    return show(request, project, "no_causes", form=form, had_causes=had_causes, waiting=waiting)
 
 
 @knowledge_page
@@ -97,12 +99,14 @@ def tell_apart(request: ExpertRequest, project: Project, key: str) -> HttpRespon
     return show(request, project, "tell_apart", form=form, signs=signs)
 
 
-@knowledge_page
+@expert_view
 def proposed_row(request: ExpertRequest, project: Project, row_id: int) -> HttpResponse:
     row = one(ProposedRow.objects.filter(project=project, archived=False), pk=row_id)
     if "decline" in request.POST:
         proposals.decline_row(request.user, project, row_id)
         return done(request, project, _overview(project))
+    if not has_knowledge(project):  # there is no table to add it to
+        return show(request, project, "proposed_row", row=row)
     analysis = draft_of(project).analysis
     tree, names = analysis.hierarchy, analysis.names
     headings = {

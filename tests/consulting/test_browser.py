@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from consultation.consulting.models import Consultation, Event
 from consultation.publishing.services import set_public
-from tests.consulting.driving import answer_as_normal, notice, tap
+from tests.consulting.driving import Session, answer_as_normal, notice, tap
 from tests.fixtures.browser import look
 from tests.fixtures.jobs import run_jobs, wait_until
 from workspace.models import Job
@@ -253,6 +253,17 @@ def test_a_slow_step_and_slow_reasons_arrive_by_themselves(begin, pump, monkeypa
     look(page, "report-waiting")
     run_jobs()
     expect(page.locator(".reasons")).to_contain_text("Panel is dark")
+
+
+def test_a_description_reaches_the_experts_of_a_guide_with_no_table(open_page, cast, cardiac):
+    Session.start(cast.end_user, cardiac).do("outcome", causes=("M=true",), description="A torn aorta too")
+    page = open_page(cast.expert, f"/projects/{cardiac.pk}/overview/")
+    look(page, "described")
+    page.get_by_role("link", name="A torn aorta too").click()
+    look(page, "description")
+    page.get_by_role("button", name="Mark as read").click()
+    expect(page.locator("h1")).to_have_text(cardiac.name)
+    expect(page.get_by_text("Waiting for you")).to_have_count(0)
 
 
 def test_a_skipped_question_can_be_answered_from_the_ending(begin, cardiac):
