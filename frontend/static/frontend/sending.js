@@ -113,18 +113,26 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
 
 const unsavedNotices = new WeakMap();
 
-function showUnsaved({ elt, triggeringEvent }, reason) {
+// A live update may have replaced the button that was pressed.
+function submitAgain(form, pressed) {
+  const isSame = (button) => button.type === "submit" && button.name === pressed.name && button.value === pressed.value;
+  const button = pressed && [...form.elements].find(isSame);
+  if (button || !pressed) form.requestSubmit(button);
+  else unsavedNotices.get(form).remove();
+}
+
+function showUnsaved({ elt, triggeringEvent }, message) {
   const notice = document.createElement("p");
   notice.className = "notice danger unsaved row spread";
   notice.setAttribute("role", "alert");
   const words = notice.appendChild(document.createElement("span"));
-  words.textContent = `Not saved. ${reason}`;
+  words.textContent = message;
   const retry = notice.appendChild(document.createElement("button"));
   retry.type = "button";
   retry.className = "small";
   retry.textContent = "Try again";
   retry.addEventListener("click", () => {
-    if (triggeringEvent?.type === "submit") elt.requestSubmit(triggeringEvent.submitter);
+    if (triggeringEvent?.type === "submit") submitAgain(elt, triggeringEvent.submitter);
     else htmx.trigger(elt, triggeringEvent?.type ?? "submit");
   });
   unsavedNotices.set(elt, notice);
@@ -138,7 +146,9 @@ function showFailure({ detail }) {
   const isText = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   const refusal = isText ? xhr.responseText : "The server could not do that.";
   const reason = xhr.status ? refusal : "The server cannot be reached.";
-  if (requestConfig.verb !== "get" && requestConfig.elt.isConnected) showUnsaved(requestConfig, reason);
+  const wasRefused = xhr.status >= 400 && xhr.status < 500 && !xhr.getResponseHeader("Retry-After");
+  const verdict = wasRefused ? "Not saved." : "This may not be saved."; // perhaps only the reply was lost
+  if (requestConfig.verb !== "get" && requestConfig.elt.isConnected) showUnsaved(requestConfig, `${verdict} ${reason}`);
   else showToast(reason);
 }
 
