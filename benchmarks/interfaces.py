@@ -167,13 +167,19 @@ def consulting_pages(timed: Stopwatch, site: Site, case: Case, first: str = "") 
 
 
 def through_pages(timed: Stopwatch, case: Case, owner: Any) -> Any:
+    from tests.fixtures.jobs import run_jobs
     from workspace.models import Project
 
     site = Site(owner=owner)
     site.get("/account/")
     timed("Yardstick: the account page", site.get, "/account/", repeats=10)
-    with case.path.open("rb") as file:
-        assert timed("Upload a knowledge file", site.post, "projects/upload/", {"file": file}).status_code == 302
+
+    def upload() -> None:
+        with case.path.open("rb") as file:
+            assert site.post("projects/upload/", {"file": file}).status_code == 302
+        run_jobs()  # a large file is left to a worker
+
+    timed("Upload a knowledge file", upload)
     site = Site(project := Project.objects.latest("pk"), owner)
     for visit in (expert_pages, engineer_pages):
         visit(timed, site, case)
