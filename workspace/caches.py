@@ -52,6 +52,12 @@ class ByteCache(Generic[Item]):
             while self._items and self._items.currsize + size > self.limit:
                 self._items.popitem()
 
+    def drop_where(self, is_needless: Callable[[Any], bool]) -> None:
+        """`is_needless` is given each key."""
+        with self._lock:
+            for key in list(filter(is_needless, self._items)):
+                del self._items[key]
+
     def clear(self) -> None:
         with self._lock:
             self._items.clear()

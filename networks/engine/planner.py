@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -76,6 +77,13 @@ PLANS: ByteCache[ReadyPlan] = ByteCache(PLAN_CACHE_BYTES, _bytes_of)
 # Apart from the plans, so that a large plan evicts no verdict.
 _SHAPES: ByteCache[Layout | Unfit] = ByteCache(LAYOUT_CACHE_BYTES, _bytes_of)
 _serials = count()
+_planners: WeakValueDictionary[int, "Planner"] = WeakValueDictionary()  # those in use, by serial
+
+
+def _drop_orphans() -> None:
+    """Each edit of a draft makes a new planner, and nobody can ask for the plans of one that is gone."""
+    for cache in (PLANS, _SHAPES):
+        cache.drop_where(lambda key: key[0] not in _planners)
 
 
 def _price(candidate: Candidate) -> float:
@@ -89,6 +97,8 @@ class Planner:
 
     def __init__(self, encoding: Encoding) -> None:
         self.encoding, self._serial = encoding, next(_serials)
+        _planners[self._serial] = self
+        _drop_orphans()
         self._resident: ReadyPlan | None = None
         factors = encoding.factors
         self._optional = encoding.childless & (factors.lowest != TABLE) & (encoding.sizes > 1)

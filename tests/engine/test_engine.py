@@ -1,5 +1,6 @@
 """The engine at its edges: extreme numbers, odd shapes, bad input, threads and restarts."""
 
+import gc
 import math
 import random
 import subprocess
@@ -186,6 +187,18 @@ def test_only_a_new_abnormal_finding_needs_a_new_plan(monkeypatch):
     engine.beliefs({"noise": "yes", ROOT: "yes"})
     monkeypatch.delattr(planner, "lay_out")
     assert engine.beliefs({"noise": "yes", "heat": "no", "humid": "yes", ROOT: "yes"}).exact
+
+
+def test_the_plans_of_an_engine_that_is_gone_are_dropped(monkeypatch):
+    monkeypatch.setattr(planner, "PLANS", ByteCache(1 << 20, lambda plan: plan.nbytes))
+    kept = Engine(network_of(COIN, COPY))
+    kept.beliefs({})
+    one_plan = planner.PLANS.used
+    Engine(kept.network).beliefs({})
+    assert planner.PLANS.used == 2 * one_plan
+    gc.collect()
+    Engine(kept.network)
+    assert planner.PLANS.used == one_plan
 
 
 RESTART = """
