@@ -42,6 +42,8 @@ class StoredCorrection(Record):
     data = models.TextField()  # see networks.translation.corrections
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
 
+    shown_fields = ("author_id",)
+
     class Meta:
         ordering = ["pk"]
         verbose_name = "correction"
@@ -52,6 +54,10 @@ class StoredCorrection(Record):
     @property
     def content(self) -> dict[str, Any]:
         return json.loads(self.data)
+
+    def title(self) -> str:
+        """The change's summary says what it does."""
+        return self.content["reason"]
 
     @classmethod
     def verify(cls, project: Project, touched: Sequence[tuple[Self, set[str]]]) -> None:

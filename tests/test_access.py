@@ -90,7 +90,7 @@ def test_each_route_admits_exactly_those_whom_the_table_names(cast, app):
     def send(row, method, person):
         return visiting.send(method, address_of(row, things, person.name), person.headers, filled(row.data, things))
 
-    for row in (row for row in TABLE if row.name.startswith(f"{app}:")):
+    for row in (row for row in TABLE if row.name.partition(":")[0] == app):
         for method in row.methods:
             for person in people:
                 if fault := fault_in(send(row, method, person), method, refusals_due(row, person)):

@@ -43,9 +43,12 @@ def described(edit: Edit) -> DescribedEdit:
     if record is None:
         return DescribedEdit(event, kind, "", "", [])
     labels = {field.attname: str(field.verbose_name) for field in model._meta.concrete_fields}
-    shown = [name for name in edit.before if name in getattr(model, "shown_fields", ())]
+    before, after = edit.before, edit.after
+    if isinstance(record, Record):
+        before, after = record.as_shown(before), record.as_shown(after)
+    shown = [name for name in before if name in getattr(model, "shown_fields", ())]
     fields = [
-        EditedField(labels[name], _in_words(record, name, edit.before[name]), _in_words(record, name, edit.after[name]))
+        EditedField(labels[name], _in_words(record, name, before[name]), _in_words(record, name, after[name]))
         for name in shown
     ]
     title = record.title() if isinstance(record, Record) else str(record)
@@ -57,7 +60,7 @@ def _in_words(record: Model, name: str, value: Any) -> str:
     if value in (None, ""):
         return ""
     if field.related_model:
-        return str(field.related_model._default_manager.filter(pk=value).first() or "")  # type: ignore[union-attr]
+        return str(field.related_model._default_manager.filter(pk=value).first() or "")
     if field.choices:
         return str(dict(field.flatchoices).get(value, value))
     if isinstance(value, bool):

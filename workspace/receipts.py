@@ -128,6 +128,7 @@ def content_digest(method: str, address: str, body: bytes, files: MultiValueDict
     parts = [method, address, sha256(body).hexdigest()]
     for field, uploads in files.lists():
         for upload in uploads:
-            parts += [field, upload.name or "", file_digest(upload.file, "sha256").hexdigest()]  # type: ignore[arg-type]
+            digest = file_digest(upload.file, "sha256")  # type: ignore[call-overload]
+            parts += [field, upload.name or "", digest.hexdigest()]
             upload.seek(0)
     return sha256(json.dumps(parts).encode()).hexdigest()

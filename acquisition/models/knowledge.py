@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from importlib import import_module
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
@@ -88,7 +88,7 @@ class Observation(Named):
     photo = models.TextField(blank=True)  # the name of a Photo
     opposite = models.CharField(max_length=MAX_ID_LENGTH, blank=True)
 
-    shown_fields = ("name", "states", "state_labels", "question", "help", "safety", "photo", "opposite")
+    shown_fields = ("name", "state_labels", "question", "help", "safety", "photo", "opposite")
 
     @property
     def labels(self) -> list[str]:
@@ -99,6 +99,12 @@ class Observation(Named):
 
     def rests_on(self) -> Collection[str]:
         return [f"item {self.opposite}"]
+
+    def as_shown(self, values: dict[str, Any]) -> dict[str, Any]:
+        if values.keys().isdisjoint({"states", "state_labels"}):
+            return values
+        labels = values.get("state_labels", self.state_labels) or values.get("states", self.states)
+        return values | {"state_labels": labels}
 
     def value_in_words(self, field: str, value: str) -> str:
         if field == "opposite":

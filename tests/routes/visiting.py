@@ -34,7 +34,7 @@ def routes():
             if isinstance(each, URLResolver):
                 yield from walk(each.url_patterns, each.namespace or namespace, own)
             else:
-                yield f"{namespace}:{each.name or each.pattern}", own
+                yield f"{namespace}:{each.name or each.pattern}".removeprefix(":"), own
 
     return dict(walk(get_resolver().url_patterns, "", []))
 

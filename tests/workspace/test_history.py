@@ -65,3 +65,9 @@ def test_no_change_of_any_kind_shows_an_id(cast):
     for revision in project.changes.values_list("revision", flat=True):
         for page in page_of(cast.owner, project, revision).context["page"].paginator.page_range:
             assert "id_" not in words_on(page_of(cast.owner, project, revision, page))
+
+
+def test_an_observations_answers_are_shown_as_they_are_worded(cast, project):
+    observations.edit_observation(cast.expert, project, "id_puddle", labels=["Dry", "A few drops", "A pool"])
+    (field,) = page_of(cast.expert, project).context["edits"][0].fields
+    assert (field.label, field.before, field.after) == ("answers", "no, yes", "Dry, A few drops, A pool")

@@ -1,5 +1,5 @@
 from collections.abc import Collection, Sequence
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
 from django.utils import timezone
@@ -42,6 +42,10 @@ class Record(models.Model):
     def title(self) -> str:
         """What tells it from others of its kind on a change's page, in names and never in ids."""
         return getattr(self, "name", "")
+
+    def as_shown(self, values: dict[str, Any]) -> dict[str, Any]:
+        """One side of an edit, with the fields that users know as one thing put together."""
+        return values
 
     def value_in_words(self, field: str, value: str) -> str:
         return str(value)
