@@ -28,7 +28,11 @@ def count_entries(knowledge: Knowledge) -> int:
     return sum(map(len, (knowledge.causes, knowledge.observations, knowledge.links, knowledge.actions)))
 
 
-@kept_until_changed(lambda draft: BYTES_AN_ENTRY * count_entries(draft.analysis.knowledge))
+def _bytes_of(draft: Draft) -> int:
+    return BYTES_AN_ENTRY * count_entries(draft.analysis.knowledge)
+
+
+@kept_until_changed(_bytes_of)
 @collector_paused()
 def draft_of(project: Project) -> Draft:
     knowledge, opinions = knowledge_and_opinions(Project(pk=project.pk))

@@ -1,4 +1,5 @@
 import lzma
+from typing import Any
 
 from django.apps.registry import Apps
 from django.db import migrations, models
@@ -6,7 +7,8 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
 def compress(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    versions = apps.get_model("networks", "Version").objects.using(schema_editor.connection.alias)
+    model: Any = apps.get_model("networks", "Version")
+    versions = model.objects.using(schema_editor.connection.alias)
     for version_id in list(versions.values_list("pk", flat=True)):  # one at a time, as each may be many megabytes
         version = versions.filter(pk=version_id)
         text = version.values_list("data", flat=True).get()

@@ -94,7 +94,11 @@ def digest_of(*texts: str) -> str:
 _SOURCES: WeakValueDictionary[str, Source] = WeakValueDictionary()  # of the drafts in memory, by key
 
 
-@kept_until_changed(lambda draft: draft.source.size if draft else 0)
+def _bytes_of(draft: Draft | None) -> int:
+    return draft.source.size if draft else 0
+
+
+@kept_until_changed(_bytes_of)
 def draft_of(project: Project) -> Draft | None:
     """None while the project has neither knowledge nor a network."""
     projects = Project.objects.filter(pk=project.pk)
