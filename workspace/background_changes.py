@@ -42,15 +42,18 @@ def changes_started_by(actor: User) -> QuerySet[Job]:
 def make_change(monitor: Callable[[float], bool], **order: Any) -> None:
     actor = one(User.objects.filter(is_active=True), pk=order["actor_id"])
     project = project_for(actor, order["project_id"], Role.EXPERT) if order["project_id"] else None
-    progress = _JobProgress(monitor, jobs.find(project, TASK, order))
+    job = jobs.find(project, TASK, order)
+    if job is None:  # it has been cancelled
+        return
+    progress = _JobProgress(monitor, job)
     progress.report(0.05)
     CHANGE_STEPS.function_named(order["step"])(actor, project, progress, **order["arguments"])
 
 
 class _JobProgress(Progress):
-    def __init__(self, monitor: Callable[[float], bool], job: Job | None) -> None:
+    def __init__(self, monitor: Callable[[float], bool], job: Job) -> None:
         self._monitor = monitor
-        self._running = Job.objects.filter(pk=job.pk if job else None, state=Job.State.RUNNING)
+        self._running = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING)
         self._warnings: list[str] = []
 
     def report(self, fraction: float) -> None:

@@ -32,6 +32,7 @@ def follow(request: SignedInRequest, job_id: UUID) -> HttpResponse:
     outcome = job.result or {}
     project_id = outcome.get("project", job.project_id)
     project = project_for(request.user, project_id, Role.EXPERT) if project_id else None
-    changes = project.changes.filter(role__lte=project.role, revision=outcome.get("change")) if project else None
-    context = {"job": job, "project": project, "change": changes.first() if changes is not None else None}
+    revision = outcome.get("change")
+    change = project.changes.filter(role__lte=project.role, revision=revision).first() if project and revision else None
+    context = {"job": job, "project": project, "change": change}
     return render(request, "workspace/background_change.html", context)

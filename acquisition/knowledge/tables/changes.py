@@ -1,6 +1,6 @@
 """What an import would do to a project, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from acquisition.knowledge.merging import given_numbers
 from acquisition.knowledge.schema import Action, Knowledge, Observation
@@ -38,15 +38,14 @@ def changes_between(before: Knowledge, after: Knowledge) -> dict[str, list[str]]
 
 def renamings_between(before: Knowledge, after: Knowledge) -> list[str]:
     """Of observations and actions. A person who meant to put something else in their place has to know."""
-    said = []
-    for old_entries, new_entries in ((before.observations, after.observations), (before.actions, after.actions)):
-        names = {entry.id: entry.name for entry in new_entries}
-        said += [
-            f"“{old.name}” is renamed “{names[old.id]}”, and keeps its notes and numbers."
-            for old in old_entries
-            if names.get(old.id, old.name) != old.name
-        ]
-    return said
+    return [*_renamings(before.observations, after.observations), *_renamings(before.actions, after.actions)]
+
+
+def _renamings(before: Iterable[Observation | Action], after: Iterable[Observation | Action]) -> Iterator[str]:
+    names = {entry.id: entry.name for entry in after}
+    for old in before:
+        if names.get(old.id, old.name) != old.name:
+            yield f"“{old.name}” is renamed “{names[old.id]}”, and keeps its notes and numbers."
 
 
 def losses_between(before: Knowledge, after: Knowledge) -> list[str]:
