@@ -110,11 +110,14 @@ class Wording:
         if self.analysis is None:
             return dict.fromkeys(self.guide.differential.suspects.diagnoses, "")
         tree, names = self.analysis.hierarchy, self.analysis.names
-        return {
+        listed = {
             id_: names[parent]
             for id_ in tree.order
             if (parent := tree.parent[id_]) and (tree.is_leaf(id_) or tree.marks[id_] != "abstract")
         }
+        states = self.guide.differential.suspects.states
+        variables = self.guide.model.network.variables
+        return listed | {id_: "" for id_, (name, _) in states.items() if name in variables and variables[name].added}
 
     def lineage(self, cause: str | None) -> list[str]:
         """The cause and the headings above it, nearest first."""

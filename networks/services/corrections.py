@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from acquisition.knowledge.wording import quoted_list
 from networks.diagnostic_model import Model
 from networks.engine.network import Decision, Variable
 from networks.evidence import settable
@@ -62,12 +63,14 @@ def remove_correction(actor: User, project: Project, correction_id: int) -> None
         batch.archive(stored)
 
 
-def merge_corrections(batch: Batch, actor: User, model: Model) -> None:
+def merge_corrections(batch: Batch, actor: User, model: Model, *, into_empty: bool) -> None:
     """Those of a knowledge file. One about the same thing as a stored one is an edit of it, and takes its place."""
     stored = list(StoredCorrection.objects.live().filter(project=batch.project))
     present = following_renamed_groups([parse_correction(each.content) for each in stored], model.network)
     incoming = [outcome.correction for outcome in model.corrections]
     pairs = counterparts(incoming, present)
+    if not into_empty:
+        _refuse_unclear_arcs(model, {position: present[place] for position, place in pairs.items()})
     waiting: list[StoredCorrection] = []
     ahead_of: dict[int, list[StoredCorrection]] = {}
     for position, correction in enumerate(incoming):
@@ -88,6 +91,14 @@ def merge_corrections(batch: Batch, actor: User, model: Model) -> None:
         remade += [*ahead_of.get(place, ()), StoredCorrection(data=each.data, author_id=each.author_id)]
     batch.archive(*stored[first:])
     batch.create_all([*remade, *waiting])
+
+
+def _refuse_unclear_arcs(model: Model, stored: Mapping[int, Correction]) -> None:
+    """Unless the project has them so already. `stored` holds its wordings of the file's corrections, by position."""
+    for position, advice in _unclear_arcs(model).items():
+        former = stored.get(position)
+        if not isinstance(former, GateArc) or former.when:
+            raise InputError(advice, place=f"correction {position + 1}")
 
 
 def table_correction(draft: Draft, node: str) -> StoredCorrection | None:
@@ -136,7 +147,29 @@ def _acting(correction: GateArc, model: Model, former: Correction | None) -> tup
         return former.when
     from_experts = is_from_experts(model, parent)
     acting = correction.when or suggested_acting(parent, from_experts=from_experts)
-    return None if not acting or (from_experts and set(acting) == set(acting_by_position(parent))) else acting
+    if not acting:
+        raise InputError(_which_states_act(model, correction, parent), field="when")
+    return None if from_experts and set(acting) == set(acting_by_position(parent)) else acting
+
+
+def _unclear_arcs(model: Model) -> dict[int, str]:
+    """By position, the corrections whose acting states only their order tells, each with what to do about it."""
+    unclear = {}
+    for position, outcome in enumerate(model.corrections):
+        correction = outcome.correction
+        if not isinstance(correction, GateArc) or correction.when or outcome.problem:
+            continue
+        parent = settable(model.network, correction.new_arc[0])
+        if parent is None or not is_gate(model.network, correction.new_arc[1]):
+            continue
+        if suggested_acting(parent, from_experts=is_from_experts(model, parent)) != acting_by_position(parent):
+            unclear[position] = _which_states_act(model, correction, parent)
+    return unclear
+
+
+def _which_states_act(model: Model, correction: GateArc, parent: Variable | Decision) -> str:
+    source, target = (model.labels.get(id_, id_) for id_ in correction.new_arc)
+    return f"Say in “when” which states of “{source}” act on “{target}”. Its states are {quoted_list(parent.states)}."
 
 
 def is_from_experts(model: Model, node: Variable | Decision) -> bool:

@@ -114,9 +114,10 @@ def _store(
     elif imported_network(batch.project):
         raise InputError("This project is an imported network, so knowledge cannot be merged in. Start a new project.")
     else:
+        into_empty = not has_knowledge(batch.project)
         store_knowledge(batch, actor, model.knowledge)
         if engineering:
-            merge_corrections(batch, actor, model)
+            merge_corrections(batch, actor, model, into_empty=into_empty)
             if settings is None and model.knowledge.guide and model.knowledge.guide != stored_settings(batch.project):
                 settings = model.knowledge.guide
     if settings is not None:

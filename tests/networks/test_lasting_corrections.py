@@ -5,14 +5,16 @@ import json
 import pytest
 
 from acquisition.services import actions, cells, observations
+from networks.diagnostic_model import Model
 from networks.model_files import read_model
 from networks.models import StoredCorrection
 from networks.services.corrections import add_correction, edit_correction
 from networks.services.drafts import draft_of
-from networks.services.transfer import export_file, import_model
+from networks.services.transfer import create_project_from, export_file, import_model
 from tests.networks.samples import CLINIC, at, network_of, project_of
 from tests.networks.test_corrections import submit
 from workspace.changes import changing
+from workspace.errors import InputError
 from workspace.models import Role
 
 BIOPSY = {"kind": "add_variable", "id": "biopsy", "label": "Biopsy", "probabilities": [0.99, 0.01], "reason": "New"}
@@ -70,6 +72,28 @@ def test_a_stored_arc_that_names_no_state_keeps_its_meaning(cast, engineer, clin
     stored = edit_correction(cast.engineer, clinic, stored.pk, ARC | {"reason": "Reworded"})
     assert submit(engineer, clinic, f"corrections/{stored.pk}/", seen=stored.revision).status_code == 302
     assert cancer_after_biopsy(clinic) == before
+
+
+def test_an_arc_from_states_that_tell_nothing_must_say_which_act(cast):
+    project = project_of(cast, read_model(CLINIC.replace(b"yes", b"left").replace(b"no", b"right"), "clinic.bif"))
+    add_correction(cast.engineer, project, BIOPSY)
+    with pytest.raises(InputError, match="which states of “cancer” act on “Biopsy”") as refusal:
+        add_correction(cast.engineer, project, ARC)
+    assert refusal.value.field == "when"
+    add_correction(cast.engineer, project, ARC | {"when": ["left"]})
+    assert draft_of(project).model.beliefs({"biopsy": "yes"})["cancer"]["left"] > 0.8
+
+
+def test_a_file_with_an_unclear_arc_starts_a_project_but_is_not_merged_into_another(cast, pump):
+    frost = {"kind": "add_variable", "id": "frost", "label": "Frost", "states": ["yes", "no"], "reason": "Winter"}
+    arc = {"kind": "add_arc", "parent": "frost", "child": "puddle", "reason": "It cracks."}
+    model = Model.from_knowledge(draft_of(pump).model.knowledge.model_copy(update={"corrections": (frost, arc)}))
+    with pytest.raises(InputError, match="correction 2: Say in “when” which states of “Frost” act"):
+        import_model(cast.engineer, pump, model, "pump.json")
+    assert not draft_of(pump).corrections
+    project = create_project_from(cast.engineer, model)
+    assert draft_of(project).model.beliefs({"frost": "no"}) == model.beliefs({"frost": "no"})
+    assert import_model(cast.engineer, project, model, "pump.json").change is None
 
 
 def rename_group(cast, project, old, new):

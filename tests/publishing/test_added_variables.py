@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.plants import plant
 from consultation.control.guide import Guide
+from consultation.control.wording import Wording
 from consultation.testing.regression import judge
 from networks.diagnostic_model import Model
 from networks.model_files import read_model
@@ -45,3 +46,13 @@ def test_a_consultation_ends_at_an_added_diagnosis(cast):
     session = Session.start(cast.end_user, published(cast, model))
     session.run(sign="yes")
     assert "Frost" in client_of(cast.end_user).get(session.address).text
+
+
+def test_an_outcome_can_name_an_added_diagnosis(cast):
+    model = pump_model(corrections=FROST_SHOWS)
+    assert {"frost", "seal"} <= Wording(Guide(model)).possible_causes.keys()
+    session = Session.start(cast.end_user, published(cast, model))
+    session.run(sign="yes")
+    client = client_of(cast.end_user)
+    assert client.post(f"{session.address}outcome/", {"other": "", "causes": "frost"}).status_code == 302
+    assert "Frost" in client.get(f"{session.address}report/").text
