@@ -57,3 +57,7 @@ class Stale(Conflict):
 
 class InProgress(Conflict):
     """The same request was sent before, and has not been answered yet."""
+
+
+class StillWorking(AscertainError):
+    """What the request needs is being made. Nothing was done, and the same request will succeed shortly."""

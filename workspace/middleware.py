@@ -4,7 +4,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from workspace.errors import AscertainError
+from workspace.errors import AscertainError, StillWorking
 from workspace.pages import is_fragment
 from workspace.views.errors import error_page, status_of
 
@@ -20,4 +20,11 @@ class SignInRequired(LoginRequiredMiddleware):
 
 class ShowErrors(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return error_page(request, status_of(error), str(error)) if isinstance(error, AscertainError) else None
+        if not isinstance(error, AscertainError):
+            return None
+        response = error_page(request, status_of(error), str(error))
+        if isinstance(error, StillWorking):
+            response["Retry-After"] = "1"
+            if request.method == "GET":
+                response["Refresh"] = "2"
+        return response

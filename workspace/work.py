@@ -6,13 +6,14 @@ A requester has one attempt at a time, so however many requests they send, they 
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from django.utils import timezone
 
@@ -26,6 +27,7 @@ Monitor = Callable[[float], bool]
 
 REQUEST_WORK_SECONDS = 1.0
 WAITING_SHARE = 0.25  # of its budget, which a request may spend waiting for the same requester's earlier attempt
+PATIENT_REQUESTS = 2  # that may wait without limit for one thing to be built; the first is the one that builds it
 FAILURE_REMEMBERED = timedelta(minutes=5)
 
 
@@ -86,6 +88,34 @@ def _end_turn(requester: str) -> None:
     with _attempt_ended:
         del _attempts[requester]
         _attempt_ended.notify_all()
+
+
+@dataclass
+class _Site:
+    building: threading.Lock = field(default_factory=threading.Lock)
+    patient_places: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(PATIENT_REQUESTS))
+
+
+_sites: WeakValueDictionary[Hashable, _Site] = WeakValueDictionary()
+_sites_lock = threading.Lock()
+
+
+@contextmanager
+def sole_builder(key: Hashable, *, in_request: bool) -> Iterator[None]:
+    """Around building what this process must hold in memory, which no worker can do for it. One thread at a time.
+
+    When requests crowd in, the later ones get OverBudget, so that they do not take all of the server's threads.
+    """
+    with _sites_lock:
+        site = _sites.setdefault(key, _Site())
+    if in_request and not site.patient_places.acquire(timeout=REQUEST_WORK_SECONDS):
+        raise OverBudget
+    try:
+        with site.building:
+            yield
+    finally:
+        if in_request:
+            site.patient_places.release()
 
 
 @contextmanager

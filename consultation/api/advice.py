@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.http import HttpResponse
 from pydantic import Field
 
 from consultation.api.guides import required_guide
@@ -22,9 +21,8 @@ from consultation.publishing.guides import control_of, published_guides
 from consultation.publishing.models import StoredGuide
 from workspace.access import one
 from workspace.api.endpoints import Endpoint, Operation
-from workspace.api.errors import failure
 from workspace.api.shapes import Body
-from workspace.errors import ImpossibleEvidence, TooLarge
+from workspace.errors import ImpossibleEvidence, StillWorking, TooLarge
 from workspace.models import Job, Role
 
 
@@ -57,8 +55,8 @@ class Advice:
 
 
 class _Advising(Endpoint):
-    def advise(self, stored: StoredGuide, readings: Readings) -> Advice | HttpResponse:
-        guide = control_of(stored)
+    def advise(self, stored: StoredGuide, readings: Readings) -> Advice:
+        guide = control_of(stored, in_request=True)
         wording = wording_of(guide)
         facts = Facts(
             readings.answers, tried=readings.tried, found=(readings.found,) * bool(readings.found), noticing=False
@@ -67,7 +65,7 @@ class _Advising(Endpoint):
             checked(wording, State(facts, None), Step("answer", facts.answers))
         state = self._worked_out(stored, guide, pending_state(None, facts, {}))
         if state is None:
-            return _still_working()
+            raise StillWorking("A worker is weighing these readings. Send the same request again.")
         if not state.checking:
             return _worded(stored, wording, state, None)
         check = work_for(self.project, stored.pk, state).hand_over(Visitor(self.actor).key)
@@ -82,12 +80,6 @@ class _Advising(Endpoint):
         if progress.result and progress.result.advice is None:
             raise ImpossibleEvidence(progress.result.conflict)
         return progress.result
-
-
-def _still_working() -> HttpResponse:
-    response = failure(503, "A worker is weighing these readings. Send the same request again.", "still_working")
-    response["Retry-After"] = "1"
-    return response
 
 
 def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None) -> Advice:
@@ -112,7 +104,7 @@ def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None
 
 class LiveAdviceView(_Advising):
     @Operation(Role.END_USER, Advice, Readings)
-    def post(self, body: Readings) -> Advice | HttpResponse:
+    def post(self, body: Readings) -> Advice:
         """Get diagnoses, actions and the next question from the live guide.
 
         No consultation is kept, so send all the answers each time. Readings that take long to weigh
@@ -123,6 +115,6 @@ class LiveAdviceView(_Advising):
 
 class AdviceView(_Advising):
     @Operation(Role.ENGINEER, Advice, Readings)
-    def post(self, number: int, body: Readings) -> Advice | HttpResponse:
+    def post(self, number: int, body: Readings) -> Advice:
         """Get the same from any published guide, live or not."""
         return self.advise(one(published_guides(self.project), number=number), body)

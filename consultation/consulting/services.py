@@ -89,7 +89,7 @@ def release_check(job_id: UUID) -> None:
 
 
 def _begin(stored: StoredGuide, visitor: Visitor, *, trial: bool = False, link: str = "") -> Consultation:
-    guide = control_of(stored)
+    guide = control_of(stored, in_request=True)
     columns = columns_for(wording_of(guide), _attempt(visitor, guide, pending_state(None, Facts(), {})))
     made = Consultation.objects.create(
         project_id=stored.project_id, guide=stored, trial=trial, link=link, starter=visitor.user, **columns

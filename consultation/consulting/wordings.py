@@ -8,7 +8,7 @@ from workspace.caches import kept_with_argument
 
 
 def wording_for(consultation: Consultation) -> Wording:
-    return wording_of(guide_for(consultation.guide_digest, consultation.guide_settings))
+    return wording_of(guide_for(consultation.guide_digest, consultation.guide_settings, in_request=True))
 
 
 @kept_with_argument

@@ -11,8 +11,9 @@ from consultation.publishing.models import Publication, StoredGuide
 from networks.engine.footprint import bytes_in_use
 from networks.services.versions import model_with_digest
 from workspace.caches import ByteCache
-from workspace.errors import NotFound
+from workspace.errors import NotFound, StillWorking
 from workspace.models import Project
+from workspace.work import OverBudget, sole_builder
 
 
 def _bytes_of(guide: Guide) -> int:
@@ -48,13 +49,25 @@ def published_guides(project: Project) -> QuerySet[StoredGuide]:
     return project.guides.exclude(number=None).order_by("-number")
 
 
-def control_of(guide: StoredGuide) -> Guide:
-    return guide_for(guide.digest, guide.settings_data)
+def control_of(guide: StoredGuide, *, in_request: bool = False) -> Guide:
+    return guide_for(guide.digest, guide.settings_data, in_request=in_request)
 
 
-def guide_for(digest: str, settings_data: str) -> Guide:
+def guide_for(digest: str, settings_data: str, *, in_request: bool = False) -> Guide:
+    """It is built once however many want it. End users' requests, which come in crowds, may be told to come back."""
     key = (digest, settings_data)
-    return PUBLISHED_GUIDES.get(key) or TRIAL_GUIDES.get(key) or _build(digest, settings_data)
+    guide = _in_memory(key)
+    if guide:
+        return guide
+    try:
+        with sole_builder(key, in_request=in_request):
+            return _in_memory(key) or _build(digest, settings_data)
+    except OverBudget:
+        raise StillWorking("The guide is being loaded. Try again in a few seconds.") from None
+
+
+def _in_memory(key: tuple[str, str]) -> Guide | None:
+    return PUBLISHED_GUIDES.get(key) or TRIAL_GUIDES.get(key)
 
 
 def _build(digest: str, settings_data: str) -> Guide:

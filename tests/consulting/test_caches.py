@@ -1,6 +1,8 @@
 import gc
+import threading
 import tracemalloc
 import weakref
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from types import SimpleNamespace
 
 import pytest
@@ -17,7 +19,10 @@ from networks.diagnostic_model import Model
 from networks.engine.footprint import bytes_in_use
 from networks.services import versions
 from networks.services.drafts import draft_of
+from tests.consulting.driving import Session
+from tests.fixtures.people import client_of
 from workspace.caches import ENTRY_BYTES, ByteCache, cached, kept_with_argument
+from workspace.errors import StillWorking
 
 
 def test_a_cache_drops_what_was_used_longest_ago():
@@ -93,3 +98,35 @@ def test_earlier_drafts_and_trials_leave_memory_and_the_live_guide_stays(cast, p
     gc.collect()
     assert [[each() is not None for each in row] for row in made] == [[False] * 3, [False] * 3, [True] * 3]
     assert guides.control_of(guides.live_guide(pump)) is live
+
+
+def test_a_crowd_builds_a_guide_once_and_its_latecomers_are_told_to_come_back(cast, pump, monkeypatch):
+    session = Session.start(cast.end_user, pump)
+    stored = guides.live_guide(pump)
+    guide = guides.control_of(stored)
+    builds = []
+    may_finish = threading.Event()
+
+    def slow_build(*key):
+        builds.append(key)
+        may_finish.wait(600)
+        guides.PUBLISHED_GUIDES.put(key, guide)
+        return guide
+
+    monkeypatch.setattr(guides, "_build", slow_build)
+    monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    guides.PUBLISHED_GUIDES.clear()
+    guides.TRIAL_GUIDES.clear()
+    with ThreadPoolExecutor(4) as pool:
+        try:
+            requests = [pool.submit(guides.control_of, stored, in_request=True) for _ in range(3)]
+            task = pool.submit(guides.control_of, stored)
+            latecomer = next(as_completed(requests, 60))
+            page = client_of(cast.end_user).get(session.address)
+        finally:
+            may_finish.set()
+    assert isinstance(latecomer.exception(), StillWorking)
+    assert (page.status_code, page["Refresh"]) == (503, "2")
+    assert [each.result() for each in (*requests, task) if each is not latecomer] == [guide] * 3
+    assert len(builds) == 1
+    assert client_of(cast.end_user).get(session.address).status_code == 200

@@ -27,6 +27,7 @@ CODES = {
     422: "invalid",
     429: "too_often",
     500: "server_error",
+    503: "still_working",
     507: "disk_full",
 }
 OWN_CODES = {ImpossibleEvidence: "impossible_answers", InProgress: "in_progress"}
@@ -57,6 +58,8 @@ def failure(status: int, message: str, code: str = "", field: str = "", **detail
         response["WWW-Authenticate"] = "Bearer"
     if status == 429:  # limits are counted by the minute
         response["Retry-After"] = str(60 - int(time.time()) % 60)
+    if status == 503:
+        response["Retry-After"] = "1"
     return response
 
 

@@ -1,11 +1,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from workspace.errors import AscertainError, Conflict, Forbidden, NotFound, TooLarge, TooOften
+from workspace.errors import AscertainError, Conflict, Forbidden, NotFound, StillWorking, TooLarge, TooOften
 from workspace.pages import is_fragment
 
-STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, TooLarge: 413, TooOften: 429}
-TITLES = {403: "Not allowed", 404: "Not found", 409: "Changed meanwhile", 429: "Too fast", 500: "Something went wrong"}
+STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, TooLarge: 413, TooOften: 429, StillWorking: 503}
+TITLES = {
+    403: "Not allowed",
+    404: "Not found",
+    409: "Changed meanwhile",
+    429: "Too fast",
+    500: "Something went wrong",
+    503: "One moment",
+}
 
 
 def status_of(error: AscertainError) -> int:
