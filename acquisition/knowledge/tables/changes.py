@@ -54,7 +54,8 @@ def losses_between(before: Knowledge, after: Knowledge) -> list[str]:
 
 
 def _lost_with_links(before: Knowledge, after: Knowledge) -> Iterator[str]:
-    names = {entry.id: entry.name for entry in (*before.causes, *before.observations)}
+    names = {cause.id: cause.name for cause in before.causes}
+    names |= {observation.id: observation.name for observation in before.observations}
     kept = {link.ends for link in after.links}
     for link in before.links:
         if link.strength and link.ends not in kept:
