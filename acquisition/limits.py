@@ -7,3 +7,13 @@ MAX_WAITING_ROWS = 500  # proposed by end users, and not yet dealt with
 MAX_PHOTO_BYTES = 20 * 2**20
 MAX_PHOTO_PIXELS = 64_000_000
 MAX_WEBP_PIXELS = 32_000_000  # decoding one takes 16 bytes a pixel, twice what any other format does
+
+# Importing a sheet
+MAX_WAITING_TABLES = 10  # for one person; the oldest gives way
+MAX_REMEMBERED_SHEETS = 10  # one person's latest imports into a project, any of which they may correct
+WAITING_HOURS = 24
+MAX_PASTED_CHARACTERS = 500_000
+MAX_PREVIEWS_A_MINUTE = 120  # by one person
+MAX_COMPARED_SIBLINGS = 50
+MAX_PHOTO_SIDE = 1600
+MAX_SIMILAR_NAMES = 3

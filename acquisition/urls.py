@@ -1,21 +1,19 @@
-from django.urls import URLPattern, include, path, register_converter
+from django.urls import URLPattern, include, path
 
-from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Cause, Named, Observation
-from acquisition.views import choosing, edits, entries, numbers, overview, sheets, threads
-
-
-class SlotConverter:
-    regex = "(?:(?:base|harm|cost|action_cost)|(?:strength|success):[A-Za-z0-9_]+):[A-Za-z0-9_]+"
-
-    def to_python(self, text: str) -> Slot:
-        return Slot.parse(text)
-
-    def to_url(self, slot: Slot | str) -> str:
-        return str(slot)
-
-
-register_converter(SlotConverter, "slot")
+from acquisition.views import (
+    comments,
+    converters,  # noqa: F401 (registers "slot")
+    editors,
+    edits,
+    entries,
+    entry_picker,
+    numbers,
+    overview,
+    sheets,
+)
+from workspace.models import Role
+from workspace.services.access import project_view
 
 
 def of_entry(start: str, model: type[Named], *purposes: str) -> list[URLPattern]:
@@ -24,7 +22,7 @@ def of_entry(start: str, model: type[Named], *purposes: str) -> list[URLPattern]
         path(f"{start}/<slug:key>/", getattr(entries, name), name=name),
         path(f"{start}/<slug:key>/delete/", entries.delete, given, name=f"delete_{name}"),
         *(
-            path(f"{start}/<slug:key>/{to}/", choosing.choose, given | {"purpose": to}, name=f"{to}_{name}")
+            path(f"{start}/<slug:key>/{to}/", entry_picker.choose, given | {"purpose": to}, name=f"{to}_{name}")
             for to in purposes
         ),
     ]
@@ -37,26 +35,26 @@ in_project = [
     path("overview/missing/", overview.missing, name="missing"),
     path("overview/look-alikes/<slug:key>/", overview.tell_apart, name="tell_apart"),
     path("overview/proposed/<int:row_id>/", overview.proposed_row, name="proposed_row"),
-    path("causes/", sheets.outline, name="outline"),
+    path("causes/", editors.outline, name="outline"),
     *of_entry("causes", Cause, "merge", "move"),
     path("causes/<slug:key>/assign/", entries.assign, name="assign"),
-    path("table/", sheets.table, name="table"),
-    path("table/comments/<slug:key>/<slug:column>/", threads.thread, name="thread"),
+    path("table/", editors.table, name="table"),
+    path("table/comments/<slug:key>/<slug:column>/", comments.thread, name="thread"),
     path("items/<slug:key>/", entries.item, name="item"),
     path("observations/", entries.listed, {"model": Observation}, name="observations"),
     path("observations/actions/", entries.listed, {"model": Action}, name="actions"),
     *of_entry("observations/actions", Action, "merge"),
-    path("observations/actions/<slug:key>/causes/", sheets.ticks, {"model": Action}, name="action_causes"),
+    path("observations/actions/<slug:key>/causes/", editors.ticks, {"model": Action}, name="action_causes"),
     *of_entry("observations/about", Observation, "merge", "pair"),
-    path("observations/about/<slug:key>/causes/", sheets.ticks, {"model": Observation}, name="observation_causes"),
+    path("observations/about/<slug:key>/causes/", editors.ticks, {"model": Observation}, name="observation_causes"),
     path("observations/about/<slug:key>/remove-photo/", entries.remove_photo, name="remove_photo"),
     path("observations/photos/<str:name>", entries.photo, name="photo"),
     path("numbers/", numbers.queue, name="numbers"),
     path("numbers/answered/", numbers.queue, {"part": "answered"}, name="answered_numbers"),
     path("numbers/disputed/", numbers.queue, {"part": "disputed"}, name="disputed_numbers"),
     path("numbers/<slot:slot>/", numbers.number, name="number"),
-    path("edit/revision/", sheets.revision, name="revision"),
-    path("edit/suggestions/", sheets.suggestions, name="suggestions"),
+    path("edit/revision/", editors.revision, name="revision"),
+    path("edit/suggestions/", editors.suggestions, name="suggestions"),
     path("edit/add/", edits.add_causes, name="edit_add"),
     path("edit/move/", edits.move_cause, name="edit_move"),
     path("edit/delete/", edits.delete_cause, name="edit_delete"),
@@ -65,8 +63,19 @@ in_project = [
     path("edit/unlist/", edits.remove_entry, name="edit_unlist"),
     path("edit/undo/", edits.undo, name="edit_undo"),
 ]
+for_experts = project_view(Role.EXPERT)
+
+in_table = [
+    path("import/", for_experts(sheets.upload), name="import_table"),
+    path("import/<int:table_id>/", for_experts(sheets.preview), name="preview_import"),
+    path("imported/<int:revision>/", sheets.imported, name="imported_table"),
+    path("export.<slug:extension>", sheets.export, name="export_table"),
+    path("print/", sheets.printable, name="print_table"),
+]
 urlpatterns = [
     path("projects/new/", overview.new_project, name="new_project"),
     path("projects/<int:project_id>/", include(in_project)),
-    path("", include("acquisition.sheets.urls")),
+    path("projects/new/table/", sheets.upload, name="new_from_table"),
+    path("projects/new/table/<int:table_id>/", sheets.preview, name="preview_table"),
+    path("projects/<int:project_id>/table/", include(in_table)),
 ]

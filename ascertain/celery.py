@@ -15,7 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ascertain.settings")
 
 def make_app() -> Celery:
     # Without Django's fix-up, which closes connections that the web threads own; jobs look after their own.
-    made = Celery("ascertain", set_as_current=False, fixups=[], include=["workspace.jobs"])
+    made = Celery("ascertain", set_as_current=False, fixups=[], include=["workspace.services.jobs"])
     made.config_from_object("django.conf:settings", namespace="CELERY")
     return made
 

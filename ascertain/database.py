@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from django.db import DatabaseError
 from django.db.migrations.loader import MigrationLoader
 
-from workspace.disk import is_lack_of_space
 from workspace.errors import InputError
+from workspace.services.disk import is_lack_of_space
 
 REMADE_APPS = {"contenttypes", "auth", "sessions", "axes"}  # Django fills these again, or they are only of the moment
 

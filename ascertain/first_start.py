@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db import transaction
 
-from consultation.publishing.services import publish
+from consultation.services.publishing import publish
+from consultation.services.transfer import create_project_from
 from networks.model_files import read_model
-from networks.services.transfer import create_project_from
-from workspace.invitations import system_user
 from workspace.models import Project
+from workspace.services.invitations import system_user
 
 EXAMPLES: dict[str, dict[str, Any]] = {
     "car.json": {},

@@ -17,21 +17,21 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, connection
 from django.db.migrations.loader import MigrationLoader
 
-from acquisition.sheets.services import forget_old_tables
+from acquisition.services.sheets import forget_old_tables
 from ascertain.celery import embedded_workers
 from ascertain.database import explaining_database_errors, known_migrations
 from ascertain.environment import keep_files_private
 from ascertain.first_start import load_examples
 from ascertain.proxies import behind_proxies
 from ascertain.safety import refuse_unsafe_settings
-from consultation.consulting.old_trials import forget_old_trials
-from consultation.consulting.preparing import prepare_live_guides
-from consultation.control.compiling import KernelPreparer
-from workspace import jobs
+from consultation.control.kernel_compiler import KernelPreparer
+from consultation.services.guide_preload import prepare_live_guides
+from consultation.services.old_trials import forget_old_trials
 from workspace.errors import InputError
-from workspace.invitations import invite_first_administrator
 from workspace.limits import MAX_REQUEST_BYTES
-from workspace.rates import forget_old_counts
+from workspace.services import jobs
+from workspace.services.invitations import invite_first_administrator
+from workspace.services.rates import forget_old_counts
 
 logger = logging.getLogger(__name__)
 

@@ -68,16 +68,16 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "workspace.repeats.AnswerRepeats",
+    "workspace.middleware.repeats.AnswerRepeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "workspace.middleware.SignInRequired",
+    "workspace.middleware.pages.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "workspace.middleware.ShowErrors",
+    "workspace.middleware.pages.ShowErrors",
 ]
 ROOT_URLCONF = "ascertain.urls"
 TEMPLATES = [
@@ -89,7 +89,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "workspace.disk.page_context",
+                "workspace.services.disk.page_context",
             ],
             "builtins": ["django.templatetags.static", "frontend.templatetags.figures"],
         },

@@ -5,8 +5,8 @@ from django.views.generic import TemplateView
 from workspace.api import openapi
 from workspace.api.errors import no_such_address, or_failure
 from workspace.api.projects import OwnProjectView
+from workspace.middleware.full_disk import or_full_disk
 from workspace.views import errors
-from workspace.views.full_disk import or_full_disk
 
 APPS = ["consultation", "networks", "acquisition", "workspace"]
 

@@ -71,8 +71,8 @@ def others_requests(browser: Browser, project: Any) -> Iterator[float]:
 
 
 def row(name: str, model: Model, owner: Any, port: int, others: Iterator[float]) -> list[object]:
-    from consultation.publishing.guides import control_of
-    from consultation.publishing.services import set_public
+    from consultation.services.guides import control_of
+    from consultation.services.publishing import set_public
 
     project = publish_model(owner, model)
     link = set_public(owner, project, True).token

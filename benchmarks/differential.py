@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from acquisition.knowledge.schema import NO, YES, Cause, Knowledge, Link, Observation
+from acquisition.knowledge.schema import NO, YES, CauseData, Knowledge, LinkData, ObservationData
 from benchmarks.harness import duration, print_table
 from benchmarks.plants import ROOT, breakdown, flat_table, plant
-from consultation.consulting.limits import PAGE_CHECK_SECONDS
 from consultation.control.guide import Guide
 from consultation.control.results import Advice
+from consultation.limits import PAGE_CHECK_SECONDS
 from networks.diagnostic_model import Model
 
 
@@ -41,16 +41,16 @@ def fmea(causes: int, seed: int = 0) -> Knowledge:
     """No numbers at all. Each failure mode has a few causes and one or two effects, of which some are very common."""
     rng, effects = random.Random(seed), [f"effect{number}" for number in range(causes // 4)]
     commonness = [1 / (rank + 1) for rank in range(len(effects))]
-    entries, links, leaves = [Cause(id=ROOT, name="The machine has failed", base=(0.001,))], [], 0
+    entries, links, leaves = [CauseData(id=ROOT, name="The machine has failed", base=(0.001,))], [], 0
     while leaves < causes:
-        entries.append(Cause(id=(part := f"part{len(entries)}"), name=part, parent=ROOT))
+        entries.append(CauseData(id=(part := f"part{len(entries)}"), name=part, parent=ROOT))
         for _ in range(rng.randint(2, 4)):
             shown = sorted(set(rng.choices(effects, commonness, k=rng.choice((1, 1, 2, 2, 3)))))
             for _ in range(min(rng.choice((1, 1, 2, 3)), causes - leaves)):
-                entries.append(Cause(id=(cause := f"cause{leaves}"), name=cause, parent=part))
-                links += [Link(cause=cause, item=effect) for effect in shown]
+                entries.append(CauseData(id=(cause := f"cause{leaves}"), name=cause, parent=part))
+                links += [LinkData(cause=cause, item=effect) for effect in shown]
                 leaves += 1
-    observations = tuple(Observation(id=id_, name=id_) for id_ in dict.fromkeys(link.item for link in links))
+    observations = tuple(ObservationData(id=id_, name=id_) for id_ in dict.fromkeys(link.item for link in links))
     return Knowledge(
         name=f"FMEA of {causes} causes", causes=tuple(entries), observations=observations, links=tuple(links)
     )

@@ -75,7 +75,7 @@ def measure() -> None:
     from django.core.management import call_command
     from django.test import Client
 
-    from acquisition.services.loading import create_from_knowledge
+    from acquisition.services.knowledge_import import create_from_knowledge
     from workspace.models import User
 
     call_command("migrate", verbosity=0)

@@ -17,7 +17,8 @@ def add_batch(first: Any, rng: random.Random) -> None:
     """Rows as wide as a real one, spread over two years, 200 causes and questions; a third have an outcome."""
     from django.utils import timezone
 
-    from consultation.consulting.models import Consultation, Outcome, Stage
+    from consultation.models import Consultation, Outcome
+    from consultation.models.states import Stage
 
     shared = {name: getattr(first, name) for name in ("project_id", "guide_id", "trial", "fixed", "state_data")}
     rows = Consultation.objects.bulk_create(
@@ -40,7 +41,7 @@ def add_batch(first: Any, rng: random.Random) -> None:
 def rows() -> Iterator[list[str]]:
     from django.test import Client
 
-    from consultation.consulting.services import start
+    from consultation.services.consultations import start
 
     owner, client, rng = make_user("owner"), Client(headers={"Host": "localhost"}), random.Random(0)
     project = publish_model(owner, Model.from_knowledge(plant(50)))

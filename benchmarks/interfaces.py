@@ -104,7 +104,7 @@ class Api(Site):
         from django.test import Client
 
         from workspace.models import Role
-        from workspace.tokens import make_token
+        from workspace.services.tokens import make_token
 
         headers = {"Authorization": f"Bearer {make_token(owner, project, 'Benchmark', Role.ENGINEER)}"}
         self.client, self.base = Client(SERVER_NAME="localhost", headers=headers), f"/api/v1/projects/{project.pk}/"
@@ -190,7 +190,7 @@ def through_pages(timed: Stopwatch, case: Case, owner: Any) -> Any:
 
 def after_a_restart(case: Case, project_id: int, owner_id: int) -> Times:
     start_django()
-    from consultation.control.warming import warm_up
+    from consultation.control.kernel_warm_up import warm_up
     from workspace.models import Project, User
 
     timed = Stopwatch("Pages", defaultdict(list))
@@ -201,7 +201,7 @@ def after_a_restart(case: Case, project_id: int, owner_id: int) -> Times:
 
 
 def through_api(timed: Stopwatch, case: Case, owner: Any) -> None:
-    from workspace.projects import create_project
+    from workspace.services.projects import create_project
 
     api = Api(create_project(owner, "Through the API"), owner)
     timed("Yardstick: read the project", api.get, "", repeats=10)
@@ -274,7 +274,7 @@ def main() -> None:
     models = {"Car": read_knowledge((files("ascertain") / "examples" / "car.json").read_bytes())}
     models |= {f"{faults:,} faults": plant(faults, SEED) for faults in map(int, sys.argv[1:] or SIZES)}
     with installation(), tempfile.TemporaryDirectory() as folder:
-        from consultation.control.warming import warm_up
+        from consultation.control.kernel_warm_up import warm_up
 
         warm_up()
         cases = [case_of(each, Path(folder) / f"model{number}.json") for number, each in enumerate(models.values())]

@@ -19,7 +19,7 @@ import requests
 
 from acquisition.knowledge.file import write_knowledge
 from acquisition.knowledge.schema import Knowledge
-from acquisition.knowledge.tables.writing import write_table
+from acquisition.knowledge.tables.writer import write_table
 from benchmarks.client import CSRF, Browser
 from benchmarks.harness import duration, print_table
 from benchmarks.plants import plant
@@ -55,7 +55,7 @@ class Person:
 
     def api(self, method: str, project: Any, path: str, **options: Any) -> Any:
         from workspace.models import Role
-        from workspace.tokens import make_token
+        from workspace.services.tokens import make_token
 
         if project.pk not in self._tokens:
             self._tokens[project.pk] = make_token(self.user, project, "Benchmark", Role.EXPERT)
@@ -91,7 +91,7 @@ def longest_waits(work: Callable[[], object], *others: Callable[[], object]) -> 
 
 
 def measured(port: int, faults: int) -> Iterator[tuple[str, list[float]]]:
-    from acquisition.services.loading import create_from_knowledge
+    from acquisition.services.knowledge_import import create_from_knowledge
     from workspace.models import Membership, Project, Role
 
     owner, reader, writer = (Person(port, name) for name in ("owner", "reader", "writer"))

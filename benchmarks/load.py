@@ -227,7 +227,7 @@ def main() -> None:
     with team_servers() as (postgres, broker), ExitStack() as stack:
         os.environ |= {"DATABASE_URL": postgres.url, "REDIS_URL": broker.url, "ASCERTAIN_LOG_LEVEL": "WARNING"}
         stack.enter_context(installation())
-        from consultation.control.warming import warm_up
+        from consultation.control.kernel_warm_up import warm_up
 
         warm_up()  # so that the servers only load the kernels
         subjects, folder = publish_subjects(make_user("owner")), Path(os.environ["ASCERTAIN_DATA"])

@@ -14,7 +14,7 @@ import numpy as np
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.merging import given_numbers
 from acquisition.knowledge.number_queue import NumberQueue
-from acquisition.knowledge.schema import YES, Cause, Knowledge, Observation
+from acquisition.knowledge.schema import YES, CauseData, Knowledge, ObservationData
 from acquisition.knowledge.slots import Slot, strength_slot
 from benchmarks.harness import print_table
 from benchmarks.plants import ROOT, breakdown, plant
@@ -24,7 +24,7 @@ FAULTS, PLANTS, CASES = 50, 8, 1500
 AT_A_TIME = 10
 COUNTS = (0, 10, 20, 40, 80, 120, 160, 200, 240, 1000)  # the last is more than any plant has
 
-E = TypeVar("E", Cause, Observation)
+E = TypeVar("E", CauseData, ObservationData)
 
 
 class Trial:

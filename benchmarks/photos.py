@@ -14,8 +14,8 @@ from typing import Any
 
 from PIL import Image
 
-from acquisition.limits import MAX_PHOTO_PIXELS
-from acquisition.services.redrawing import LONGEST_SIDE, most_pixels, redrawn
+from acquisition.limits import MAX_PHOTO_PIXELS, MAX_PHOTO_SIDE
+from acquisition.services.photo_conversion import most_pixels, redrawn
 from benchmarks.harness import duration, print_table, seconds
 
 AT_ONCE = 4
@@ -37,7 +37,7 @@ def photo(kind: str, pixels: int) -> bytes:
 
 
 def plain_thumbnail(data: bytes) -> None:
-    Image.open(BytesIO(data)).thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    Image.open(BytesIO(data)).thumbnail((MAX_PHOTO_SIDE, MAX_PHOTO_SIDE))
 
 
 def peak_and_time(shrink: Callable[[bytes], object], data: bytes) -> tuple[float, float]:

@@ -8,7 +8,17 @@ import random
 from collections import defaultdict
 from itertools import count
 
-from acquisition.knowledge.schema import NO, YES, Action, Cause, Fix, Knowledge, Link, Observation, Role
+from acquisition.knowledge.schema import (
+    NO,
+    YES,
+    ActionData,
+    CauseData,
+    FixData,
+    Knowledge,
+    LinkData,
+    ObservationData,
+    Role,
+)
 
 ROOT = "plant"
 VAGUE = ("vibration", "noise", "heat", "leak", "smell", "slow", "scrap", "trips", "smoke", "wear", "drift", "stalls")
@@ -20,21 +30,21 @@ FAULTS_IN_A_MACHINE = (5, 12)
 class _Builder:
     def __init__(self, seed: int) -> None:
         self.rng = random.Random(seed)
-        self.causes = [Cause(id=ROOT, name="The plant is not producing")]
-        self.observations: dict[str, Observation] = {}
-        self.links: list[Link] = []
-        self.actions: list[Action] = []
+        self.causes = [CauseData(id=ROOT, name="The plant is not producing")]
+        self.observations: dict[str, ObservationData] = {}
+        self.links: list[LinkData] = []
+        self.actions: list[ActionData] = []
         self.faults = 0
 
     def heading(self, id_: str, parent: str) -> None:
-        self.causes.append(Cause(id=id_, name=f"Problem in {id_.replace('_', ' ')}", parent=parent))
+        self.causes.append(CauseData(id=id_, name=f"Problem in {id_.replace('_', ' ')}", parent=parent))
 
     def fault(self, id_: str, parent: str, rate: float) -> None:
         base = min(rate * self.rng.lognormvariate(0, 0.8), 0.05)
         name = id_.replace("_", " ").capitalize()
-        self.causes.append(Cause(id=id_, name=name, parent=parent, mark="+", base=(base,)))
+        self.causes.append(CauseData(id=id_, name=name, parent=parent, mark="+", base=(base,)))
         cost = self.rng.choice((5, 20, 60, 240))
-        self.actions.append(Action(id=f"mend_{id_}", name=f"Mend {name}", cost=cost, fixes=(Fix(cause=id_),)))
+        self.actions.append(ActionData(id=f"mend_{id_}", name=f"Mend {name}", cost=cost, fixes=(FixData(cause=id_),)))
         self.faults += 1
 
     def link(self, cause: str, item: str, strength: float, role: Role = "symptom") -> None:
@@ -42,8 +52,8 @@ class _Builder:
         if item not in self.observations:
             base = self.rng.uniform(0.1, 0.35) if role == "background" else self.rng.uniform(0.001, 0.012)
             name, cost = item.replace("_", " ").capitalize(), 8 if role == "test" else 1
-            self.observations[item] = Observation(id=item, name=name, base=(base,), cost=cost)
-        self.links.append(Link(cause=cause, item=item, role=role, strength=(strength,)))
+            self.observations[item] = ObservationData(id=item, name=name, base=(base,), cost=cost)
+        self.links.append(LinkData(cause=cause, item=item, role=role, strength=(strength,)))
 
     def knowledge(self, name: str) -> Knowledge:
         return Knowledge(

@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.harness import duration, print_table, seconds
 from benchmarks.hypotheses import Answers, Scenario, plant_scenarios, public_scenarios
-from consultation.control.warming import warm_up
+from consultation.control.kernel_warm_up import warm_up
 
 CASES = 8
 SECONDS = 0.5  # for each step of a consultation

@@ -8,8 +8,8 @@ from functools import partial
 
 from benchmarks.harness import print_table
 from benchmarks.hypotheses import THRESHOLD, Answers, Scenario, public_scenarios
+from consultation.control.kernel_warm_up import warm_up
 from consultation.control.results import standing
-from consultation.control.warming import warm_up
 
 CASES = 30
 PUBLIC = (

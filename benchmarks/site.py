@@ -40,8 +40,8 @@ def make_user(name: str) -> Any:
 
 
 def publish_model(owner: Any, model: Model, **settings: Any) -> Any:
-    from consultation.publishing.services import publish
-    from networks.services.transfer import create_project_from
+    from consultation.services.publishing import publish
+    from consultation.services.transfer import create_project_from
 
     project = create_project_from(owner, model, filename="model", settings=settings or None)
     publish(owner, project)

@@ -9,8 +9,8 @@ from functools import partial
 from openpyxl import Workbook, load_workbook
 
 from acquisition.knowledge.tables import read_table
-from acquisition.knowledge.tables.reading import interpret, open_table
-from acquisition.knowledge.tables.writing import write_table
+from acquisition.knowledge.tables.reader import interpret, open_table
+from acquisition.knowledge.tables.writer import write_table
 from benchmarks.harness import duration, print_table, seconds
 
 SIZES = (500, 5_000)

@@ -6,7 +6,7 @@ from time import process_time
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.file import read_knowledge, write_knowledge
 from acquisition.knowledge.gaps import find_gaps
-from acquisition.knowledge.schema import Knowledge, Link, Observation
+from acquisition.knowledge.schema import Knowledge, LinkData, ObservationData
 from benchmarks.harness import duration, print_table
 from benchmarks.plants import plant
 from networks.diagnostic_model import Model
@@ -27,12 +27,12 @@ def without_numbers(knowledge: Knowledge) -> Knowledge:
 def with_cycles(knowledge: Knowledge) -> Knowledge:
     """One fault in ten has, as background, a new symptom of its own heading."""
     faults = [cause for cause in knowledge.causes if cause.mark == "+"][::10]
-    readings = [Observation(id=f"{fault.id}_reading", name="Reading") for fault in faults]
+    readings = [ObservationData(id=f"{fault.id}_reading", name="Reading") for fault in faults]
     links = list(knowledge.links)
     for fault, reading in zip(faults, readings, strict=True):
         links += [
-            Link(cause=str(fault.parent), item=reading.id),
-            Link(cause=fault.id, item=reading.id, role="background"),
+            LinkData(cause=str(fault.parent), item=reading.id),
+            LinkData(cause=fault.id, item=reading.id, role="background"),
         ]
     return knowledge.model_copy(update={"observations": (*knowledge.observations, *readings), "links": tuple(links)})
 

@@ -22,7 +22,7 @@ LONGEST = 0.5  # seconds; a single long check would measure itself, not the work
 
 
 def unfinished_checks(guide: Guide) -> list[dict[str, str | None]]:
-    from consultation.consulting.limits import PAGE_CHECK_SECONDS
+    from consultation.limits import PAGE_CHECK_SECONDS
 
     rng, found = np.random.default_rng(0), []
     while len(found) < CHECKS:
@@ -39,16 +39,16 @@ def do_all(project: Any, cases: list[dict[str, str | None]]) -> float:
     """Seconds until all are done. Each is for another visitor."""
     from django.db import transaction
 
-    from consultation.consulting.checks import work_for
-    from consultation.consulting.state import State
-    from consultation.consulting.steps import Facts
+    from consultation.models.states import ConsultationState
+    from consultation.models.steps import Facts
+    from consultation.services.checks import work_for
     from workspace.models import Job
 
     Job.objects.all().delete()
     guide_id = project.guides.get().pk
     with transaction.atomic():
         for number, answers in enumerate(cases):
-            work_for(project, guide_id, State(Facts(answers), None)).hand_over(str(number))
+            work_for(project, guide_id, ConsultationState(Facts(answers), None)).hand_over(str(number))
         start = time.perf_counter()
     while Job.objects.filter(state__in=Job.UNFINISHED).exists():
         time.sleep(0.05)

@@ -1,12 +1,11 @@
-from consultation.consulting import checks, explanation_work
-from consultation.publishing import checking
-from consultation.testing import proposals, regression, simulating
-from workspace.registry import TASKS
+from consultation.services import case_runs, checks, explanations, learning, second_opinion, simulation, transfer
+from workspace.services.task_registry import CHANGE_STEPS, TASKS
 
 TASKS.add(checks.CHECK_TASK, checks.run_check)
 TASKS.add(checks.STEP_TASK, checks.run_step)
-TASKS.add(explanation_work.TASK, explanation_work.run_explanation)
-TASKS.add(checking.TASK, checking.ask_pgmpy)
-TASKS.add(proposals.TASK, proposals.learn)
-TASKS.add(regression.TASK, regression.run_cases)
-TASKS.add(simulating.TASK, simulating.simulate)
+TASKS.add(explanations.TASK, explanations.run_explanation)
+TASKS.add(second_opinion.TASK, second_opinion.ask_pgmpy)
+TASKS.add(learning.TASK, learning.learn)
+TASKS.add(case_runs.TASK, case_runs.run_cases)
+TASKS.add(simulation.TASK, simulation.simulate)
+CHANGE_STEPS.add("import_file", transfer.import_upload)

@@ -1,5 +1,62 @@
-from consultation.consulting import urls as consulting
-from consultation.publishing import urls as publishing
+from django.urls import include, path
+
+from consultation.services.explanations import TOPICS
+from consultation.views import (
+    cases,
+    consultations,
+    explanations,
+    guide_settings,
+    hand_overs,
+    insights,
+    learning,
+    outcomes,
+    publishing,
+    reports,
+    second_opinion,
+    simulation,
+    start_pages,
+    transfer,
+)
+
+ONE = "consultations/<uuid:token>/"
 
 app_name = "consultation"
-urlpatterns = [*consulting.urlpatterns, *publishing.urlpatterns]
+
+in_project = [
+    path("consult/", start_pages.project_page, name="project"),
+    path("try/", start_pages.try_draft, name="try_draft"),
+    path("insights/", insights.insights, name="insights"),
+    path("publish/", publishing.overview, name="publishing"),
+    path("publish/settings/", guide_settings.settings, name="guide_settings"),
+    path("publish/second-opinion/", second_opinion.opinion, name="second_opinion"),
+    path("publish/versions/<int:number>/live/", publishing.make_live, name="make_live"),
+    path("publish/audience/", publishing.audience, name="audience"),
+    path("tests/", cases.saved_cases, name="testing"),
+    path("tests/run/", cases.run_cases, name="run_cases"),
+    path("tests/cases/new/", cases.edit_case, name="new_case"),
+    path("tests/cases/<int:case_id>/", cases.edit_case, name="case"),
+    path("tests/cases/<int:case_id>/remove/", cases.remove_case, name="remove_case"),
+    path("tests/outcomes/", outcomes.outcomes, name="recorded_outcomes"),
+    path("tests/simulation/", simulation.simulation, name="simulation"),
+    path("tests/learning/", learning.learning, name="learning"),
+    path("tests/learning/decide/", learning.decide, name="decide_proposals"),
+    path("transfer/", transfer.transfer, name="transfer"),
+    path("transfer/export/<str:extension>/", transfer.export, name="export"),
+]
+# The pages of a consultation link to one another by appending to its address, which is quicker than reversing.
+urlpatterns = [
+    path("", start_pages.home, name="home"),
+    path(ONE, consultations.show, name="show"),
+    path(ONE + "check/", consultations.follow_check, name="follow_check"),
+    path(ONE + "symptoms/", consultations.symptoms, name="symptoms"),
+    path(ONE + "photo/", consultations.photo, name="photo"),
+    *(path(f"{ONE}why/{topic}/", explanations.explain, {"topic": topic}, name=f"why_{topic}") for topic in TOPICS),
+    path(ONE + "report/", reports.report, name="report"),
+    path(ONE + "hand-over/", hand_overs.hand_over, name="hand_over"),
+    path(ONE + "take-over/", hand_overs.take_over, name="take_over"),
+    path(ONE + "outcome/", outcomes.outcome, name="outcome"),
+    path("consultations/", start_pages.own, name="own"),
+    path("guides/<slug:token>/", start_pages.public, name="public"),
+    path("projects/upload/", transfer.upload, name="upload"),
+    path("projects/<int:project_id>/", include(in_project)),
+]

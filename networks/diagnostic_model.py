@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 from warnings import warn
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.bulk import collector_paused
 from acquisition.knowledge.file import dump_knowledge, parse_knowledge
+from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.guesses import Number
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.schema import Knowledge
@@ -18,7 +18,7 @@ from networks.engine.validation import validate_network
 from networks.translation import findings
 from networks.translation.added_arcs import added_arc
 from networks.translation.corrections import Correction, GateArc, parse_corrections
-from networks.translation.difference import Version, describe_difference
+from networks.translation.difference import ComparedModel, describe_difference
 from networks.translation.findings import Finding
 from networks.translation.nodes import labels_of
 from networks.translation.origins import Origins
@@ -182,5 +182,5 @@ class Model:
 
     def difference_from(self, old: "Model") -> list[str]:
         """What changed since the old model, one sentence each."""
-        versions = (Version(each.network, each.analysis, each.numbers, each.corrections) for each in (old, self))
+        versions = (ComparedModel(each.network, each.analysis, each.numbers, each.corrections) for each in (old, self))
         return describe_difference(*versions)

@@ -13,3 +13,4 @@ MAX_SHOWN_DECISIONS = 50
 MAX_SHOWN_RULES = 64  # of one decision's policy
 ROWS_A_PAGE = 100
 SENSITIVITY_SECONDS_ON_A_PAGE = 1.5  # longer work is left to a worker
+MAX_CORRECTION_BYTES = 16 * 2**20  # it may hold a large table

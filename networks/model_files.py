@@ -58,7 +58,7 @@ def write_model(
             f"Save it as one of {', '.join(formats.WRITE_SUFFIXES)}"
         )
     if suffix.lower() in SHEET_SUFFIXES:
-        from acquisition.knowledge.tables.writing import write_table
+        from acquisition.knowledge.tables.writer import write_table
 
         return write_table(model.knowledge, suffix)
     return write_knowledge(model.knowledge), []

@@ -1,5 +1,4 @@
-from networks.services import transfer, weighing
-from workspace.registry import CHANGE_STEPS, TASKS
+from networks.services import sensitivity
+from workspace.services.task_registry import TASKS
 
-TASKS.add(weighing.TASK, weighing.weigh)
-CHANGE_STEPS.add("import_file", transfer.import_upload)
+TASKS.add(sensitivity.TASK, sensitivity.compute_sensitivities)

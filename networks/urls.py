@@ -1,24 +1,19 @@
 from django.urls import include, path
 
-from networks.views import corrections, decide, review, sensitivity, transfer
+from networks.views import corrections, decisions, review, sensitivity
 
 app_name = "networks"
 in_project = [
-    path("transfer/", transfer.transfer, name="transfer"),
-    path("transfer/export/<str:extension>/", transfer.export, name="export"),
     path("network/", review.graph, name="review"),
     path("network/beliefs/", review.beliefs, name="beliefs"),
     path("network/table/", review.table, name="table"),
     path("network/node/", review.node, name="node"),
-    path("network/decide/", decide.decide, name="decide"),
-    path("network/policy/", decide.policy, name="policy"),
+    path("network/decide/", decisions.decide, name="decide"),
+    path("network/policy/", decisions.policy, name="policy"),
     path("network/sensitivity/", sensitivity.sensitivity, name="sensitivity"),
     path("corrections/", corrections.overview, name="corrections"),
     path("corrections/new/<str:kind>/", corrections.new, name="new_correction"),
     path("corrections/<int:correction_id>/", corrections.edit, name="correction"),
     path("corrections/<int:correction_id>/remove/", corrections.remove, name="remove_correction"),
 ]
-urlpatterns = [
-    path("projects/upload/", transfer.upload, name="upload"),
-    path("projects/<int:project_id>/", include(in_project)),
-]
+urlpatterns = [path("projects/<int:project_id>/", include(in_project))]

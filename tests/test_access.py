@@ -10,7 +10,7 @@ from tests.routes.table import ADMINISTRATOR, ANYONE, SIGNED_IN, TABLE
 from tests.routes.visiting import Visiting, address_of, filled, parts_of, routes, session_of
 from tests.routes.world import MEMBERS, stock
 from workspace.models import Role
-from workspace.projects import create_project
+from workspace.services.projects import create_project
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 REFUSALS = (401, 403, 404, 405)

@@ -6,7 +6,7 @@ from tests.acquisition.samples import press, saved
 from tests.consulting.driving import answer_as_normal, notice
 from tests.fixtures.browser import look
 from tests.fixtures.people import PASSWORD
-from workspace.invitations import invite_first_administrator
+from workspace.services.invitations import invite_first_administrator
 
 ROWS = {
     "Blown fuse": ("Lamp stays dark", "Replace the fuse"),

@@ -14,3 +14,16 @@ RECEIPT_LIFE = timedelta(hours=24)  # for so long, a repeated request gets the f
 RECEIPT_SILENCE = timedelta(seconds=30)  # after this, a repeat takes over from a request that has written nothing
 REPEAT_WAIT_SECONDS = 10  # of a repeat, for the first request's reply
 DRAFT_CACHE_BYTES = 512 * 2**20  # the latest draft of each project in use, in one process
+
+# The REST API
+MAX_TOKENS = 200  # of one person in one project
+MAX_REQUESTS_A_MINUTE = 1200  # with one token
+MAX_COSTLY_REQUESTS_A_MINUTE = 60  # by one person, of those that handle a whole model
+MAX_WRONG_TOKENS_A_MINUTE = 60  # from one address
+MAX_BODY_BYTES = 2**20  # of JSON, where an operation states no other limit
+MAX_BODY_BRACKETS = 2_000_000  # each becomes an object in memory
+MAX_PAGE_SIZE = 1000
+MAX_KEY_LENGTH = 255  # of an Idempotency-Key
+
+ROWS_A_QUERY = 500
+MAX_ETAG_DIGITS = 9

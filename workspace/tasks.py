@@ -1,5 +1,5 @@
-from workspace import background_changes, undoing
-from workspace.registry import CHANGE_STEPS, TASKS
+from workspace.services import background_changes, undo
+from workspace.services.task_registry import CHANGE_STEPS, TASKS
 
 TASKS.add(background_changes.TASK, background_changes.make_change)
-CHANGE_STEPS.add("undo", undoing.undo_in_background)
+CHANGE_STEPS.add("undo", undo.undo_in_background)

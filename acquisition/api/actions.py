@@ -3,15 +3,15 @@ from typing import Any
 from pydantic import Field
 
 from acquisition import models
-from acquisition.api.entries import Entry, EntryEndpoint, NewEntry
+from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry
 from acquisition.knowledge.schema import ActionKind
-from acquisition.services import actions, cells
+from acquisition.services import actions, table
 from workspace.api.endpoints import Operation
 from workspace.api.shapes import Changes, Page, Paging
 from workspace.models import Role
 
 
-class ActionEntry(Entry):
+class ActionEntry(ShownEntry):
     kind: ActionKind
     workaround: bool
     group: str
@@ -43,22 +43,22 @@ class ActionsView(_Actions):
         return self.listed()
 
     @Operation(Role.EXPERT, ActionEntry, NewAction, creates=True)
-    def post(self, body: NewAction) -> Entry:
+    def post(self, body: NewAction) -> ShownEntry:
         """Add an action for some causes.
 
         The very same name gives the existing one. A close name is a conflict, with the matches in `details.alike`.
         """
-        return self.added(cells.add_by_name(self.actor, self.project, column="action", **dict(body)))
+        return self.added(table.add_by_name(self.actor, self.project, column="action", **dict(body)))
 
 
 class ActionView(_Actions):
     @Operation(Role.EXPERT, ActionEntry)
-    def get(self, key: str) -> Entry:
+    def get(self, key: str) -> ShownEntry:
         """Read an action."""
         return self.shown(key)
 
     @Operation(Role.EXPERT, ActionEntry, ActionChanges)
-    def patch(self, key: str, body: ActionChanges) -> Entry:
+    def patch(self, key: str, body: ActionChanges) -> ShownEntry:
         """Edit an action."""
         return ActionEntry.model_validate(actions.edit_action(self.actor, self.project, key, **body.given()))
 

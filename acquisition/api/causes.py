@@ -3,7 +3,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from acquisition import models
-from acquisition.api.entries import Entry, EntryEndpoint
+from acquisition.api.entries import EntryEndpoint, ShownEntry
 from acquisition.services import causes
 from workspace.api.endpoints import Operation
 from workspace.api.shapes import Body, Changes, Page, Paging
@@ -12,7 +12,7 @@ from workspace.models import Role
 Mark = Literal["", "+", "-", "abstract"]
 
 
-class CauseEntry(Entry):
+class CauseEntry(ShownEntry):
     parent: str = Field(description="Empty for the overall problem.")
     mark: Mark
     question: str
@@ -53,19 +53,19 @@ class CausesView(_Causes):
         return self.listed("parent", "position", **{"parent": query.parent} if query.parent else {})
 
     @Operation(Role.EXPERT, CauseEntry, NewCause, creates=True)
-    def post(self, body: NewCause) -> Entry:
+    def post(self, body: NewCause) -> ShownEntry:
         """Add a cause."""
         return self.added(causes.add_cause(self.actor, self.project, body.parent, body.name, body.after).key)
 
 
 class CauseView(_Causes):
     @Operation(Role.EXPERT, CauseEntry)
-    def get(self, key: str) -> Entry:
+    def get(self, key: str) -> ShownEntry:
         """Read a cause."""
         return self.shown(key)
 
     @Operation(Role.EXPERT, CauseEntry, CauseChanges)
-    def patch(self, key: str, body: CauseChanges) -> Entry:
+    def patch(self, key: str, body: CauseChanges) -> ShownEntry:
         """Edit a cause."""
         return CauseEntry.model_validate(causes.edit_cause(self.actor, self.project, key, **body.given()))
 
@@ -77,7 +77,7 @@ class CauseView(_Causes):
 
 class MoveCauseView(_Causes):
     @Operation(Role.EXPERT, CauseEntry, Place)
-    def post(self, key: str, body: Place) -> Entry:
+    def post(self, key: str, body: Place) -> ShownEntry:
         """Move a cause, with all that is under it."""
         causes.move_cause(self.actor, self.project, key, body.parent, body.after)
         return self.shown(key)

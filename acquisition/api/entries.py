@@ -10,7 +10,7 @@ from workspace.api.endpoints import Endpoint
 from workspace.api.shapes import Body, Shown
 
 
-class Entry(Shown):
+class ShownEntry(Shown):
     id: str = Field(validation_alias="key")
     name: str
 
@@ -22,15 +22,15 @@ class NewEntry(Body):
 
 class EntryEndpoint(Endpoint):
     model: ClassVar[type[Named]]
-    shape: ClassVar[type[Entry]]
+    shape: ClassVar[type[ShownEntry]]
 
     def listed(self, *order: str, **filters: str) -> Any:
         rows = live(self.model, self.project).filter(**filters).order_by(*order, "pk")
         return self.page(rows, self.shape.model_validate)
 
-    def shown(self, key: str) -> Entry:
+    def shown(self, key: str) -> ShownEntry:
         return self.shape.model_validate(fetch(self.model, self.project, key))
 
-    def added(self, key: str) -> Entry:
+    def added(self, key: str) -> ShownEntry:
         self.created_at(self.model.__name__.lower(), key)
         return self.shown(key)

@@ -5,16 +5,16 @@ from pydantic import Field
 
 from acquisition.knowledge import guesses
 from acquisition.knowledge.slots import Slot
+from acquisition.models.queries import has_knowledge
 from acquisition.services import numbers
 from acquisition.services.drafts import draft_of
-from acquisition.services.reading import has_knowledge
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Body, Page, Paging, Shown
 from workspace.errors import NotFound
 from workspace.models import Role
 
 
-class Number(Shown):
+class NumberData(Shown):
     slot: str = Field(examples=["base:battery", "strength:battery:lights", "success:jump:battery"])
     values: tuple[float, ...] = Field(description="As pooled from everyone's answers; one for each abnormal state.")
     guessed: bool
@@ -33,22 +33,22 @@ class _Numbers(Endpoint):
     def in_use(self) -> Mapping[Slot, guesses.Number]:
         return draft_of(self.project).analysis.numbers if has_knowledge(self.project) else {}
 
-    def shown(self, slot: Slot, number: guesses.Number | None = None) -> Number:
+    def shown(self, slot: Slot, number: guesses.Number | None = None) -> NumberData:
         if number := number or self.in_use().get(slot):
-            return Number(slot=str(slot), values=number.values, guessed=number.guessed)
+            return NumberData(slot=str(slot), values=number.values, guessed=number.guessed)
         raise NotFound("The model uses no such number.")
 
 
 class NumbersView(_Numbers):
-    @Operation(Role.EXPERT, Page[Number], query=Paging)
+    @Operation(Role.EXPERT, Page[NumberData], query=Paging)
     def get(self, query: Paging) -> Any:
         """List every number that the model uses, given or guessed."""
         return self.page(list(self.in_use().items()), lambda pair: self.shown(*pair))
 
 
 class NumberView(_Numbers):
-    @Operation(Role.EXPERT, Number)
-    def get(self, slot: Slot) -> Number:
+    @Operation(Role.EXPERT, NumberData)
+    def get(self, slot: Slot) -> NumberData:
         """Read a number."""
         return self.shown(slot)
 

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from pydantic import Field
 
 from acquisition import models
-from acquisition.api.entries import Entry, EntryEndpoint, NewEntry
+from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry
 from acquisition.models.queries import fetch, live
 from acquisition.services import observations
 from acquisition.services.photos import photo_response
@@ -14,7 +14,7 @@ from workspace.errors import Conflict
 from workspace.models import Role
 
 
-class ObservationEntry(Entry):
+class ObservationEntry(ShownEntry):
     states: list[str] = Field(description="What answers use, from normal to most abnormal.")
     labels: list[str] = Field(description="The states in words.")
     question: str
@@ -47,7 +47,7 @@ class ObservationsView(_Observations):
         return self.listed()
 
     @Operation(Role.EXPERT, ObservationEntry, NewEntry, creates=True)
-    def post(self, body: NewEntry) -> Entry:
+    def post(self, body: NewEntry) -> ShownEntry:
         """Add an observation.
 
         The very same name gives the existing one. A close name is a conflict, with the matches in `details.alike`.
@@ -60,12 +60,12 @@ class ObservationsView(_Observations):
 
 class ObservationView(_Observations):
     @Operation(Role.EXPERT, ObservationEntry)
-    def get(self, key: str) -> Entry:
+    def get(self, key: str) -> ShownEntry:
         """Read an observation."""
         return self.shown(key)
 
     @Operation(Role.EXPERT, ObservationEntry, ObservationChanges)
-    def patch(self, key: str, body: ObservationChanges) -> Entry:
+    def patch(self, key: str, body: ObservationChanges) -> ShownEntry:
         """Edit an observation."""
         observations.edit_observation(self.actor, self.project, key, **body.given())
         return self.shown(key)
@@ -78,7 +78,7 @@ class ObservationView(_Observations):
 
 class OppositeView(_Observations):
     @Operation(Role.EXPERT, ObservationEntry, Opposite)
-    def put(self, key: str, body: Opposite) -> Entry:
+    def put(self, key: str, body: Opposite) -> ShownEntry:
         """Have two observations asked as one question."""
         observations.pair_observations(self.actor, self.project, key, body.opposite)
         return self.shown(key)
@@ -91,7 +91,7 @@ class PhotoView(_Observations):
         return photo_response(self.project.pk, fetch(models.Observation, self.project, key).photo)
 
     @Operation(Role.EXPERT, ObservationEntry, File, costly=True)
-    def put(self, key: str) -> Entry:
+    def put(self, key: str) -> ShownEntry:
         """Give an observation a photo."""
         self.shown(key)  # not found comes before the work on the picture
         observations.set_photo(self.actor, self.project, key, upload_of(self.request)[0])

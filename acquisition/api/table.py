@@ -7,11 +7,11 @@ from pydantic import ConfigDict, Field
 from acquisition import models
 from acquisition.knowledge.schema import Role as LinkRole
 from acquisition.models.queries import live
-from acquisition.services import cells
-from workspace.access import one
+from acquisition.services import table
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Body, Page, Paging
 from workspace.models import Role
+from workspace.services.access import one
 
 
 class LinkEntry(Body):
@@ -45,7 +45,7 @@ class LinksView(Endpoint):
     @Operation(Role.EXPERT, LinkEntry, LinkEntry, creates=True)
     def post(self, body: LinkEntry) -> LinkEntry:
         """List something as a cause's background, symptom or test."""
-        cells.add_by_key(self.actor, self.project, [body.cause], body.role, body.item)
+        table.add_by_key(self.actor, self.project, [body.cause], body.role, body.item)
         self.created_at("link", body.cause, body.role, body.item)
         return body
 
@@ -60,7 +60,7 @@ class LinkView(Endpoint):
     def delete(self, **ends: str) -> None:
         """Remove a link. The observation stays."""
         link = one(live(models.Link, self.project), **ends)
-        cells.remove_entry(self.actor, self.project, link.cause, link.role, link.item)
+        table.remove_entry(self.actor, self.project, link.cause, link.role, link.item)
 
 
 class FixesView(Endpoint):
@@ -72,7 +72,7 @@ class FixesView(Endpoint):
     @Operation(Role.EXPERT, FixEntry, FixEntry, creates=True)
     def post(self, body: FixEntry) -> FixEntry:
         """List an action for a cause."""
-        cells.add_by_key(self.actor, self.project, [body.cause], "action", body.action)
+        table.add_by_key(self.actor, self.project, [body.cause], "action", body.action)
         self.created_at("fix", body.cause, body.action)
         return body
 
@@ -87,4 +87,4 @@ class FixView(Endpoint):
     def delete(self, **ends: str) -> None:
         """Remove a fix. The action stays."""
         fix = one(live(models.Fix, self.project), **ends)
-        cells.remove_entry(self.actor, self.project, fix.cause, "action", fix.action)
+        table.remove_entry(self.actor, self.project, fix.cause, "action", fix.action)

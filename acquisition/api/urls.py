@@ -1,7 +1,7 @@
 from django.urls import path
 
-import acquisition.urls  # noqa: F401  (it registers the converter for slots)
 from acquisition.api import actions, causes, numbers, observations, table
+from acquisition.views import converters  # noqa: F401 (registers "slot")
 
 urlpatterns = [
     path("causes/", causes.CausesView.as_view(), name="causes"),

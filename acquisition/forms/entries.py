@@ -8,13 +8,13 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from acquisition.knowledge.kept_answers import Regrading
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_STATES, MAX_TEXT_LENGTH
-from acquisition.knowledge.regrading import Regrading
 from acquisition.limits import MAX_COMMENT_LENGTH
 from acquisition.models import Action, Cause, Column, Observation
 from acquisition.services.observations import unclear_answers
 from workspace.errors import Conflict
-from workspace.pages import errors_on
+from workspace.views.common import errors_on
 
 
 def line(label: str, hint: str = "", *, required: bool = False, **attributes: Any) -> forms.CharField:
@@ -180,12 +180,12 @@ class SubCausesForm(forms.Form):
     )
 
 
-class NameForm(forms.Form):
+class EntryNameForm(forms.Form):
     name = line("Name", required=True, placeholder="New observation", **{"aria-label": "New observation"})
     new = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 
-class RowEntryForm(NameForm):
+class RowEntryForm(EntryNameForm):
     name = line("Name", required=True, id="new-entry", placeholder="Add…", **{"aria-label": "New entry"})
     column = forms.ChoiceField(
         choices=Column.choices[1:-1], initial=Column.SYMPTOM, widget=forms.Select({"aria-label": "Column"})

@@ -4,10 +4,10 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from acquisition.asking import Question
 from acquisition.forms.entries import Prose
 from acquisition.knowledge.number_text import parse_amount, parse_chance, parse_factor, softened
 from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WORDING_LENGTH
+from acquisition.presenters.numbers import NumberQuestion
 from workspace.errors import InputError
 
 EXAMPLES = {"chance": "85%, 1 in 20 or a word", "rare": "1 in 500, or 0.2%", "amount": "15"}
@@ -26,14 +26,14 @@ class NumberField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
-def _ids(question: Question, form: str) -> str:
+def _ids(question: NumberQuestion, form: str) -> str:
     return f"{form}-{str(question.slot).replace(':', '-')}-%s"
 
 
 class AnswerForm(forms.Form):
     """One field for each state, named after it, so that a form from before the states changed is not misread."""
 
-    def __init__(self, data: QueryDict | None, question: Question) -> None:
+    def __init__(self, data: QueryDict | None, question: NumberQuestion) -> None:
         self.question, self.names = question, [f"value_{state}" for state in question.shape.states]
         if data and "word" in data:
             data = data.copy()
@@ -64,6 +64,6 @@ class RelativeForm(forms.Form):
     factor = NumberField(parse_factor, "How many times as often", "twice, 5 times, 1/10")
     other = forms.ChoiceField(label="as often as")
 
-    def __init__(self, data: QueryDict | None, question: Question) -> None:
+    def __init__(self, data: QueryDict | None, question: NumberQuestion) -> None:
         super().__init__(data, auto_id=_ids(question, "relative"))
         self.fields["other"].choices = question.siblings  # type: ignore[attr-defined]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.limits import MAX_CAUSES_IN_CYCLES
-from acquisition.knowledge.schema import Link
+from acquisition.knowledge.schema import LinkData
 from workspace.errors import InputError, TooLarge
 
 Arc = tuple[str, str]
@@ -43,7 +43,7 @@ def find_cycle(arcs: Iterable[Arc]) -> list[str]:
     return []
 
 
-def refuse_link_cycle(links: Iterable[Link], names: Mapping[str, str]) -> None:
+def refuse_link_cycle(links: Iterable[LinkData], names: Mapping[str, str]) -> None:
     by_ends = {link.ends: link for link in links}
     if not (path := find_cycle(by_ends)):
         return
@@ -55,7 +55,7 @@ def refuse_link_cycle(links: Iterable[Link], names: Mapping[str, str]) -> None:
     )
 
 
-def _in_words(link: Link, names: Mapping[str, str]) -> str:
+def _in_words(link: LinkData, names: Mapping[str, str]) -> str:
     cause, item = f"“{names[link.cause]}”", f"“{names[link.item]}”"
     if link.role == "background":
         return f"{item} makes {cause} more likely"

@@ -6,14 +6,18 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from acquisition.knowledge.bulk import collector_paused
+from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.limits import MAX_BRACKETS, MAX_FILE_BYTES, MAX_ID_LENGTH, MAX_NESTING
 from acquisition.knowledge.rules import MOST_ENTRIES, check_count, is_text, validate
-from acquisition.knowledge.schema import Action, Cause, Entry, Fix, Knowledge, Link, Observation
+from acquisition.knowledge.schema import ActionData, CauseData, Entry, FixData, Knowledge, LinkData, ObservationData
 from acquisition.knowledge.shape_errors import explain
 from workspace.errors import InputError, TooLarge
 
-_KEYS = {key for entry in (Knowledge, Cause, Observation, Link, Action, Fix) for key in entry.model_fields}
+_KEYS = {
+    key
+    for entry in (Knowledge, CauseData, ObservationData, LinkData, ActionData, FixData)
+    for key in entry.model_fields
+}
 
 
 @collector_paused()

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.bulk import collector_paused
-from acquisition.knowledge.wording import quoted_list
+from acquisition.knowledge.garbage_collection import collector_paused
+from acquisition.knowledge.name_lists import quoted_list
 
 GapKind = Literal[
     "no_causes",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.influences import Influence, Influences
-from acquisition.knowledge.schema import Cause, Knowledge, Link, Observation
+from acquisition.knowledge.schema import CauseData, Knowledge, LinkData, ObservationData
 from acquisition.knowledge.slots import Slot, strength_slot
 
 EXPECTED_FAULTS, MOST_LEAF_BASE = 0.2, 0.02
@@ -72,10 +72,10 @@ class Guesser:
         self._influences, self._states, self._earlier = influences, states, earlier
         self._only_guesses = set(knowledge.guessed)
         self._leaf_base = _usual_leaf_base(knowledge, hierarchy)
-        entries: dict[str, Cause | Observation] = {cause.id: cause for cause in knowledge.causes}
+        entries: dict[str, CauseData | ObservationData] = {cause.id: cause for cause in knowledge.causes}
         entries |= {observation.id: observation for observation in knowledge.observations}
         for id_ in influences.order:
-            if isinstance(entry := entries[id_], Cause):
+            if isinstance(entry := entries[id_], CauseData):
                 self._fill_cause(entry)
             else:
                 self._fill_observation(entry)
@@ -97,7 +97,7 @@ class Guesser:
         self.guesses[slot] = guess.values
         return guess
 
-    def _fill_cause(self, cause: Cause) -> None:
+    def _fill_cause(self, cause: CauseData) -> None:
         into = self._influences.into[cause.id]
         if any(influence.link is None for influence in into):
             usual = Number((0.0,), False, "The causes under a heading are taken to be complete.")
@@ -109,7 +109,7 @@ class Guesser:
         otherwise = _any_of([base, *map(self._fill_effect, others)])
         self.priors[cause.id] = _any_of([otherwise, *(self._fill_background(link, otherwise) for link in backgrounds)])
 
-    def _fill_observation(self, observation: Observation) -> None:
+    def _fill_observation(self, observation: ObservationData) -> None:
         into, grades = self._influences.into[observation.id], len(observation.states) - 1
         produced = _any_of([self._fill_effect(influence) for influence in into])
         if not into and self._influences.out_of[observation.id]:
@@ -131,7 +131,7 @@ class Guesser:
         )
         return self.priors[source] * self._fill(strength_slot(link), link.strength, usual).value
 
-    def _fill_background(self, link: Link, otherwise: float) -> float:
+    def _fill_background(self, link: LinkData, otherwise: float) -> float:
         """Solves 1 - (1 - otherwise)(1 - strength) = BACKGROUND_FACTOR * otherwise, within reason."""
         grades, otherwise = len(self._states[link.item]) - 1, otherwise or self._leaf_base
         added = (BACKGROUND_FACTOR - 1) * otherwise
@@ -141,7 +141,10 @@ class Guesser:
 
     def _fill_amounts(self, knowledge: Knowledge, hierarchy: Hierarchy) -> None:
         question, test = _guess(QUESTION_COST, "The usual for a question."), _guess(TEST_COST, "The usual for a test.")
-        asked: list[Cause | Observation] = [*knowledge.observations, *(c for c in knowledge.causes if c.question)]
+        asked: list[CauseData | ObservationData] = [
+            *knowledge.observations,
+            *(c for c in knowledge.causes if c.question),
+        ]
         for entry in asked:
             self._fill(
                 Slot("cost", entry.id), entry.cost, test if "test" in self._influences.roles[entry.id] else question

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from acquisition.knowledge.cycles import Arc, break_cycles, refuse_link_cycle
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.knowledge.schema import Link, Role
+from acquisition.knowledge.schema import LinkData, Role
 from acquisition.knowledge.slots import Slot
 
 
 class Influence(NamedTuple):
     source: str
     target: str
-    link: Link | None  # None for the arc from a cause to its heading
+    link: LinkData | None  # None for the arc from a cause to its heading
 
     @property
     def slot(self) -> Slot | None:
@@ -23,9 +23,9 @@ class Influence(NamedTuple):
 class Influences:
     """An acyclic graph over the ids of `names`. Raises LinkCycle if links alone go round in a circle."""
 
-    def __init__(self, hierarchy: Hierarchy, links: Iterable[Link], names: Mapping[str, str]) -> None:
+    def __init__(self, hierarchy: Hierarchy, links: Iterable[LinkData], names: Mapping[str, str]) -> None:
         self.roles: dict[str, set[Role]] = {id_: set() for id_ in names}
-        self.repeats: list[Link] = []
+        self.repeats: list[LinkData] = []
         distinct = self._distinct(links, hierarchy)
         refuse_link_cycle(distinct.values(), names)
         self.broken = break_cycles(hierarchy, list(distinct))
@@ -40,9 +40,9 @@ class Influences:
         sources = {id_: [influence.source for influence in into] for id_, into in self.into.items()}
         self.order = tuple(TopologicalSorter(sources).static_order())
 
-    def _distinct(self, links: Iterable[Link], hierarchy: Hierarchy) -> dict[Arc, Link]:
+    def _distinct(self, links: Iterable[LinkData], hierarchy: Hierarchy) -> dict[Arc, LinkData]:
         """One link for each pair of ends: the first that gives a strength, or else the first."""
-        distinct: dict[Arc, Link] = {}
+        distinct: dict[Arc, LinkData] = {}
         for link in links:
             self.roles[link.item].add(link.role)
             source, target = ends = link.ends

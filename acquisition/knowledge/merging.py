@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.knowledge.schema import Action, Entry, Knowledge, Observation
+from acquisition.knowledge.schema import ActionData, Entry, Knowledge, ObservationData
 from acquisition.knowledge.slots import Slot, strength_slot
 
 E = TypeVar("E", bound=Entry)
@@ -89,9 +89,9 @@ def _overlaid(present: Iterable[E], incoming: Iterable[E], identity: Callable[[E
 def _filled_in(earlier: E, entry: E) -> E:
     fields = type(entry).model_fields
     given = {name: value for name, value in vars(entry).items() if value != fields[name].default}
-    if isinstance(entry, Action) and isinstance(earlier, Action):
+    if isinstance(entry, ActionData) and isinstance(earlier, ActionData):
         given["fixes"] = _overlaid(earlier.fixes, entry.fixes, lambda fix: fix.cause)
-    if isinstance(entry, Observation) and "states" in given and given["states"] != vars(earlier)["states"]:
+    if isinstance(entry, ObservationData) and "states" in given and given["states"] != vars(earlier)["states"]:
         given["state_labels"] = entry.state_labels
     return earlier.model_copy(update=given)
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.bulk import collector_paused
+from acquisition.knowledge.garbage_collection import collector_paused
+from acquisition.knowledge.number_importance import stakes_of
 from acquisition.knowledge.pooling import ANSWERS, FILE, Opinion, Pool, counted, pool, shape_of
 from acquisition.knowledge.slots import Slot, ends_of
-from acquisition.knowledge.stakes import stakes_of
 
 # How much of a number's stake is still open, when a guess leaves all of it.
 ONE_VOICE, DISPUTED = 0.1, 0.5

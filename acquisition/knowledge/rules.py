@@ -10,7 +10,7 @@ from acquisition.knowledge import limits
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.cycles import LinkCycle
 from acquisition.knowledge.identifiers import is_id
-from acquisition.knowledge.schema import CONTINUE, Action, Cause, Entry, Knowledge, Link, Observation
+from acquisition.knowledge.schema import CONTINUE, ActionData, CauseData, Entry, Knowledge, LinkData, ObservationData
 from acquisition.knowledge.slots import Quantity
 from workspace.errors import InputError, TooLarge
 
@@ -76,7 +76,7 @@ def _at(place: str) -> Iterator[None]:
         raise
 
 
-def _check_ids(entries_by_kind: dict[str, Iterable[Cause | Observation | Action]]) -> None:
+def _check_ids(entries_by_kind: dict[str, Iterable[CauseData | ObservationData | ActionData]]) -> None:
     names: dict[str, str] = {}
     for kind, entries in entries_by_kind.items():
         for number, entry in enumerate(entries, 1):
@@ -97,7 +97,7 @@ def _check_texts(entry: Entry) -> None:
     for field, value in vars(entry).items():
         if isinstance(value, str):
             _check_text(value, field)
-    if isinstance(entry, Cause | Observation | Action) and not entry.name.strip():
+    if isinstance(entry, CauseData | ObservationData | ActionData) and not entry.name.strip():
         raise InputError("The name is empty.", field="name")
 
 
@@ -133,7 +133,7 @@ def _check_known(id_: str, known: Collection[str], field: str, what: str) -> Non
         raise InputError(f"“{id_}” is not the id of {what}.{did_you_mean(id_, known)}", field=field)
 
 
-def _check_cause(cause: Cause) -> None:
+def _check_cause(cause: CauseData) -> None:
     _check_texts(cause)
     check_chances(cause.base, 1, "base")
     _check_cost(cause.cost)
@@ -141,7 +141,7 @@ def _check_cause(cause: Cause) -> None:
         raise InputError(f"“harm” is {cause.harm:g}; it must lie between 0 and {limits.MAX_AMOUNT:g}.", field="harm")
 
 
-def _check_observation(observation: Observation, analysis: Analysis) -> None:
+def _check_observation(observation: ObservationData, analysis: Analysis) -> None:
     _check_texts(observation)
     _check_states(observation.states, observation.state_labels)
     check_chances(observation.base, len(observation.states) - 1, "base")
@@ -204,7 +204,7 @@ def _check_inherited(count: int, limit: int, what: str, place: str) -> None:
         raise TooLarge(message, place=place)
 
 
-def _check_link(link: Link, analysis: Analysis) -> None:
+def _check_link(link: LinkData, analysis: Analysis) -> None:
     _check_known(link.cause, analysis.causes, "cause", "a cause")
     _check_known(link.item, analysis.names, "item", "an observation or a cause")
     check_chances(link.strength, len(analysis.states[link.item]) - 1, "strength", exclusive=link.role != "background")
@@ -218,7 +218,7 @@ def _check_actions(analysis: Analysis) -> None:
     _check_inherited(fixes, limits.MAX_FIXES, "fixes", "actions")
 
 
-def _check_action(action: Action, analysis: Analysis) -> None:
+def _check_action(action: ActionData, analysis: Analysis) -> None:
     _check_texts(action)
     _check_cost(action.cost)
     if action.id == CONTINUE:

@@ -37,7 +37,7 @@ class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class Cause(Entry):
+class CauseData(Entry):
     id: str
     name: str
     parent: str | None = None
@@ -49,7 +49,7 @@ class Cause(Entry):
     remarks: str = ""
 
 
-class Observation(Entry):
+class ObservationData(Entry):
     id: str
     name: str
     states: Many[str] = (NO, YES)
@@ -63,7 +63,7 @@ class Observation(Entry):
     opposite: str | None = None  # the same reading's other direction; the two are asked as one question
 
 
-class Link(Entry):
+class LinkData(Entry):
     cause: str
     item: str
     role: Role = "symptom"
@@ -75,12 +75,12 @@ class Link(Entry):
         return (self.item, self.cause) if self.role == "background" else (self.cause, self.item)
 
 
-class Fix(Entry):
+class FixData(Entry):
     cause: str
     success: Amount | None = None
 
 
-class Action(Entry):
+class ActionData(Entry):
     id: str
     name: str
     kind: ActionKind = "repair"
@@ -88,17 +88,17 @@ class Action(Entry):
     group: str = ""
     cost: Amount | None = None
     remarks: str = ""
-    fixes: Many[Fix] = ()
+    fixes: Many[FixData] = ()
 
 
 class Knowledge(Entry):
     format: Literal[1] = 1
     name: str = ""
     purpose: str = ""
-    causes: Many[Cause]
-    observations: Many[Observation] = ()
-    links: Many[Link] = ()
-    actions: Many[Action] = ()
+    causes: Many[CauseData]
+    observations: Many[ObservationData] = ()
+    links: Many[LinkData] = ()
+    actions: Many[ActionData] = ()
     guessed: Many[str] = ()  # slots whose number is given, yet is only a guess (an imported rank, say)
     corrections: Many[dict[str, Any]] = ()  # read by networks.translation
     guide: dict[str, Any] | None = None  # read by consultation.control

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from acquisition.knowledge.schema import Link
+from acquisition.knowledge.name_lists import quoted_list
+from acquisition.knowledge.schema import LinkData
 from acquisition.knowledge.slots import Slot, strength_slot
-from acquisition.knowledge.wording import quoted_list
 
 Scale = Literal["chance", "rare", "amount"]  # the words for chances stop at 15%, far above what is rare
 
@@ -19,20 +19,20 @@ class Sentence(NamedTuple):
     scale: Scale
 
 
-class Facts(NamedTuple):
+class SlotContext(NamedTuple):
     """What is known around the slots to be asked. `links` holds at least those that their items are in."""
 
     causes: Mapping[str, str]
     observations: Mapping[str, str]
     actions: Mapping[str, str]
     headings: frozenset[str]
-    links: Sequence[Link]
+    links: Sequence[LinkData]
 
     def name(self, item: str) -> str:
         return self.causes.get(item) or self.observations[item]
 
 
-def sentence_for(slot: Slot, facts: Facts) -> Sentence:
+def sentence_for(slot: Slot, facts: SlotContext) -> Sentence:
     match slot.quantity:
         case "base" if slot.subject in facts.causes:
             return _how_common_a_cause(slot.subject, facts)
@@ -50,11 +50,11 @@ def sentence_for(slot: Slot, facts: Facts) -> Sentence:
     return Sentence(f"When the trouble is “{cause}”, how often does “{action}” help?", "", "chance")
 
 
-def _sources(item: str, facts: Facts) -> list[str]:
+def _sources(item: str, facts: SlotContext) -> list[str]:
     return [facts.name(link.ends[0]) for link in facts.links if link.ends[1] == item]
 
 
-def _how_common_a_cause(cause: str, facts: Facts) -> Sentence:
+def _how_common_a_cause(cause: str, facts: SlotContext) -> Sentence:
     hint = _ORDINARY
     if sources := _sources(cause, facts):
         hint += f" Leave out what is due to {quoted_list(sources)}."
@@ -62,7 +62,7 @@ def _how_common_a_cause(cause: str, facts: Facts) -> Sentence:
     return Sentence(f"How often does “{facts.name(cause)}” occur{unlisted}?", hint, "rare")
 
 
-def _how_common_an_observation(observation: str, facts: Facts) -> Sentence:
+def _how_common_an_observation(observation: str, facts: SlotContext) -> Sentence:
     name = facts.name(observation)
     if sources := _sources(observation, facts):
         hint = f"The table lists it for {quoted_list(sources)}."
@@ -70,7 +70,7 @@ def _how_common_an_observation(observation: str, facts: Facts) -> Sentence:
     return Sentence(f"How often does “{name}” apply?", _ORDINARY, "chance")
 
 
-def _how_strong(link: Link, facts: Facts) -> Sentence:
+def _how_strong(link: LinkData, facts: SlotContext) -> Sentence:
     cause, item = facts.name(link.cause), facts.name(link.item)
     if link.role == "background":
         hint = "Count only the times that this is the reason."

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from acquisition.knowledge.schema import Link
+from acquisition.knowledge.schema import LinkData
 
 Quantity = Literal["base", "harm", "cost", "strength", "action_cost", "success"]
 
@@ -24,7 +24,7 @@ class Slot(NamedTuple):
         return cls(*text.split(":"))  # type: ignore[arg-type]
 
 
-def strength_slot(link: Link) -> Slot:
+def strength_slot(link: LinkData) -> Slot:
     return Slot("strength", *link.ends)
 
 

@@ -1,7 +1,10 @@
-from acquisition.models.collaboration import Column, Comment, ProposedRow, Visit
+from acquisition.models import integrity
+from acquisition.models.comments import Column, Comment
 from acquisition.models.knowledge import Action, Cause, Fix, Link, Named, Observation, Photo
 from acquisition.models.numbers import Assessment
-from acquisition.sheets.models import ImportedSheet, PendingTable
+from acquisition.models.proposals import ProposedRow
+from acquisition.models.sheets import ImportedSheet, PendingTable
+from acquisition.models.visits import Visit
 
 __all__ = [
     "Action",
@@ -18,4 +21,5 @@ __all__ = [
     "Photo",
     "ProposedRow",
     "Visit",
+    "integrity",
 ]

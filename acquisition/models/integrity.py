@@ -1,6 +1,6 @@
 """What must hold after every change and every undo. The work follows the size of the change where it can."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.apps import apps
@@ -114,15 +114,15 @@ def verify_links(project: Project, touched: Touched) -> None:
         refuse_link_cycle([link for link in onward if set(link.ends) <= set(path)], item_names(project, path))
 
 
-def _links_onward(project: Project, starts: set[str]) -> list[schema.Link]:
+def _links_onward(project: Project, starts: set[str]) -> list[schema.LinkData]:
     """All that can be reached along the influence. A cycle through a new link lies among them."""
     rows = live(Link, project).values("cause", "item", "role")
-    found: list[schema.Link] = []
+    found: list[schema.LinkData] = []
     reached, frontier = set(starts), starts
     while frontier:
         backgrounds = among(rows.filter(role="background"), "item", frontier)
         step = [
-            schema.Link(**row) for row in (*backgrounds, *among(rows.exclude(role="background"), "cause", frontier))
+            schema.LinkData(**row) for row in (*backgrounds, *among(rows.exclude(role="background"), "cause", frontier))
         ]
         found += step
         frontier = {link.ends[1] for link in step} - reached
@@ -130,10 +130,8 @@ def _links_onward(project: Project, starts: set[str]) -> list[schema.Link]:
     return found
 
 
-VERIFIERS: dict[type[Piece], Callable[[Project, Touched], None]] = {
-    Cause: verify_causes,
-    Observation: verify_observations,
-    Action: verify_actions,
-    Link: verify_links,
-    Fix: verify_fixes,
-}
+Cause.verifier = verify_causes
+Observation.verifier = verify_observations
+Action.verifier = verify_actions
+Link.verifier = verify_links
+Fix.verifier = verify_fixes

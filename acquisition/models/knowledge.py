@@ -1,8 +1,7 @@
 """The hierarchy and the table. Records name each other by `key`, which is the id of the knowledge file."""
 
-from collections.abc import Collection, Sequence
-from importlib import import_module
-from typing import Any, Self
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.urls import reverse
@@ -14,12 +13,15 @@ from workspace.models import Project, Record, User
 
 
 class Piece(Record):
+    # Set by `integrity`, whose rules span several of these models.
+    verifier: ClassVar[Callable[[Project, Any], None]]
+
     class Meta:
         abstract = True
 
     @classmethod
     def verify(cls, project: Project, touched: Sequence[tuple[Self, set[str]]]) -> None:
-        import_module("acquisition.models.integrity").VERIFIERS[cls](project, touched)  # it needs all these models
+        cls.verifier(project, touched)
 
 
 class Named(Piece):

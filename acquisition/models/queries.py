@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.models.knowledge import Cause, Named, Observation
-from workspace.changes import BATCH
 from workspace.errors import NotFound
+from workspace.limits import ROWS_A_QUERY
 from workspace.models import Project, Record
 
 R = TypeVar("R", bound=Record)
@@ -47,8 +47,8 @@ def missing(project: Project, key: str, *models: type[Named]) -> NotFound:
 def among(rows: QuerySet[Any, Any], field: str, keys: Iterable[str | int]) -> Iterator[Any]:
     """The rows whose field is one of any number of keys; a database takes only so many in one query."""
     wanted = list(dict.fromkeys(keys))
-    for start in range(0, len(wanted), 20 * BATCH):
-        yield from rows.filter(**{f"{field}__in": wanted[start : start + 20 * BATCH]})
+    for start in range(0, len(wanted), 20 * ROWS_A_QUERY):
+        yield from rows.filter(**{f"{field}__in": wanted[start : start + 20 * ROWS_A_QUERY]})
 
 
 def item_names(project: Project, keys: Collection[str]) -> dict[str, str]:
@@ -71,3 +71,7 @@ def hierarchy_of(project: Project) -> Hierarchy:
 
 def names_of(model: type[Named], project: Project) -> dict[str, str]:
     return dict(live(model, project).values_list("key", "name"))
+
+
+def has_knowledge(project: Project) -> bool:
+    return live(Cause, project).exists()

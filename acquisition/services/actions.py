@@ -6,9 +6,9 @@ from typing import Any
 from acquisition.models import Action, Fix
 from acquisition.models.queries import fetch, live
 from acquisition.services.texts import cleaned
-from workspace.changes import changing
 from workspace.errors import InputError
 from workspace.models import Project, Role, User
+from workspace.services.changes import changing
 
 
 def edit_action(

@@ -18,10 +18,10 @@ from acquisition.models.queries import among, fetch, hierarchy_of, live
 from acquisition.services.keys import Keys
 from acquisition.services.numbers import assess
 from acquisition.services.texts import clean_name, clean_text, cleaned
-from workspace.changes import Batch, changing
 from workspace.errors import Conflict, InputError, TooLarge
 from workspace.models import Project, Role, User
-from workspace.projects import create_project, members_of
+from workspace.services.changes import Batch, changing
+from workspace.services.projects import create_project, members_of
 
 SMALLEST_STEP = 1e-6
 EDITS = {"name": "Renamed", "mark": "Marked", "remarks": "Changed the remarks on"}

@@ -8,9 +8,9 @@ from acquisition.limits import MAX_COMMENT_LENGTH
 from acquisition.models import Cause, Column, Comment, Observation
 from acquisition.models.queries import item_names, live, missing
 from acquisition.services.texts import clean_text, required_text
-from workspace.changes import changing
 from workspace.errors import InputError
 from workspace.models import Project, Role, User
+from workspace.services.changes import changing
 
 
 def thread_of(project: Project, subject: str, column: str) -> QuerySet[Comment]:

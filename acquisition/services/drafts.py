@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.bulk import collector_paused
+from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.number_queue import NumberQueue
 from acquisition.knowledge.schema import Knowledge
-from acquisition.services.reading import Opinions, knowledge_and_opinions
-from workspace.draft_cache import kept_until_changed
+from acquisition.services.knowledge import Opinions, knowledge_and_opinions
 from workspace.models import Project
+from workspace.services.draft_cache import kept_until_changed
 
 BYTES_AN_ENTRY = 2500  # of a cause, observation, link or action, with its analysis and its numbers
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftKnowledge:
     analysis: Analysis
     opinions: Opinions
 
@@ -28,15 +28,15 @@ def count_entries(knowledge: Knowledge) -> int:
     return sum(map(len, (knowledge.causes, knowledge.observations, knowledge.links, knowledge.actions)))
 
 
-def _bytes_of(draft: Draft) -> int:
+def _bytes_of(draft: DraftKnowledge) -> int:
     return BYTES_AN_ENTRY * count_entries(draft.analysis.knowledge)
 
 
 @kept_until_changed(_bytes_of)
 @collector_paused()
-def draft_of(project: Project) -> Draft:
+def draft_of(project: Project) -> DraftKnowledge:
     knowledge, opinions = knowledge_and_opinions(Project(pk=project.pk))
     analysis = Analysis(knowledge)
     if knowledge.causes:
         _ = analysis.candidates  # and with them all that the pages ask for, while the collector is paused
-    return Draft(analysis, opinions)
+    return DraftKnowledge(analysis, opinions)

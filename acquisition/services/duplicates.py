@@ -3,19 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.pooling import WHOLE
 from acquisition.knowledge.schema import NO, YES
 from acquisition.knowledge.slots import Slot, ends_of
-from acquisition.knowledge.wording import quoted_list
 from acquisition.models import Action, Assessment, Cause, Comment, Fix, Link, Named, Observation
 from acquisition.models.queries import among, fetch, hierarchy_of, live
 from acquisition.services.causes import make_room
-from acquisition.services.cells import join
 from acquisition.services.observations import unpair
+from acquisition.services.table import join
 from acquisition.services.texts import clean_text
-from workspace.changes import Batch, changing
 from workspace.errors import InputError
 from workspace.models import Project, Role, User
+from workspace.services.changes import Batch, changing
 
 PROSE = ("remarks", "help", "safety")  # both are kept; of the other texts, the kept entry's own
 TEXTS = (*PROSE, "question", "photo", "group")

@@ -9,13 +9,12 @@ from acquisition.knowledge.number_text import ALWAYS
 from acquisition.knowledge.pooling import ANSWER, WHOLE, Shape, shape_of
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
-from acquisition.models.queries import fetch, item_names, live
+from acquisition.models.queries import fetch, has_knowledge, item_names, live
 from acquisition.services.drafts import draft_of
-from acquisition.services.reading import has_knowledge
 from acquisition.services.texts import clean_text, required_text
-from workspace.changes import Batch, changing
 from workspace.errors import InputError, NotFound
 from workspace.models import Project, Role, User
+from workspace.services.changes import Batch, changing
 
 NO_SUCH_NUMBER = "There is no such number. What it was about may have been deleted."
 

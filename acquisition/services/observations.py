@@ -5,17 +5,17 @@ from typing import Any
 
 from django.db.models import Q
 
+from acquisition.knowledge.kept_answers import Regrading
 from acquisition.knowledge.limits import MAX_STATES
-from acquisition.knowledge.regrading import Regrading
 from acquisition.models import Assessment, Link, Observation
 from acquisition.models.queries import fetch, live
-from acquisition.services.cells import find_or_create
+from acquisition.services.photo_conversion import redrawn
 from acquisition.services.photos import keep_photo
-from acquisition.services.redrawing import redrawn
+from acquisition.services.table import find_or_create
 from acquisition.services.texts import clean_name, cleaned
-from workspace.changes import Batch, changing
 from workspace.errors import Conflict, InputError
 from workspace.models import Project, Role, User
+from workspace.services.changes import Batch, changing
 
 
 def add_observation(actor: User, project: Project, name: str, *, new: bool = False) -> str:

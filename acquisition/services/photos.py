@@ -5,8 +5,8 @@ from hashlib import sha256
 from django.http import HttpResponse
 
 from acquisition.models import Photo
-from workspace.access import one
 from workspace.models import Project
+from workspace.services.access import one
 
 
 def keep_photo(project: Project, jpeg: bytes) -> str:

@@ -7,12 +7,12 @@ from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WAITING_ROWS
 from acquisition.models import Cause, Link, ProposedRow
 from acquisition.models.queries import item_names
 from acquisition.services.causes import insert_causes
-from acquisition.services.cells import join
+from acquisition.services.table import join
 from acquisition.services.texts import required_text
-from workspace.access import one
-from workspace.changes import changing
 from workspace.errors import TooOften
 from workspace.models import Project, Role, User
+from workspace.services.access import one
+from workspace.services.changes import changing
 
 
 def propose_row(

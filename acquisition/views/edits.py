@@ -7,17 +7,17 @@ from typing import Any
 from django.http import HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from acquisition.forms.sheets import CauseKeyForm, EntryForm, FieldForm, MoveForm, NewCausesForm, RevisionForm, checked
-from acquisition.grid import Grid
-from acquisition.knowledge.likeness import alike
+from acquisition.forms.editors import CauseKeyForm, EntryForm, FieldForm, MoveForm, NewCausesForm, RevisionForm, checked
+from acquisition.knowledge.similar_names import alike
 from acquisition.models import Action, Cause, Column
 from acquisition.models.queries import live
-from acquisition.services import causes, cells
-from acquisition.views.frame import ExpertRequest, expert_post
-from workspace import undoing
-from workspace.access import View
+from acquisition.presenters.table import Grid
+from acquisition.services import causes, table
+from acquisition.views.common import ExpertRequest, expert_post
 from workspace.errors import Conflict
 from workspace.models import Project
+from workspace.services import undo as undoing
+from workspace.services.access import View
 
 Reply = dict[str, Any]
 
@@ -28,7 +28,7 @@ def edit(view: Callable[[ExpertRequest, Project], Reply]) -> View:
     def replying(request: ExpertRequest, project: Project) -> HttpResponse:
         try:
             reply = view(request, project)
-        except cells.NearDuplicate as near:
+        except table.NearDuplicate as near:
             return JsonResponse({"alike": list(near.alike.items())}, status=409)
         if "theirs" in reply:
             return JsonResponse(reply, status=409)
@@ -90,17 +90,17 @@ def add_entry(request: ExpertRequest, project: Project) -> Reply:
     entry = checked(EntryForm(request.POST))
     place = request.user, project, [entry["cause"]], entry["column"]
     if entry["key"]:
-        cells.add_by_key(*place, entry["key"])
+        table.add_by_key(*place, entry["key"])
     else:
         kind = entry["kind"] or Action.Kind.REPAIR.value
-        cells.add_by_name(*place, entry["name"], new=entry["new"], kind=kind, workaround=entry["workaround"])
+        table.add_by_name(*place, entry["name"], new=entry["new"], kind=kind, workaround=entry["workaround"])
     return _cell(project, entry["cause"], Column(entry["column"]))
 
 
 @edit
 def remove_entry(request: ExpertRequest, project: Project) -> Reply:
     entry = checked(EntryForm(request.POST))
-    cells.remove_entry(request.user, project, entry["cause"], entry["column"], entry["key"])
+    table.remove_entry(request.user, project, entry["cause"], entry["column"], entry["key"])
     return _cell(project, entry["cause"], Column(entry["column"]))
 
 

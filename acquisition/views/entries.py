@@ -11,23 +11,23 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from acquisition.addresses import item_url
-from acquisition.browsing import matching
 from acquisition.forms import entries as forms
-from acquisition.forms.sheets import checked
-from acquisition.grid import Grid
-from acquisition.knowledge.likeness import alike
+from acquisition.forms.editors import checked
+from acquisition.knowledge.similar_names import alike
 from acquisition.knowledge.slots import Slot
 from acquisition.limits import MAX_PHOTO_BYTES
 from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
 from acquisition.models.queries import fetch, hierarchy_of, item_names, live, names_of
-from acquisition.services import actions, causes, cells, observations, photos
-from acquisition.views.frame import ExpertRequest, done, expert_post, expert_view, knowledge_page, show
+from acquisition.presenters.addresses import item_url
+from acquisition.presenters.outline import matching
+from acquisition.presenters.table import Grid
+from acquisition.services import actions, causes, observations, photos, table
+from acquisition.views.comments import threads_on
+from acquisition.views.common import ExpertRequest, done, expert_post, expert_view, knowledge_page, show
 from acquisition.views.numbers import cards_for
-from acquisition.views.threads import threads_on
 from workspace.models import Project, Role
-from workspace.pages import errors_on, posted
-from workspace.projects import members_of
+from workspace.services.projects import members_of
+from workspace.views.common import errors_on, posted
 
 LISTED = 100
 
@@ -43,7 +43,7 @@ def went_through(form: Form, service: Callable[..., object]) -> bool:
         with errors_on(form):
             try:
                 service(**form.cleaned_data)
-            except cells.NearDuplicate as near:
+            except table.NearDuplicate as near:
                 form.alike = next(iter(near.alike.values()))  # type: ignore[attr-defined]
                 raise
     return form.is_valid()
@@ -63,7 +63,7 @@ def cause(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     if (
         form.save(partial(causes.edit_cause, actor, project, key))
         or went_through(below, partial(causes.paste_outline, actor, project, key))
-        or went_through(listing, partial(cells.add_by_name, actor, project, [key]))
+        or went_through(listing, partial(table.add_by_name, actor, project, [key]))
     ):
         return done(request, project, request.path)
     tree, grid = hierarchy_of(project), Grid(project, [key]).with_items().with_actions()
@@ -95,7 +95,7 @@ def observation(request: ExpertRequest, project: Project, key: str) -> HttpRespo
     opposites = live(Observation, project)
     context = {
         "uses": _uses(project, list(links.order_by("pk")[:LISTED])),
-        "twin": _twin(project, entry),
+        "duplicate": _duplicate(project, entry),
         "has_photo": photos.has_photo(project.pk, entry.photo),
         "opposite": (opposites.filter(key=entry.opposite) | opposites.filter(opposite=key)).first(),
         "cards": cards_for(actor, project, [Slot("cost", key)]),
@@ -113,10 +113,12 @@ def action(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     fixes = live(Fix, project).filter(action=key).order_by("pk")[:LISTED]
     uses = _uses(project, [(fix.cause, Column.ACTION.value) for fix in fixes])
     cards = cards_for(request.user, project, [Slot("action_cost", key)])
-    return show(request, project, "action", entry=entry, form=form, uses=uses, cards=cards, twin=_twin(project, entry))
+    return show(
+        request, project, "action", entry=entry, form=form, uses=uses, cards=cards, duplicate=_duplicate(project, entry)
+    )
 
 
-def _twin(project: Project, entry: Named) -> tuple[str, str] | None:
+def _duplicate(project: Project, entry: Named) -> tuple[str, str] | None:
     """Renaming and importing can make near-duplicates that typing into the table would have caught."""
     names = names_of(type(entry), project)
     return next(((key, names[key]) for key in alike(entry.name, names) if key != entry.key), None)
@@ -129,7 +131,7 @@ def _uses(project: Project, places: list[tuple[str, str]]) -> list[tuple[str, st
 
 @knowledge_page
 def listed(request: ExpertRequest, project: Project, model: type[Named]) -> HttpResponse:
-    form = forms.NameForm(posted(request) if model is Observation else None)
+    form = forms.EntryNameForm(posted(request) if model is Observation else None)
     added: list[str] = []
     if went_through(form, lambda **given: added.append(observations.add_observation(request.user, project, **given))):
         return redirect(item_url(project.pk, added[0]))

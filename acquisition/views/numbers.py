@@ -7,21 +7,21 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 
-from acquisition.asking import Question, questions_for
 from acquisition.forms.numbers import AnswerForm, RelativeForm, SettleForm
 from acquisition.knowledge.number_text import WORDS
 from acquisition.knowledge.slots import Slot
+from acquisition.presenters.numbers import NumberQuestion, questions_for
 from acquisition.services import numbers
 from acquisition.services.drafts import draft_of
-from acquisition.views.frame import ExpertRequest, expert_view, knowledge_page, show
+from acquisition.views.common import ExpertRequest, expert_view, knowledge_page, show
 from workspace.errors import NotFound
 from workspace.models import Project, User
-from workspace.pages import errors_on, is_fragment
+from workspace.views.common import errors_on, is_fragment
 
 AT_A_TIME = 10
 
 
-def _card(question: Question, sent: QueryDict | None = None, *, revealed: bool = False) -> dict[str, Any]:
+def _card(question: NumberQuestion, sent: QueryDict | None = None, *, revealed: bool = False) -> dict[str, Any]:
     def data(form: str) -> QueryDict | None:
         return sent if sent and sent.get("form") == form else None
 

@@ -7,21 +7,21 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from acquisition import guidance
 from acquisition.forms.entries import NewProjectForm, ProblemForm, ProposedRowForm, PurposeForm, TellApartForm
 from acquisition.knowledge.gaps import find_gaps
-from acquisition.knowledge.wording import quoted_list
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.models import Cause, Column, ProposedRow
-from acquisition.services import causes, cells, proposals
+from acquisition.models.queries import has_knowledge
+from acquisition.presenters import next_steps
+from acquisition.services import causes, proposals, table
 from acquisition.services.drafts import draft_of
-from acquisition.services.reading import has_knowledge
 from acquisition.services.visits import note_visit
+from acquisition.views.common import ExpertRequest, done, expert_view, knowledge_page, show
 from acquisition.views.entries import went_through
-from acquisition.views.frame import ExpertRequest, done, expert_view, knowledge_page, show
-from workspace.access import one
 from workspace.models import Project
-from workspace.pages import errors_on, posted
-from workspace.projects import describe_project
+from workspace.services.access import one
+from workspace.services.projects import describe_project
+from workspace.views.common import errors_on, posted
 
 SHOWN, GAPS_A_PAGE = 6, 50
 
@@ -50,13 +50,13 @@ def overview(request: ExpertRequest, project: Project) -> HttpResponse:
     gaps = find_gaps(analysis)
     news = project.changes.filter(revision__gt=note_visit(request.user, project), role__lte=project.role)
     news = news.exclude(actor=request.user).select_related("actor").order_by("-revision")
-    steps = guidance.steps_of(project, analysis, gaps)
+    steps = next_steps.steps_of(project, analysis, gaps)
     context = {
         "steps": steps,
         "next_step": next((step for step in steps if not step.done), None),
-        "gaps": guidance.linked(project, gaps[:SHOWN]),
+        "gaps": next_steps.linked(project, gaps[:SHOWN]),
         "gap_count": len(gaps),
-        "waiting": Paginator(guidance.waiting_for(request.user, project, draft, gaps), SHOWN).get_page(
+        "waiting": Paginator(next_steps.waiting_for(request.user, project, draft, gaps), SHOWN).get_page(
             request.GET.get("page")
         ),
         "news": Paginator(news, SHOWN).page(1),
@@ -70,7 +70,7 @@ def _without_causes(request: ExpertRequest, project: Project) -> HttpResponse:
     if went_through(form, partial(causes.state_problem, request.user, project)):
         return redirect(request.path)
     had_causes = Cause.objects.filter(project=project).exists()
-    waiting = Paginator(guidance.from_end_users(project), SHOWN).get_page(request.GET.get("page"))
+    waiting = Paginator(next_steps.from_end_users(project), SHOWN).get_page(request.GET.get("page"))
     return show(request, project, "no_causes", form=form, had_causes=had_causes, waiting=waiting)
 
 
@@ -79,9 +79,9 @@ def missing(request: ExpertRequest, project: Project) -> HttpResponse:
     analysis = draft_of(project).analysis
     gaps = find_gaps(analysis)
     if (branch := request.GET.get("under", "")) in analysis.hierarchy:
-        gaps = guidance.in_branch(gaps, analysis, branch)
+        gaps = next_steps.in_branch(gaps, analysis, branch)
     page = Paginator(gaps, GAPS_A_PAGE).get_page(request.GET.get("page"))
-    gaps_shown = guidance.linked(project, list(page))
+    gaps_shown = next_steps.linked(project, list(page))
     return show(request, project, "missing", page=page, gaps=gaps_shown, branch=analysis.names.get(branch))
 
 
@@ -93,7 +93,7 @@ def tell_apart(request: ExpertRequest, project: Project, key: str) -> HttpRespon
     if "mark" in request.POST:
         causes.mark_causes(request.user, project, request.POST.getlist("group"), Cause.Mark.PERMISSIBLE)
         return done(request, project, _overview(project))
-    if went_through(form, partial(cells.add_by_name, request.user, project, column=Column.TEST.value)):
+    if went_through(form, partial(table.add_by_name, request.user, project, column=Column.TEST.value)):
         return done(request, project, _overview(project))
     signs = quoted_list(analysis.names[item] for item in analysis.signs[key]) if group else ""
     return show(request, project, "tell_apart", form=form, signs=signs)

@@ -1,74 +1,112 @@
-"""The pages that are edited in place: the outline, the table and the reverse view."""
+"""Upload or paste a table, correct its preview and accept it; export and print a project's table."""
 
-from typing import Any
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
 
-from django.http import HttpResponse, JsonResponse
+from acquisition.forms.sheets import PreviewForm, SubmittedChoices, UploadForm
+from acquisition.knowledge.tables.own_format import cause_rows
+from acquisition.knowledge.tables.own_lines import is_own_sheet
+from acquisition.knowledge.tables.reader import check_size
+from acquisition.presenters.sheets import PreviewTree
+from acquisition.services import sheets
+from workspace.errors import Conflict, InputError
+from workspace.models import Project, Role
+from workspace.services.access import SignedInRequest, one, project_view
+from workspace.views.background_changes import to_progress
+from workspace.views.common import download, errors_on, posted
 
-from acquisition.browsing import window_of
-from acquisition.forms.sheets import ViewpointForm
-from acquisition.grid import Grid
-from acquisition.knowledge.likeness import suggest
-from acquisition.knowledge.limits import MAX_NAME_LENGTH
-from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
-from acquisition.models.queries import fetch, live, names_of
-from acquisition.views.frame import ExpertRequest, expert_view, knowledge_page, show
-from workspace.models import Project
-from workspace.pages import is_fragment
-
-OUTLINE_ROWS, TABLE_ROWS, SUGGESTIONS = 200, 80, 7
-
-
-def _sheet(request: ExpertRequest, project: Project, name: str, **context: Any) -> HttpResponse:
-    return show(request, project, f"{name}_rows" if is_fragment(request) else name, **context)
-
-
-@knowledge_page
-def outline(request: ExpertRequest, project: Project) -> HttpResponse:
-    window = window_of(project, ViewpointForm(request.GET).viewpoint(), OUTLINE_ROWS)
-    grid = Grid(project, [row.key for row in window.rows])
-    rows = [
-        (row, sum(grid.comments[row.key, column] for column in Column), grid.assignee(row.key)) for row in window.rows
-    ]
-    return _sheet(request, project, "outline", window=window, rows=rows, marks=Cause.Mark.choices)
+_DEEPEST_INDENT = 8
 
 
-@knowledge_page
-def table(request: ExpertRequest, project: Project) -> HttpResponse:
-    window = window_of(project, ViewpointForm(request.GET).viewpoint(), TABLE_ROWS, table=True)
-    grid = Grid(project, [row.key for row in window.rows]).with_items().with_actions()
-    rows = [(row, [grid.cell(row.key, column) for column in Column], grid.assignee(row.key)) for row in window.rows]
-    return _sheet(request, project, "table", window=window, rows=rows, columns=Column.choices)
+def preview_upload(
+    request: SignedInRequest, file: UploadedFile, project: Project | None = None, name: str = ""
+) -> HttpResponse:
+    """For any page that takes a file: on to the table's preview."""
+    check_size(file.size or 0)
+    try:
+        pending = sheets.hold_table(request.user, project, file.read(), file.name or "", name)
+    except InputError as error:
+        error.field = "file"
+        raise
+    if project:
+        return redirect("acquisition:preview_import", project.pk, pending.pk)
+    return redirect("acquisition:preview_table", pending.pk)
 
 
-@knowledge_page
-def ticks(request: ExpertRequest, project: Project, model: type[Named], key: str) -> HttpResponse:
-    """Pick an observation or an action, and tick its causes."""
-    entry = fetch(model, project, key)
-    window = window_of(project, ViewpointForm(request.GET).viewpoint(), OUTLINE_ROWS)
-    ticked: set[tuple[str, str]]
-    if model is Action:
-        columns = [(Column.ACTION.value, "Helps")]
-        ticked = {(fix.cause, Column.ACTION.value) for fix in live(Fix, project).filter(action=key)}
-    else:
-        columns = [("symptom", "Symptom"), ("test", "Test"), ("background", "Background")]
-        ticked = set(live(Link, project).filter(item=key).values_list("cause", "role"))
-    rows = [(row, [(*column, (row.key, column[0]) in ticked) for column in columns]) for row in window.rows]
-    return _sheet(request, project, "ticks", window=window, rows=rows, columns=columns, entry=entry)
+@require_http_methods(["GET", "POST"])
+def upload(request: SignedInRequest, project: Project | None = None) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_on(form):
+            return preview_upload(request, form.table(), project)
+    return render(request, "acquisition/sheets/upload.html", {"project": project, "form": form})
 
 
-@expert_view
-def suggestions(request: ExpertRequest, project: Project) -> HttpResponse:
-    if request.GET.get("column") == Column.ACTION:
-        names, causes = names_of(Action, project), {}
-    else:
-        causes = names_of(Cause, project)
-        names = names_of(Observation, project) | causes
-        names.pop(request.GET.get("cause", ""), None)
-    found = suggest(request.GET.get("q", "")[:MAX_NAME_LENGTH], names, SUGGESTIONS)
-    options = [{"key": key, "name": names[key], "note": "cause" if key in causes else ""} for key in found]
-    return JsonResponse({"options": options})
+@require_http_methods(["GET", "POST"])
+def preview(request: SignedInRequest, project: Project | None = None, *, table_id: int) -> HttpResponse:
+    pending = sheets.held_table(request.user, project, table_id)
+    if "discard" in request.POST:
+        sheets.discard_table(pending)
+        return redirect("acquisition:import_table", project.pk) if project else redirect("acquisition:new_from_table")
+    refusal = ""
+    submitted = SubmittedChoices(request.POST or pending.choices)
+    if request.POST:
+        sheets.keep_choices(pending, submitted.to_keep())
+    choices, name = submitted.choices(), submitted.cleaned_data.get("name") or pending.name
+    shown = sheets.preview_table(request.user, project, bytes(pending.data), pending.filename, choices, name)
+    if "accept" in request.POST and shown.reading:
+        try:
+            if not submitted.matches_preview:
+                raise Conflict("You chose another sheet or row of headings. Look at the result, then accept it.")
+            seen = submitted.cleaned_data["seen"]
+            if shown.is_large:
+                job = sheets.start_accepting(
+                    request.user, pending, shown, choices, name=name, seen=seen, back=request.path
+                )
+                return to_progress(request, job)
+            return _done(request, sheets.accept_preview(request.user, shown, name=name, seen=seen, pending=pending))
+        except Conflict as conflict:
+            refusal = str(conflict)
+    name = name or (shown.reading.knowledge.name[:200] if shown.reading else "")
+    context = {
+        "project": project,
+        "preview": shown,
+        "own_sheet": is_own_sheet(shown.table.layout),
+        "form": PreviewForm(shown.table, name, shown.project.revision if shown.project else None),
+        "outcome": shown.reading and PreviewTree(shown.reading.knowledge, shown.present),
+        "refusal": refusal,
+    }
+    return render(request, "acquisition/sheets/preview.html", context, status=409 if refusal else 200)
 
 
-@expert_view
-def revision(request: ExpertRequest, project: Project) -> HttpResponse:
-    return JsonResponse({"revision": project.revision})
+def _done(request: SignedInRequest, imported: sheets.AcceptedSheet) -> HttpResponse:
+    if imported.change is None:
+        messages.info(request, "Nothing changed: the project already has all that the table holds.")
+        return redirect("acquisition:import_table", imported.project.pk)
+    return redirect("acquisition:imported_table", imported.project.pk, imported.change.revision)
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def imported(request: SignedInRequest, project: Project, revision: int) -> HttpResponse:
+    change = one(project.changes.filter(role__lte=project.role), revision=revision)
+    first = not project.changes.filter(revision__lt=revision).exists()
+    return render(request, "acquisition/sheets/imported.html", {"project": project, "change": change, "first": first})
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def export(request: SignedInRequest, project: Project, extension: str) -> HttpResponseBase:
+    data, _ = sheets.export_table(request.user, project, f".{extension}")
+    return download(data, f"{project.name}.{extension}")
+
+
+@require_safe
+@project_view(Role.EXPERT)
+def printable(request: SignedInRequest, project: Project) -> HttpResponse:
+    knowledge = sheets.table_of(request.user, project)
+    rows = [(row, min(row.depth, _DEEPEST_INDENT)) for row in cause_rows(knowledge, exact=False)]
+    return render(request, "acquisition/sheets/print.html", {"project": project, "rows": rows})

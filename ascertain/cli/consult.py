@@ -6,9 +6,9 @@ from typing import IO, Any
 import click
 
 from ascertain.cli.terminal import open_model, working
+from ascertain.limits import MAX_ANSWERS_BYTES
 from workspace.errors import InputError
 
-MAX_ANSWERS_BYTES = 2**22
 DONT_KNOW = "?"
 
 

@@ -20,7 +20,7 @@ def worker(queues: tuple[str, ...], processes: int, ping: bool) -> None:
         raise InputError("A separate worker needs REDIS_URL. Without it, `ascertain serve` does the jobs itself.")
     if ping:
         return _ping()
-    from consultation.control.warming import warm_up
+    from consultation.control.kernel_warm_up import warm_up
 
     warm_up()  # before the processes are forked, so that they share the kernels
     app.conf.imports = ["ascertain.worker_process"]

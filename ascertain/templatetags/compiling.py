@@ -1,6 +1,6 @@
 from django import template
 
-from consultation.control.compiling import compiling_progress
+from consultation.control.kernel_compiler import compiling_progress
 
 register = template.Library()
 

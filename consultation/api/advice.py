@@ -5,25 +5,26 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from consultation.api.guides import required_guide
-from consultation.consulting.access import Visitor
-from consultation.consulting.checks import work_for
-from consultation.consulting.endings import Ending, Suspect, ending_of
-from consultation.consulting.present import Fix, RunningCheck, dangerous_of, fix_of, running_check
-from consultation.consulting.rules import checked
-from consultation.consulting.state import State, pending_state, work_out
-from consultation.consulting.steps import Facts, Step
-from consultation.consulting.wordings import wording_of
 from consultation.control.diagnosis import Candidate
 from consultation.control.guide import Guide
 from consultation.control.results import Status
 from consultation.control.wording import Question, Wording
-from consultation.publishing.guides import control_of, published_guides
-from consultation.publishing.models import StoredGuide
-from workspace.access import one
+from consultation.models import StoredGuide
+from consultation.models.states import ConsultationState
+from consultation.models.steps import Facts, UserStep
+from consultation.presenters.consultations import RunningCheck, ShownFix, dangerous_of, fix_of, running_check
+from consultation.presenters.endings import Ending, ShownCause, ending_of
+from consultation.services.access import Visitor
+from consultation.services.checks import work_for
+from consultation.services.guides import control_of, published_guides
+from consultation.services.states import pending_state, work_out
+from consultation.services.step_rules import checked
+from consultation.services.wording_cache import wording_of
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Body
 from workspace.errors import ImpossibleEvidence, StillWorking, TooLarge
 from workspace.models import Job, Role
+from workspace.services.access import one
 
 
 class Readings(Body):
@@ -33,7 +34,7 @@ class Readings(Body):
 
 
 @dataclass(frozen=True)
-class Advice:
+class AdviceData:
     """`question` is null when the guide is done. While `check` is set, a worker is finding out whether it could
     stop already: ask the question, or send the same readings again. `skipped` names the questions answered with
     null that could change the ending; `guaranteed` does not cover those.
@@ -46,23 +47,23 @@ class Advice:
     exact: bool
     diagnoses: list[Candidate]
     shortlist: list[str]
-    dangerous: list[Suspect]
-    actions: list[Fix]
-    try_first: Fix | None
+    dangerous: list[ShownCause]
+    actions: list[ShownFix]
+    try_first: ShownFix | None
     question: Question | None
     ending: Ending | None
     check: RunningCheck | None
 
 
 class _Advising(Endpoint):
-    def advise(self, stored: StoredGuide, readings: Readings) -> Advice:
+    def advise(self, stored: StoredGuide, readings: Readings) -> AdviceData:
         guide = control_of(stored, in_request=True)
         wording = wording_of(guide)
         facts = Facts(
             readings.answers, tried=readings.tried, found=(readings.found,) * bool(readings.found), noticing=False
         )
         if facts.answers:
-            checked(wording, State(facts, None), Step("answer", facts.answers))
+            checked(wording, ConsultationState(facts, None), UserStep("answer", facts.answers))
         state = self._worked_out(stored, guide, pending_state(None, facts, {}))
         if state is None:
             raise StillWorking("A worker is weighing these readings. Send the same request again.")
@@ -71,7 +72,7 @@ class _Advising(Endpoint):
         check = work_for(self.project, stored.pk, state).hand_over(Visitor(self.actor).key)
         return _worded(stored, wording, check.result or state, check.job)
 
-    def _worked_out(self, stored: StoredGuide, guide: Guide, pending: State) -> State | None:
+    def _worked_out(self, stored: StoredGuide, guide: Guide, pending: ConsultationState) -> ConsultationState | None:
         """None while a worker has it."""
         work = work_for(self.project, stored.pk, pending)
         progress = work.here_or_on_worker(Visitor(self.actor).key, lambda _: work_out(guide, pending))
@@ -82,10 +83,10 @@ class _Advising(Endpoint):
         return progress.result
 
 
-def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None) -> Advice:
+def _worded(stored: StoredGuide, wording: Wording, state: ConsultationState, job: Job | None) -> AdviceData:
     advice = state.advice
     assert advice and stored.number
-    return Advice(
+    return AdviceData(
         guide=stored.number,
         status=advice.status,
         guaranteed=advice.guaranteed,
@@ -103,8 +104,8 @@ def _worded(stored: StoredGuide, wording: Wording, state: State, job: Job | None
 
 
 class LiveAdviceView(_Advising):
-    @Operation(Role.END_USER, Advice, Readings)
-    def post(self, body: Readings) -> Advice:
+    @Operation(Role.END_USER, AdviceData, Readings)
+    def post(self, body: Readings) -> AdviceData:
         """Get diagnoses, actions and the next question from the live guide.
 
         No consultation is kept, so send all the answers each time. Readings that take long to weigh
@@ -114,7 +115,7 @@ class LiveAdviceView(_Advising):
 
 
 class AdviceView(_Advising):
-    @Operation(Role.ENGINEER, Advice, Readings)
-    def post(self, number: int, body: Readings) -> Advice:
+    @Operation(Role.ENGINEER, AdviceData, Readings)
+    def post(self, number: int, body: Readings) -> AdviceData:
         """Get the same from any published guide, live or not."""
         return self.advise(one(published_guides(self.project), number=number), body)

@@ -6,16 +6,18 @@ from uuid import UUID
 
 from pydantic import Field
 
-from consultation.consulting import checks, models, services
-from consultation.consulting.access import Visitor, consultation_for, consultations_of
-from consultation.consulting.present import Present, present_of
-from consultation.consulting.steps import Kind, Step
-from workspace.access import one
+from consultation import models
+from consultation.models.steps import Kind, UserStep
+from consultation.presenters.consultations import Present, present_of
+from consultation.services import checks
+from consultation.services import consultations as services
+from consultation.services.access import Visitor, consultation_for, consultations_of
 from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.etags import seen_number
 from workspace.api.shapes import Body, Page, Paging, Shown
-from workspace.api.tags import seen_number
 from workspace.errors import Conflict, Stale
 from workspace.models import Role
+from workspace.services.access import one
 
 
 class ConsultationSummary(Shown):
@@ -29,7 +31,7 @@ class ConsultationSummary(Shown):
     page: str = Field(validation_alias="address", description="Where a person can take it up.")
 
 
-class Consultation(ConsultationSummary):
+class ConsultationData(ConsultationSummary):
     present: Present
 
 
@@ -67,10 +69,10 @@ class _Consulting(Endpoint):
         rows = self.project.consultations.only("step", "project")
         return one(rows if self.project.for_expert else rows.filter(trial=False), token=token).step
 
-    def shown(self, consultation: models.Consultation) -> Consultation:
+    def shown(self, consultation: models.Consultation) -> ConsultationData:
         self.step = consultation.step
         summary = ConsultationSummary.model_validate(consultation)
-        return Consultation.model_construct(**dict(summary), present=present_of(consultation))
+        return ConsultationData.model_construct(**dict(summary), present=present_of(consultation))
 
 
 class ConsultationsView(_Consulting):
@@ -80,8 +82,8 @@ class ConsultationsView(_Consulting):
         rows = consultations_of(self.actor).filter(project=self.project)
         return self.page(rows, ConsultationSummary.model_validate)
 
-    @Operation(Role.END_USER, Consultation, NewConsultation, creates=True, revised=False)
-    def post(self, body: NewConsultation) -> Consultation:
+    @Operation(Role.END_USER, ConsultationData, NewConsultation, creates=True, revised=False)
+    def post(self, body: NewConsultation) -> ConsultationData:
         """Start a consultation.
 
         It begins in the stage `noticing`. A step of the kind `answer` or `ask` leads to the first question.
@@ -92,8 +94,8 @@ class ConsultationsView(_Consulting):
 
 
 class ConsultationView(_Consulting):
-    @Operation(Role.END_USER, Consultation, revised=False)
-    def get(self, token: UUID) -> Consultation:
+    @Operation(Role.END_USER, ConsultationData, revised=False)
+    def get(self, token: UUID) -> ConsultationData:
         """Read a consultation.
 
         While `present.check` is set, read it again now and then: the check may end the consultation.
@@ -103,21 +105,23 @@ class ConsultationView(_Consulting):
 
 
 class StepsView(_Consulting):
-    @Operation(Role.END_USER, Page[Step], query=Paging, revised=False)
+    @Operation(Role.END_USER, Page[UserStep], query=Paging, revised=False)
     def get(self, token: UUID, query: Paging) -> Any:
         """List the steps that were taken."""
         self.step = self.step_of(token)
         return self.page(services.log_of(consultation_for(self.visitor, token)), lambda step: step)
 
-    @Operation(Role.END_USER, Consultation, NewStep, revised=False)
-    def post(self, token: UUID, body: NewStep) -> Consultation:
+    @Operation(Role.END_USER, ConsultationData, NewStep, revised=False)
+    def post(self, token: UUID, body: NewStep) -> ConsultationData:
         """Take a step: answer, go back, finish, or say what helped.
 
         With If-Match, a step on an earlier state is refused, and a repeat of the very same step is recorded once.
         """
         latest, seen = self.step_of(token), seen_number(self.request)
         try:
-            consultation = services.take_step(self.visitor, token, latest if seen is None else seen, Step(**dict(body)))
+            consultation = services.take_step(
+                self.visitor, token, latest if seen is None else seen, UserStep(**dict(body))
+            )
         except Conflict:
             if seen is None:
                 raise
@@ -127,8 +131,8 @@ class StepsView(_Consulting):
 
 
 class CancelCheckView(_Consulting):
-    @Operation(Role.END_USER, Consultation, revised=False)
-    def post(self, token: UUID) -> Consultation:
+    @Operation(Role.END_USER, ConsultationData, revised=False)
+    def post(self, token: UUID) -> ConsultationData:
         """Cancel the stopping check that a worker is doing for a consultation."""
         if seen_number(self.request) not in (None, self.step_of(token)):
             raise Stale("The consultation has moved on. Read it again.")

@@ -4,24 +4,24 @@ from typing import Any
 from django.urls import reverse
 from pydantic import Field
 
-from consultation.consulting.wordings import wording_of
 from consultation.control.settings import GuideSettings
 from consultation.control.wording import Question
-from consultation.publishing import services
-from consultation.publishing.candidates import candidate_of, draft_settings
-from consultation.publishing.checking import start_opinion
-from consultation.publishing.guides import control_of, live_guide, publication_of, published_guides
-from consultation.publishing.models import StoredGuide
-from consultation.testing.limits import MAX_SIMULATED_CASES
-from consultation.testing.simulating import start_simulation
+from consultation.limits import MAX_SIMULATED_CASES
+from consultation.models import StoredGuide
+from consultation.services import guide_settings, publishing
+from consultation.services.guides import control_of, live_guide, publication_of, published_guides
+from consultation.services.next_guide import draft_settings, next_guide_of
+from consultation.services.second_opinion import start_opinion
+from consultation.services.simulation import start_simulation
+from consultation.services.wording_cache import wording_of
 from networks.services.drafts import required_draft
-from workspace.access import one
 from workspace.api.endpoints import Endpoint, Operation
-from workspace.api.jobs import Job, JobEndpoint
+from workspace.api.jobs import JobData, JobEndpoint
 from workspace.api.shapes import Body, Page, Paging, Shown
 from workspace.errors import NotFound
 from workspace.models import Project, Role
-from workspace.pages import public_url
+from workspace.services.access import one
+from workspace.views.common import public_url
 
 
 class PublishedGuide(Shown):
@@ -90,14 +90,14 @@ class SettingsView(Endpoint):
     @Operation(Role.ENGINEER, GuideSettings, GuideSettings, costly=True)
     def put(self, body: GuideSettings) -> GuideSettings:
         """Replace the settings of the next guide."""
-        return services.set_settings(self.actor, self.project, body.model_dump(mode="json"))
+        return guide_settings.set_settings(self.actor, self.project, body.model_dump(mode="json"))
 
 
 class ReviewView(Endpoint):
     @Operation(Role.ENGINEER, Review, costly=True)
     def get(self) -> Review:
         """See how the next guide differs from the live one."""
-        candidate = candidate_of(self.project)
+        candidate = next_guide_of(self.project)
         return Review(
             fingerprint=candidate.fingerprint,
             live=candidate.live and candidate.live.number,
@@ -108,15 +108,15 @@ class ReviewView(Endpoint):
 
 
 class SimulationsView(JobEndpoint):
-    @Operation(Role.ENGINEER, Job, Simulation, creates=True, costly=True, revised=False)
-    def post(self, body: Simulation) -> Job:
+    @Operation(Role.ENGINEER, JobData, Simulation, creates=True, costly=True, revised=False)
+    def post(self, body: Simulation) -> JobData:
         """Start a job that tries the next guide on simulated faults."""
         return self.started(start_simulation(self.actor, self.project, body.cases, body.seed))
 
 
 class SecondOpinionView(JobEndpoint):
-    @Operation(Role.ENGINEER, Job, creates=True, costly=True, revised=False)
-    def post(self) -> Job:
+    @Operation(Role.ENGINEER, JobData, creates=True, costly=True, revised=False)
+    def post(self) -> JobData:
         """Start a job that compares the draft's beliefs with pgmpy's."""
         return self.started(start_opinion(self.actor, self.project, required_draft(self.project)))
 
@@ -130,7 +130,7 @@ class GuidesView(Endpoint):
     @Operation(Role.ENGINEER, PublishedGuide, Publishing, creates=True, costly=True)
     def post(self, body: Publishing) -> PublishedGuide:
         """Publish the draft, which makes it the live guide."""
-        guide = services.publish(self.actor, self.project, **dict(body))
+        guide = publishing.publish(self.actor, self.project, **dict(body))
         self.created_at("guide", guide.number)
         return PublishedGuide.model_validate(guide)
 
@@ -154,7 +154,7 @@ class LiveGuideView(Endpoint):
 
         Consultations under way keep the guide that they began with.
         """
-        return _with_questions(services.make_live(self.actor, self.project, body.number))
+        return _with_questions(publishing.make_live(self.actor, self.project, body.number))
 
 
 class AudienceView(Endpoint):
@@ -167,7 +167,7 @@ class AudienceView(Endpoint):
     @Operation(Role.OWNER, PublicLink, Audience)
     def put(self, body: Audience) -> PublicLink:
         """Make the guide public by link, or private."""
-        return self._link(services.set_public(self.actor, self.project, body.public).token)
+        return self._link(publishing.set_public(self.actor, self.project, body.public).token)
 
     def _link(self, token: str) -> PublicLink:
         path = token and reverse("consultation:public", args=[token])

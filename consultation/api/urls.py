@@ -1,6 +1,6 @@
 from django.urls import path
 
-from consultation.api import advice, consultations, guides
+from consultation.api import advice, consultations, files, guides
 
 urlpatterns = [
     path("guides/live/advice/", advice.LiveAdviceView.as_view(), name="live_advice"),
@@ -17,4 +17,7 @@ urlpatterns = [
     path("draft/review/", guides.ReviewView.as_view(), name="review"),
     path("draft/simulations/", guides.SimulationsView.as_view(), name="simulations"),
     path("draft/second-opinion/", guides.SecondOpinionView.as_view(), name="second_opinion"),
+    path("knowledge/", files.KnowledgeView.as_view(), name="knowledge"),
+    path("import/", files.ImportView.as_view(), name="import"),
+    path("export/<slug:extension>/", files.ExportView.as_view(), name="export"),
 ]

@@ -12,7 +12,7 @@ from consultation.control.questions import Questions
 from consultation.control.reporting import Reporter
 from consultation.control.results import Monitor, Ranking, Status, Verdict, band, standing
 from consultation.control.settings import GuideSettings
-from consultation.control.stopping import ALLOWED_RISK, Decision, Stopping
+from consultation.control.stopping import ALLOWED_RISK, StopDecision, Stopping
 from consultation.control.suspects import Suspect, any_of
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
     question: str | None
     ranking: Ranking
-    decision: Decision = Decision(stop=False)
+    decision: StopDecision = StopDecision(stop=False)
     claim: Suspect | None = None
 
 
@@ -100,7 +100,9 @@ class DifferentialGuide:
             if heading in self.suspects.diagnoses:  # a diagnosis itself, though no question says which sub-cause it is
                 claim = Suspect((heading,), ((heading, YES),), (heading, YES))
                 return self._confirm(claim, float(now.flat[self.appraiser.column[heading]]), now, deadline, monitor)
-        return Step(None, ranking, Decision(True, guaranteed=now.exact and not self._questions.remaining(now.answers)))
+        return Step(
+            None, ranking, StopDecision(True, guaranteed=now.exact and not self._questions.remaining(now.answers))
+        )
 
     def _confirm(self, claim: Suspect, belief: float, now: Appraisal, deadline: float, monitor: Monitor | None) -> Step:
         threshold, likely = self._settings.threshold, self._settings.stop_rule == "likely"
@@ -125,7 +127,7 @@ class DifferentialGuide:
         if ending and not decision.stop:
             witnessed = decision.verdict if decision.verdict and decision.verdict.witness else None
             bound = 1 - martingale_risk(belief, band("confirmed", threshold))
-            decision = Decision(True, witnessed, confidence=bound if bound >= LEAST_CONFIDENCE else None)
+            decision = StopDecision(True, witnessed, confidence=bound if bound >= LEAST_CONFIDENCE else None)
         if decision.stop:
             return Step(None, ranking, decision, claim)
         if settling := decision.settling:  # only a proof is missing: ask what the witnesses depend on

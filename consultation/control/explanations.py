@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from consultation.control.guide import Guide
+from consultation.control.limits import MAX_OVERTURNING_ANSWERS
 from consultation.control.repairs import Repairs
 from consultation.control.results import standing
 from networks.engine.events import Event
@@ -21,7 +22,6 @@ About = Collection[str] | None  # cause ids, of which any may be present; None i
 STRENGTHS: dict[Strength, float] = {"decisive": 100, "strong": 10, "moderate": 3, "slight": 1}  # least factors
 LEAST_RATIO, MOST_RATIO = 1.05, 1e6
 MOST_MOVES, LEAST_MOVE = 3, 0.005
-MOST_OVERTURNING = 8
 SURPRISING, ASTONISHING = 0.01, 1e-4  # chances of an answer: with others to blame, and all by itself
 CONFLICT_FACTOR = 10  # the other answers made it this many times less likely
 _TINY = 1e-12
@@ -36,7 +36,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AnswerEffect:
     state: str
     chance: float
     moves: list[Move]
@@ -79,7 +79,7 @@ class Explainer:
         self._root = appraiser.root if appraiser else None
         self._repairs = appraiser.repairs if appraiser else None
 
-    def why_question(self, answers: Answers, question: str, tried: Sequence[str] = ()) -> list[Outcome]:
+    def why_question(self, answers: Answers, question: str, tried: Sequence[str] = ()) -> list[AnswerEffect]:
         """Each possible answer, with the beliefs that it would move most."""
         others = _without(answers, question)
         chances = self._chances_of(question, others, tried)
@@ -91,7 +91,7 @@ class Explainer:
                 change = np.abs(after - before)
                 moved = (at for at in (-change).argsort(kind="stable")[:MOST_MOVES] if change[at] >= LEAST_MOVE)
                 moves = [Move(*self._subject(at), float(before[at]), float(after[at])) for at in moved]
-                outcomes.append(Outcome(state, chance, moves))
+                outcomes.append(AnswerEffect(state, chance, moves))
         return outcomes
 
     def weigh(self, answers: Answers, about: About = None, tried: Sequence[str] = ()) -> list[Weight]:
@@ -127,7 +127,7 @@ class Explainer:
         while standing(belief(chosen), threshold) == today:
             lanes = query({**given, **chosen}, soft)
             possible = allowed & (lanes.beliefs[0] > 0) & [name not in chosen for name, _ in options]
-            if len(chosen) == MOST_OVERTURNING or not possible.any():
+            if len(chosen) == MAX_OVERTURNING_ANSWERS or not possible.any():
                 return None
             after = lanes.chances[0] * lanes.beliefs[1] / np.where(possible, lanes.beliefs[0], 1)
             enough = possible & [standing(each, threshold) != today for each in after.tolist()]

@@ -7,7 +7,7 @@ from consultation.control.differential import DifferentialGuide
 from consultation.control.questions import Questions
 from consultation.control.results import Advice, Hypothesis, Monitor, Verdict
 from consultation.control.settings import GuideSettings
-from consultation.control.single import SingleGuide
+from consultation.control.single_hypothesis import SingleGuide
 from networks.diagnostic_model import Model
 from networks.engine.network import Answers
 from workspace.errors import InputError

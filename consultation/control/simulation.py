@@ -13,6 +13,7 @@ from acquisition.knowledge.schema import YES
 from consultation.control.appraisal import Appraiser
 from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.guide import Guide
+from consultation.control.limits import MAX_EVALUATED_CASES, MAX_SIMULATED_QUESTIONS
 from consultation.control.results import Advice, Monitor, StopRule
 from consultation.control.settings import GuideSettings
 from networks.diagnostic_model import Model
@@ -20,8 +21,6 @@ from workspace.errors import InputError
 
 FORMAT = 1
 RULES: tuple[StopRule, ...] = get_args(StopRule)
-MOST_CASES = 100_000
-MOST_QUESTIONS = 60  # nobody answers more; a simulated consultation is cut off there
 MOST_POINTS, BINS, MOST_CONFUSIONS = 40, 10, 20
 NO_CAUSE = "None of the diagnoses"
 
@@ -109,8 +108,8 @@ def evaluate(
     monitor: Monitor | None = None,
 ) -> Evaluation:
     """Consults on the same cases under each stop rule, with `seconds` for each step. Cancelled, it reports so far."""
-    if not 1 <= cases <= MOST_CASES:
-        raise InputError(f"The number of cases must be from 1 to {MOST_CASES:,}", field="cases")
+    if not 1 <= cases <= MAX_EVALUATED_CASES:
+        raise InputError(f"The number of cases must be from 1 to {MAX_EVALUATED_CASES:,}", field="cases")
     guides = [Guide.from_settings(model, settings.model_copy(update={"stop": rule})) for rule in rules]
     runs: list[list[_Run]] = []
 
@@ -145,7 +144,7 @@ def _consult(guide: Guide, truth: Truth, noticed: Truth, seconds: float, watch: 
     while True:
         watch()
         calls.append(_call(guide, advice := guide.advise(answers, seconds), truth))
-        if advice.question is None or len(calls) > MOST_QUESTIONS:
+        if advice.question is None or len(calls) > MAX_SIMULATED_QUESTIONS:
             return _Run(calls, costs, advice)
         asked = [advice.question, *filter(None, [getattr(advice, "opposite", None)])]
         answers |= {name: truth[name] for name in asked}

@@ -12,7 +12,7 @@ from networks.diagnostic_model import Model
 from networks.engine.events import Event
 from networks.engine.network import Answers, Floats
 from networks.engine.proofs.budget import Budget, GaveUp
-from networks.engine.proofs.case import Band, Case
+from networks.engine.proofs.case import Band, ProofCase
 from networks.engine.proofs.prover import Prover
 from networks.engine.proofs.survival import CONFIDENCE, Survival, martingale_risk
 from networks.engine.proofs.witness import NO_PULL, Climber
@@ -27,7 +27,7 @@ UNKNOWN = Verdict("unknown", 0.0, 1.0)
 
 
 @dataclass(frozen=True)
-class Decision:
+class StopDecision:
     """`verdict` is "unknown" only if more time might have led to a stop, and None if nothing was proven or refuted.
 
     `confidence` is a lower bound on the chance that the standing survives. `settling` says, for each question,
@@ -79,14 +79,14 @@ class Stopping:
         exact: bool = True,
         likelihoods: Mapping[str, Floats] | None = None,
         monitor: Monitor | None = None,
-    ) -> Decision:
+    ) -> StopDecision:
         case, budget = self._case(claim, answers, remaining, belief, likelihoods), Budget(seconds, monitor)
         risk = martingale_risk(belief, self._band(case))
         surely_likely = self._rule == "likely" and risk <= ALLOWED_RISK
         if not exact:
-            return Decision(surely_likely or not remaining, confidence=1 - risk if surely_likely else None)
+            return StopDecision(surely_likely or not remaining, confidence=1 - risk if surely_likely else None)
         if surely_likely:
-            return self._likely_stop(case, budget, None, Decision(True, confidence=1 - risk))
+            return self._likely_stop(case, budget, None, StopDecision(True, confidence=1 - risk))
         if self._rule == "likely" and remaining:
             return self._decide_by_sampling(case, budget)
         verdict, settling = self._climb(case, budget)
@@ -134,9 +134,9 @@ class Stopping:
             return []
         return [name for name in suspects if not still_ends([name])] or suspects
 
-    def _decide_by_sampling(self, case: Case, budget: Budget) -> Decision:
+    def _decide_by_sampling(self, case: ProofCase, budget: Budget) -> StopDecision:
         if not self._prover.can_start(budget):
-            return Decision(False, UNKNOWN)
+            return StopDecision(False, UNKNOWN)
         survival = Survival(case, self._band(case), ALLOWED_RISK)
         try:
             holds = survival.holds(budget.share(SAMPLING_SHARE))
@@ -146,17 +146,19 @@ class Stopping:
         seen = Verdict("open", 0.0, 1.0, survival.witness) if survival.witness else None
         if not holds:
             return _by_verdict(seen or self._prove(case, budget))
-        stop = Decision(True, confidence=1 - ALLOWED_RISK, sampling_confidence=CONFIDENCE)
+        stop = StopDecision(True, confidence=1 - ALLOWED_RISK, sampling_confidence=CONFIDENCE)
         return self._likely_stop(case, budget, seen, stop)
 
-    def _likely_stop(self, case: Case, budget: Budget, known: Verdict | None, stop: Decision) -> Decision:
+    def _likely_stop(self, case: ProofCase, budget: Budget, known: Verdict | None, stop: StopDecision) -> StopDecision:
         brief = budget.share(1, at_most=PROOF_AFTER_LIKELY)
         verdict = known or self._climb(case, brief)[0] or self._prove(case, brief)
         if (proven := _by_verdict(verdict)).stop:
             return proven
-        return Decision(True, verdict if verdict.witness else None, False, stop.confidence, stop.sampling_confidence)
+        return StopDecision(
+            True, verdict if verdict.witness else None, False, stop.confidence, stop.sampling_confidence
+        )
 
-    def _climb(self, case: Case, budget: Budget) -> tuple[Verdict | None, dict[str, float]]:
+    def _climb(self, case: ProofCase, budget: Budget) -> tuple[Verdict | None, dict[str, float]]:
         """An open verdict if a quick search finds a witness, and what each question would do to settle it."""
         if not case.remaining or not self._prover.can_start(budget):
             return None, {}
@@ -173,7 +175,7 @@ class Stopping:
             case.remaining[index]: float(settling[index]) for index in np.flatnonzero(settling > NO_PULL).tolist()
         }
 
-    def _prove(self, case: Case, budget: Budget) -> Verdict:
+    def _prove(self, case: ProofCase, budget: Budget) -> Verdict:
         outcome = self._prover.prove(case, self._band(case), budget)
         low, high = min(outcome.low, case.belief), max(outcome.high, case.belief)
         if outcome.proven:
@@ -185,7 +187,7 @@ class Stopping:
             low, high = np.clip([low, high], 1 - self._threshold, self._threshold).tolist()
         return Verdict(status, low, high)
 
-    def _band(self, case: Case) -> Band:
+    def _band(self, case: ProofCase) -> Band:
         return band(standing(case.belief, self._threshold), self._threshold)
 
     def _case(
@@ -195,12 +197,12 @@ class Stopping:
         remaining: Sequence[str],
         belief: float,
         likelihoods: Mapping[str, Floats] | None,
-    ) -> Case:
+    ) -> ProofCase:
         given = {name: state for name, state in answers.items() if state is not None}
         soft = {name: np.asarray(vector, float) for name, vector in (likelihoods or {}).items()}
-        return Case(self._model.network, self._model.engine, claim, given, list(remaining), soft, float(belief))
+        return ProofCase(self._model.network, self._model.engine, claim, given, list(remaining), soft, float(belief))
 
 
-def _by_verdict(verdict: Verdict, settling: Mapping[str, float] | None = None) -> Decision:
+def _by_verdict(verdict: Verdict, settling: Mapping[str, float] | None = None) -> StopDecision:
     proven = verdict.status not in ("open", "unknown")
-    return Decision(proven, verdict, guaranteed=proven, settling=settling or {})
+    return StopDecision(proven, verdict, guaranteed=proven, settling=settling or {})

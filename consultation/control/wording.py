@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from acquisition.knowledge.schema import NO, YES, Observation
+from acquisition.knowledge.schema import NO, YES, ObservationData
 from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
 from consultation.control.suspects import means_present
@@ -41,7 +41,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Finding:
+class WordedAnswer:
     """An answer in words."""
 
     question: str
@@ -58,8 +58,8 @@ class Wording:
         self.analysis = guide.model.analysis
         self.variables = guide.model.network.variables
         self.repairs = Repairs(guide.model)
-        self._observations: Mapping[str, Observation] = self.analysis.observations if self.analysis else {}
-        self._findings: dict[tuple[str, str | None], Finding] = {}
+        self._observations: Mapping[str, ObservationData] = self.analysis.observations if self.analysis else {}
+        self._findings: dict[tuple[str, str | None], WordedAnswer] = {}
         self.questions = {name: question for question in self._make_questions() for name in question.variables}
 
     def question(self, name: str) -> Question:
@@ -77,14 +77,14 @@ class Wording:
         label = known.state_labels[known.states.index(state)] if known.state_labels else state
         return label.capitalize() if label.islower() and label.replace(" ", "").isalpha() else label
 
-    def finding(self, variable: str, state: str | None) -> Finding:
+    def finding(self, variable: str, state: str | None) -> WordedAnswer:
         if (finding := self._findings.get((variable, state))) is None:
             question = self.questions.get(variable)
-            finding = Finding(question.id if question else "", self.name(variable), self.state(variable, state))
+            finding = WordedAnswer(question.id if question else "", self.name(variable), self.state(variable, state))
             self._findings[variable, state] = finding
         return finding
 
-    def findings(self, answers: Mapping[str, str | None]) -> list[Finding]:
+    def findings(self, answers: Mapping[str, str | None]) -> list[WordedAnswer]:
         """Of a reading that was too low, it goes without saying that it was not too high."""
         return [self.finding(name, state) for name, state in answers.items() if not self._implied(name, answers)]
 

@@ -2,14 +2,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from networks.limits import MAX_CORRECTION_BYTES
 from networks.services import corrections
-from networks.services.drafts import Draft, draft_of, required_draft
+from networks.services.drafts import DraftModel, draft_of, required_draft
 from networks.translation.corrections import Correction
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Page, Paging, Shown
 from workspace.models import Role
 
-MAX_CORRECTION_BYTES = 16 * 2**20  # it may hold a large table
 Tagged = Annotated[Correction, Field(discriminator="kind", json_schema_extra={"required": ["kind"]})]
 
 
@@ -21,7 +21,7 @@ class CorrectionEntry(Shown):
     correction: Correction
 
 
-def shown(draft: Draft, position: int) -> CorrectionEntry:
+def shown(draft: DraftModel, position: int) -> CorrectionEntry:
     stored, outcome = draft.corrections[position], draft.model.corrections[position]
     return CorrectionEntry(
         id=stored.pk,

@@ -6,13 +6,13 @@ from networks.diagnostic_model import Model
 from networks.services.drafts import make_version, required_draft
 from networks.services.versions import model_of
 from networks.translation.findings import Finding
-from workspace.access import one
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Page, Paging, Shown
 from workspace.models import Role
+from workspace.services.access import one
 
 
-class Variable(Shown):
+class VariableData(Shown):
     id: str
     label: str
     kind: str
@@ -20,8 +20,8 @@ class Variable(Shown):
     parents: tuple[str, ...]
 
 
-class Network(Shown):
-    variables: list[Variable]
+class NetworkData(Shown):
+    variables: list[VariableData]
     decisions: list[str]
     utilities: list[str]
     findings: list[Finding]
@@ -35,14 +35,14 @@ class VersionSummary(Shown):
     created: datetime
 
 
-class Version(VersionSummary):
-    network: Network
+class VersionData(VersionSummary):
+    network: NetworkData
 
 
-def network_of(model: Model) -> Network:
+def network_of(model: Model) -> NetworkData:
     network = model.network
-    return Network(
-        variables=[Variable.model_validate(variable) for variable in network.variables.values()],
+    return NetworkData(
+        variables=[VariableData.model_validate(variable) for variable in network.variables.values()],
         decisions=list(network.decisions),
         utilities=list(network.utilities),
         findings=model.findings,
@@ -51,8 +51,8 @@ def network_of(model: Model) -> Network:
 
 
 class DraftView(Endpoint):
-    @Operation(Role.ENGINEER, Network, costly=True)
-    def get(self) -> Network:
+    @Operation(Role.ENGINEER, NetworkData, costly=True)
+    def get(self) -> NetworkData:
         """Read the draft's network, with what the translator found."""
         return network_of(required_draft(self.project).model)
 
@@ -81,8 +81,8 @@ class VersionsView(Endpoint):
 
 
 class VersionView(Endpoint):
-    @Operation(Role.ENGINEER, Version, costly=True)
-    def get(self, version_id: int) -> Version:
+    @Operation(Role.ENGINEER, VersionData, costly=True)
+    def get(self, version_id: int) -> VersionData:
         """Read a version."""
         version: models.Version = one(self.project.versions.all(), pk=version_id)
-        return Version(**vars(version), network=network_of(model_of(version)))
+        return VersionData(**vars(version), network=network_of(model_of(version)))

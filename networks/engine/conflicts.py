@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
+from networks.engine.large_plan_lock import using_plans
 from networks.engine.planner import NO_VARIABLES, Given, Planner
-from networks.engine.turns import using_plans
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from acquisition.knowledge.schema import CONTINUE
-from networks.engine.decisions_limits import MAX_UTILITY_QUERIES
 from networks.engine.decisions_policy import best_policy
 from networks.engine.gates import state_position
 from networks.engine.joint_beliefs import joint_beliefs, propagations
+from networks.engine.limits import MAX_UTILITY_QUERIES
 from networks.engine.network import Answers, Floats, Network, Product, Utility
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
 

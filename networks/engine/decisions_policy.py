@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from networks.engine.decision_order import decision_turns
-from networks.engine.decisions_limits import MAX_POLICY_ENTRIES, MAX_POLICY_WORK
 from networks.engine.factors import factors_of
 from networks.engine.gates import state_position, states_of
 from networks.engine.graph import ancestors, parents_of
+from networks.engine.limits import MAX_POLICY_ENTRIES, MAX_POLICY_WORK
 from networks.engine.network import Answers, Floats, Network, Product, Utility
 from networks.engine.ordering import elimination_order
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge

@@ -11,13 +11,13 @@ from networks.engine.conflicts import refusal
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, Likelihoods, integers
 from networks.engine.estimation import Estimator
 from networks.engine.events import Event, EventLike, as_event
+from networks.engine.large_plan_lock import using_plans
 from networks.engine.limits import MAX_SAMPLE_CELLS
 from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
 from networks.engine.planner import Given, Planner
 from networks.engine.plans import ENTRY_BYTES
 from networks.engine.query import Query
 from networks.engine.results import Beliefs, Cost, Samples
-from networks.engine.turns import using_plans
 from networks.engine.validation import validate_network
 from workspace.errors import InputError, TooLarge
 

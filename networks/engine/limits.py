@@ -18,3 +18,26 @@ MAX_SAMPLE_CELLS = 100_000_000  # cases times variables
 MAX_ESTIMATE_CELLS = 10_000_000  # cases times variables, behind one sampled estimate
 ESTIMATE_CACHE_BYTES = 48 << 20
 MAX_UNCOMPILED_BYTES = 2 << 20  # of the arrays of one call; on more, a kernel waits until it is compiled
+
+# Decisions
+MAX_UTILITY_QUERIES = 4_096  # propagations for the expectation of one utility
+MAX_POLICY_ENTRIES = 1 << 23  # of one table
+MAX_POLICY_WORK = 1 << 29  # entries touched in all: a few seconds
+
+# What one proof may hold in memory. Past these it branches or gives up; it never guesses.
+# Contraction is tried with each of these table sizes in turn.
+PROOF_TABLE_ENTRIES = (1 << 11, 1 << 16, 1 << 21)
+PROOF_TOTAL_ENTRIES = 1 << 23  # of all tables together
+
+# Branch and bound lists the hidden configurations, and pairs those with the claim with those without.
+PROOF_CONFIGURATIONS = 1 << 13
+PROOF_PAIRS = 1 << 17
+PROOF_BOUND_ENTRIES = 1 << 22  # pairs times questions; also answer combinations times configurations
+
+# The last resort fixes answers until the rest can be contracted. Past these it would never end, so it frees the worker.
+BRANCHING_COMPLETIONS = 1 << 48
+BRANCHING_DEPTH = 48
+
+MAX_SENSITIVITY_PROPAGATIONS = 200_000
+MAX_HELPER_ENTRIES = 1 << 19
+MAX_ALL_HELPER_ENTRIES = 1 << 23

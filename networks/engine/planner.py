@@ -13,11 +13,11 @@ import numpy as np
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, integers
 from networks.engine.kernels.arrays import FREE, LEFT_OUT, TABLE, Ints
 from networks.engine.kernels.contraction import mark_ancestors
+from networks.engine.large_plan_lock import needs_turn, take_turn
 from networks.engine.layout import ONCE, QUICK, THOROUGH, Layout, lay_out
 from networks.engine.limits import LARGE_PLAN_BYTES, LAYOUT_CACHE_BYTES, MAX_PLAN_PIECES, PLAN_CACHE_BYTES
 from networks.engine.network import Floats
 from networks.engine.plans import ReadyPlan, build_plan, building_bytes
-from networks.engine.turns import needs_turn, take_turn
 from workspace.caches import ByteCache
 
 # These only trade speed for speed: every plan gives the same numbers.

@@ -11,11 +11,11 @@ from networks.engine.encoding import NO_LIKELIHOODS, Lane, Likelihoods, integers
 from networks.engine.estimation import Estimator
 from networks.engine.events import Event
 from networks.engine.kernels.arrays import Request
+from networks.engine.large_plan_lock import using_plans
 from networks.engine.network import Answers, Floats
 from networks.engine.planner import Given, Planner
 from networks.engine.plans import ReadyPlan
 from networks.engine.results import Lanes
-from networks.engine.turns import using_plans
 from workspace.errors import TooLarge
 from workspace.interruption import checkpoint
 

@@ -16,14 +16,11 @@ from networks.engine.gates import states_of
 from networks.engine.graph import ancestors, parents_of
 from networks.engine.inference import Engine
 from networks.engine.joint_beliefs import joint_beliefs, propagations
-from networks.engine.limits import MAX_STATES
+from networks.engine.limits import MAX_ALL_HELPER_ENTRIES, MAX_HELPER_ENTRIES, MAX_SENSITIVITY_PROPAGATIONS, MAX_STATES
 from networks.engine.network import Answers, Floats, Gate, Network, Table, Variable
 from networks.engine.proofs.budget import Monitor
 from workspace.errors import InputError, TooLarge
 
-MAX_PROPAGATIONS = 200_000
-MAX_HELPER_ENTRIES = 1 << 19
-MAX_ALL_HELPER_ENTRIES = 1 << 23
 NEGLIGIBLE = 1e-12  # a smaller swing is rounding
 
 
@@ -85,7 +82,10 @@ def sensitivities(
     relevant = ancestors(parents_of(network), [*given, *event.states])
     variables = [variable for name, variable in network.variables.items() if name in relevant]
     opened = _Opened(network, variables, given)
-    if sum(propagations(network, _open_family(variable, given)) for variable in opened.too_large) > MAX_PROPAGATIONS:
+    if (
+        sum(propagations(network, _open_family(variable, given)) for variable in opened.too_large)
+        > MAX_SENSITIVITY_PROPAGATIONS
+    ):
         raise TooLarge("The tables behind this belief are too large to weigh each of their numbers")
     all_rows = opened.rows(event)
     for done, variable in enumerate(opened.too_large):

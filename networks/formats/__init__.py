@@ -12,11 +12,11 @@ import numpy as np
 from networks.engine.network import Network
 from networks.formats.bif import read_bif
 from networks.formats.bif_writer import write_bif
-from networks.formats.draft import Draft
 from networks.formats.hugin import read_hugin
 from networks.formats.hugin_writer import write_hugin
 from networks.formats.limits import MAX_FILE_BYTES
 from networks.formats.netica import read_netica
+from networks.formats.parsed_network import ParsedNetwork
 from networks.formats.recall import recall_warnings
 from networks.formats.uai import read_uai
 from networks.formats.xdsl import read_xdsl
@@ -25,7 +25,7 @@ from networks.formats.xml_tree import read_xml
 from networks.formats.xmlbif import read_xmlbif
 from workspace.errors import InputError, TooLarge
 
-_TEXT_READERS: dict[str, Callable[[str], Draft]] = {
+_TEXT_READERS: dict[str, Callable[[str], ParsedNetwork]] = {
     ".bif": read_bif,
     ".net": read_hugin,
     ".oobn": read_hugin,
@@ -79,7 +79,7 @@ def check_suffix(suffix: str, known: tuple[str, ...] = READ_SUFFIXES) -> None:
         raise InputError(_BINARY.get(suffix, f"The file's name should end in one of {', '.join(known)}"))
 
 
-def _read(data: bytes, suffix: str) -> tuple[Draft, list[str]]:
+def _read(data: bytes, suffix: str) -> tuple[ParsedNetwork, list[str]]:
     check_suffix(suffix)
     if not data.strip():
         raise InputError("The file is empty")

@@ -9,8 +9,8 @@ import numpy as np
 
 from networks.engine.limits import MAX_STATES
 from networks.engine.network import Floats
-from networks.formats.draft import Draft, Node
 from networks.formats.notes import PROPERTY, read_notes
+from networks.formats.parsed_network import Node, ParsedNetwork
 from networks.formats.scanner import C_COMMENT, NAME, Scanner, number, numbers
 
 _STRING = r'"[^"\n]*+"'
@@ -40,8 +40,8 @@ class _Probability:
     properties: dict[str, str] = field(default_factory=dict)
 
 
-def read_bif(text: str) -> Draft:
-    scanner, draft = Scanner(text, C_COMMENT, _STRING), Draft()
+def read_bif(text: str) -> ParsedNetwork:
+    scanner, draft = Scanner(text, C_COMMENT, _STRING), ParsedNetwork()
     blocks, properties = [], {}
     while scanner.match(_BETWEEN_BLOCKS) and not scanner.done:
         place = scanner.place
@@ -69,7 +69,7 @@ def split_property(text: str) -> tuple[str, str]:
     return (match[1].lower(), match[2].strip().strip('"')) if match else ("", "")
 
 
-def apply_properties(draft: Draft, node: Node, properties: dict[str, str]) -> None:
+def apply_properties(draft: ParsedNetwork, node: Node, properties: dict[str, str]) -> None:
     """Labels and diagnostic marks. XMLBIF has the same properties."""
     node.label = properties.get("label") or properties.get("description") or node.label
     if properties.get("hypothesis") == "true":
@@ -98,7 +98,7 @@ def _property(scanner: Scanner, properties: dict[str, str]) -> None:
     scanner.expect(";")
 
 
-def _variable(scanner: Scanner, draft: Draft, node: Node) -> dict[str, str]:
+def _variable(scanner: Scanner, draft: ParsedNetwork, node: Node) -> dict[str, str]:
     properties: dict[str, str] = {}
     scanner.expect("{")
     while not scanner.accept("}"):
@@ -140,7 +140,7 @@ def _probability(scanner: Scanner, place: str) -> _Probability:
     return block
 
 
-def _fill(draft: Draft, block: _Probability) -> None:
+def _fill(draft: ParsedNetwork, block: _Probability) -> None:
     node = draft.find(block.family[0], block.place)
     if node.table is not None or node.gate is not None:
         node.place = block.place
@@ -157,7 +157,7 @@ def _fill(draft: Draft, block: _Probability) -> None:
         draft.set_table(node, _table(draft, node, block))
 
 
-def _table(draft: Draft, node: Node, block: _Probability) -> Floats:
+def _table(draft: ParsedNetwork, node: Node, block: _Probability) -> Floats:
     """Rows override the table, and the default fills what is left."""
     shape = draft.shape(node)
     table = np.full(shape, np.nan)
@@ -175,7 +175,7 @@ def _table(draft: Draft, node: Node, block: _Probability) -> Floats:
     return table
 
 
-def _fill_gate(draft: Draft, node: Node, block: _Probability) -> None:
+def _fill_gate(draft: ParsedNetwork, node: Node, block: _Probability) -> None:
     """The row with every parent in its first state is the leak, and each other row raises one parent."""
     parents, size = draft.parents_of(node), len(node.states)
     rows = dict(zip(*_rows(draft, node, block), strict=True))
@@ -192,7 +192,7 @@ def _fill_gate(draft: Draft, node: Node, block: _Probability) -> None:
     draft.warn("Noisy-MAX rows were read as each parent's own effect, without the leak", node)
 
 
-def _rows(draft: Draft, node: Node, block: _Probability) -> tuple[list[int], Floats]:
+def _rows(draft: ParsedNetwork, node: Node, block: _Probability) -> tuple[list[int], Floats]:
     """The position of each row in the table, and its numbers."""
     indexes = [{state: at for at, state in enumerate(parent.states)} for parent in draft.parents_of(node)]
     size, rows = len(node.states), dict[int, str]()

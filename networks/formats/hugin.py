@@ -8,9 +8,9 @@ import numpy as np
 
 from networks.engine.limits import MAX_STATES
 from networks.engine.network import Floats
-from networks.formats.draft import Draft, Node, Role
 from networks.formats.hugin_expressions import Expressions
 from networks.formats.notes import PROPERTY, read_notes
+from networks.formats.parsed_network import Node, ParsedNetwork, Role
 from networks.formats.scanner import VALUE, Scanner, items_in, numbers
 from workspace.errors import InputError
 
@@ -33,8 +33,8 @@ class _Potential:
     attributes: dict[str, str]
 
 
-def read_hugin(text: str) -> Draft:
-    scanner, draft = Scanner(text, r"%[^\n]*"), Draft(decisions_recall=False)
+def read_hugin(text: str) -> ParsedNetwork:
+    scanner, draft = Scanner(text, r"%[^\n]*"), ParsedNetwork(decisions_recall=False)
     declared: dict[str, dict[str, str]] = {}
     potentials = []
     if in_class := scanner.accept("class"):
@@ -99,7 +99,7 @@ def _text(attributes: dict[str, str], name: str) -> str:
     return "".join(_items(attributes, name)).strip()
 
 
-def _build(draft: Draft, declared: dict[str, dict[str, str]], potentials: list[_Potential]) -> None:
+def _build(draft: ParsedNetwork, declared: dict[str, dict[str, str]], potentials: list[_Potential]) -> None:
     expressions = Expressions(draft)
     for node in draft.nodes.values():
         node.label = "" if (label := _text(declared[node.id], "label")) == node.id else label
@@ -116,7 +116,7 @@ def _build(draft: Draft, declared: dict[str, dict[str, str]], potentials: list[_
         read_notes(draft, node, _text(declared[node.id], PROPERTY))
 
 
-def _read_states(draft: Draft, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
+def _read_states(draft: ParsedNetwork, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
     """Numbered and interval nodes often leave their states unnamed."""
     states, subtype, values = (
         _items(attributes, "states"),
@@ -131,7 +131,7 @@ def _read_states(draft: Draft, node: Node, attributes: dict[str, str], expressio
     expressions.declare(node, subtype, values)
 
 
-def _read_table(draft: Draft, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
+def _read_table(draft: ParsedNetwork, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
     """HUGIN saves the table that it generated beside an expression, or else a placeholder of equal weights."""
     data = numbers(attributes.get("data", ""), node.place, "(),")
     model = attributes.get("model_data", "")

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from networks.engine.network import Floats
-from networks.formats.draft import Draft, Node
 from networks.formats.limits import MAX_EXPRESSION_LENGTH, MAX_EXPRESSION_WORK
+from networks.formats.parsed_network import Node, ParsedNetwork
 from networks.formats.scanner import STRING, unquoted
 from workspace.errors import InputError, TooLarge
 
@@ -61,7 +61,7 @@ _UNARY = {"not": np.logical_not} | {
 
 
 class Expressions:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: ParsedNetwork) -> None:
         self._draft, self._work = draft, 0
         self._subtypes: dict[str, tuple[str, list[str]]] = {}
 

@@ -10,8 +10,8 @@ from itertools import islice, pairwise
 import numpy as np
 
 from networks.engine.network import Floats
-from networks.formats.draft import Draft, Node, Role
 from networks.formats.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_NODES
+from networks.formats.parsed_network import Node, ParsedNetwork, Role
 from networks.formats.scanner import C_COMMENT, NAME, VALUE, Scanner, items_in, number, numbers
 from workspace.errors import InputError, TooLarge
 
@@ -38,7 +38,7 @@ class _Block:
         return " ".join(self.items(name)).strip()
 
 
-def read_netica(text: str) -> Draft:
+def read_netica(text: str) -> ParsedNetwork:
     scanner = Scanner(text, C_COMMENT)
     net = _Block("bnet", [], scanner.place)
     scanner.expect("bnet")
@@ -47,7 +47,7 @@ def read_netica(text: str) -> Draft:
     _read_block(scanner, net, 0)
     if not scanner.done:
         scanner.fail("the end of the file, which should hold one network")
-    draft = Draft(net.text("title") or "".join(net.heading[:1]))
+    draft = ParsedNetwork(net.text("title") or "".join(net.heading[:1]))
     blocks = [block for block in _node_blocks(net) if block.text("kind") not in ("CONSTANT", "ASSUME")]
     for node, block in [(_declare(draft, block), block) for block in blocks]:
         if node.role != "decision":  # its table is only the last policy that Netica computed
@@ -97,7 +97,7 @@ def _node_blocks(net: _Block) -> Iterator[_Block]:
             yield block
 
 
-def _declare(draft: Draft, block: _Block) -> Node:
+def _declare(draft: ParsedNetwork, block: _Block) -> Node:
     node = draft.add(Node("".join(block.heading[:1]), block.place, parents=tuple(block.items("parents"))))
     kind = block.text("kind") or "NATURE"
     if kind == "DISCONNECTED":
@@ -120,7 +120,7 @@ def _is_continuous(block: _Block) -> bool:
     return block.text("discrete") == "FALSE"
 
 
-def _states(draft: Draft, node: Node, block: _Block) -> list[str]:
+def _states(draft: ParsedNetwork, node: Node, block: _Block) -> list[str]:
     levels = block.items("levels")
     if states := block.items("states"):
         return states
@@ -133,7 +133,7 @@ def _states(draft: Draft, node: Node, block: _Block) -> list[str]:
     return levels or block.items("statetitles")
 
 
-def _define(draft: Draft, node: Node, block: _Block) -> None:
+def _define(draft: ParsedNetwork, node: Node, block: _Block) -> None:
     if node.role == "chance" and "probs" in block.fields:
         draft.set_table(node, _probabilities(draft, node, block.fields["probs"]))
     elif node.role == "utility" and "functable" in block.fields:
@@ -146,7 +146,7 @@ def _define(draft: Draft, node: Node, block: _Block) -> None:
         draft.set_missing_table(node)
 
 
-def _probabilities(draft: Draft, node: Node, text: str) -> Floats:
+def _probabilities(draft: ParsedNetwork, node: Node, text: str) -> Floats:
     """Each row may leave out its last probability, and a row may be undefined."""
     shape = draft.shape(node)
     rows, size, unset = math.prod(shape[:-1]), shape[-1], -1e300
@@ -163,7 +163,7 @@ def _probabilities(draft: Draft, node: Node, text: str) -> Floats:
     return table
 
 
-def _utilities(draft: Draft, node: Node, block: _Block) -> Floats:
+def _utilities(draft: ParsedNetwork, node: Node, block: _Block) -> Floats:
     text, undefined = _UNDEFINED.subn("0", block.fields["functable"], math.prod(draft.shape(node)))
     if undefined:
         draft.warn("Undefined utilities were taken as zero", node)

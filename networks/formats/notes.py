@@ -9,9 +9,9 @@ from typing import get_args
 from urllib.parse import parse_qsl, urlencode
 
 from networks.engine.network import Decision, Kind, Utility, Variable
-from networks.formats.draft import Draft, Node
 from networks.formats.limits import MAX_NOTES_LENGTH
 from networks.formats.names import identifier
+from networks.formats.parsed_network import Node, ParsedNetwork
 from networks.formats.scanner import number
 
 PROPERTY = "ascertain"
@@ -37,7 +37,7 @@ def write_notes(
     return urlencode({key: value for key, value in notes.items() if (value or key == "label") and key not in held})
 
 
-def read_notes(draft: Draft, node: Node, text: str) -> None:
+def read_notes(draft: ParsedNetwork, node: Node, text: str) -> None:
     """Call it last: it gives states their original names, which the file's tables do not use."""
     if len(text) > MAX_NOTES_LENGTH:
         node.refuse(f"has a property of more than {MAX_NOTES_LENGTH:,} characters")

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from networks.engine.network import Network
-from networks.formats.draft import Draft, Node
 from networks.formats.export import table_in
+from networks.formats.parsed_network import Node, ParsedNetwork
 from networks.formats.splitting import as_tables, without_decisions
 from workspace.errors import InputError
 
@@ -51,7 +51,7 @@ def from_pgmpy(model: Any) -> tuple[Network, list[str]]:
 
     if not isinstance(model, DiscreteBayesianNetwork) or type(model).__name__ == "FunctionalBayesianNetwork":
         raise InputError(f"Only a DiscreteBayesianNetwork can be taken from pgmpy, not a {type(model).__name__}")
-    draft, tables = Draft(str(model.name or "")), {cpd.variable: cpd for cpd in model.get_cpds()}
+    draft, tables = ParsedNetwork(str(model.name or "")), {cpd.variable: cpd for cpd in model.get_cpds()}
     for name in model.nodes:
         node = draft.add(Node(str(name), ""))
         if name not in tables:

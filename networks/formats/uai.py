@@ -2,7 +2,7 @@
 
 import re
 
-from networks.formats.draft import Draft, Node
+from networks.formats.parsed_network import Node, ParsedNetwork
 from networks.formats.scanner import NAME, Scanner, numbers
 from workspace.errors import InputError
 
@@ -14,8 +14,8 @@ _REFUSED = {
 }
 
 
-def read_uai(text: str) -> Draft:
-    scanner, draft = Scanner(text, r"#[^\n]*"), Draft()
+def read_uai(text: str) -> ParsedNetwork:
+    scanner, draft = Scanner(text, r"#[^\n]*"), ParsedNetwork()
     place, kind = scanner.place, scanner.take(NAME, "BAYES").upper()
     if kind != "BAYES":
         raise InputError(_REFUSED.get(kind, f"Expected BAYES, found {kind[:30]!r}"), place=place)
@@ -39,7 +39,7 @@ def _count(scanner: Scanner, what: str) -> int:
     return int(scanner.take(_COUNT, what))
 
 
-def _scope(scanner: Scanner, draft: Draft) -> Node:
+def _scope(scanner: Scanner, draft: ParsedNetwork) -> Node:
     """The last variable of a scope is the one whose table it is."""
     place = scanner.place
     scope = [str(_count(scanner, "a variable")) for _ in range(_count(scanner, "the size of a scope"))]

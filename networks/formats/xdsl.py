@@ -6,9 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 from networks.engine.graph import topological_order
-from networks.formats.draft import Draft, Node, Role
 from networks.formats.limits import MAX_NODES
 from networks.formats.notes import PROPERTY, read_notes
+from networks.formats.parsed_network import Node, ParsedNetwork, Role
 from networks.formats.xml_tree import Element
 from workspace.errors import InputError
 
@@ -24,14 +24,14 @@ _FREE_SHARE = 0.1  # a cost must be above zero, so a free observation gets this 
 _GENERATED_LABEL = re.compile(r"F\d+")  # GeNIe numbers the states of a diagnostic network F1, F2, ...
 
 
-def read_xdsl(root: Element) -> Draft:
+def read_xdsl(root: Element) -> ParsedNetwork:
     elements = [element for nodes in root.all("nodes") for element in nodes.children]
     if timed := root.all("dynamic") or [element for element in elements if element.get("dynamic")]:
         raise InputError(
             "Dynamic networks are not supported. Unroll the network in GeNIe and save that", place=timed[0].place
         )
     genie = next(root.descendants("genie"), root)
-    draft = Draft(genie.get("name") or root.get("id"))
+    draft = ParsedNetwork(genie.get("name") or root.get("id"))
     nodes = [(_declare(draft, element), element) for element in elements if element.tag != "mau"]
     for node, element in nodes:
         _define(draft, node, element)
@@ -55,7 +55,7 @@ def _parents(element: Element) -> tuple[str, ...]:
     return tuple(element.text_of("parents").split(maxsplit=MAX_NODES))
 
 
-def _declare(draft: Draft, element: Element) -> Node:
+def _declare(draft: ParsedNetwork, element: Element) -> Node:
     node = draft.add(Node(element.get("id"), element.place, parents=_parents(element)))
     if element.tag not in _ROLES:
         node.refuse(f"is {_UNSUPPORTED.get(element.tag, 'a ' + element.tag)} node, which is not supported")
@@ -65,7 +65,7 @@ def _declare(draft: Draft, element: Element) -> Node:
     return node
 
 
-def _define(draft: Draft, node: Node, element: Element) -> None:
+def _define(draft: ParsedNetwork, node: Node, element: Element) -> None:
     if element.tag == "cpt":
         draft.set_table(node, element.numbers_of("probabilities"))
     elif element.tag == "utility":
@@ -77,7 +77,7 @@ def _define(draft: Draft, node: Node, element: Element) -> None:
         draft.set_results(node, results, {state: position for position, state in enumerate(node.states)}.get)
 
 
-def _define_gate(draft: Draft, node: Node, element: Element) -> None:
+def _define_gate(draft: ParsedNetwork, node: Node, element: Element) -> None:
     """`strengths` lists each parent's states in the order of their rows; the leak comes last.
 
     Rows are each parent's own effect (SMILE's "net" parameters), and the node's last state is its lowest.
@@ -97,7 +97,7 @@ def _define_gate(draft: Draft, node: Node, element: Element) -> None:
     draft.set_gate(node, leak[0], effects, descending=True)
 
 
-def _mark(draft: Draft, node: Node, element: Element) -> None:
+def _mark(draft: ParsedNetwork, node: Node, element: Element) -> None:
     states = list(zip(node.states, element.all("state"), strict=False))
     node.fault_states = tuple(name for name, state in states if _is_set(state, "fault"))
     if element.get("diagtype") in ("target", "fault"):
@@ -113,7 +113,7 @@ def _is_set(element: Element, attribute: str) -> bool:
     return element.get(attribute) in ("true", "1")
 
 
-def _read_asking(draft: Draft, observations: list[tuple[Node, Element]]) -> None:
+def _read_asking(draft: ParsedNetwork, observations: list[tuple[Node, Element]]) -> None:
     """GeNIe suggests only ranked observations. A file that ranks none has said nothing about what to ask."""
     any_ranked = any(_is_set(element, "ranked") for _, element in observations)
     for node, element in observations:
@@ -125,7 +125,7 @@ def _read_asking(draft: Draft, observations: list[tuple[Node, Element]]) -> None
             draft.warn("These observations are not ranked, so a guide asks them only if its settings say so", node)
 
 
-def _read_costs(draft: Draft, elements: list[Element]) -> None:
+def _read_costs(draft: ParsedNetwork, elements: list[Element]) -> None:
     """In GeNIe an observation with no cost is free, like one with a cost of zero."""
     means = {node.id: 0.0 for node in draft.nodes.values() if node.observable}
     for element in elements:
@@ -144,7 +144,7 @@ def _read_costs(draft: Draft, elements: list[Element]) -> None:
             draft.warn("Free observations were given a tenth of the lowest cost", draft.nodes[id_])
 
 
-def _weigh_utilities(draft: Draft, elements: list[Element]) -> None:
+def _weigh_utilities(draft: ParsedNetwork, elements: list[Element]) -> None:
     """A multi-attribute utility is a weighted sum, so its weights move into the utilities beneath it."""
     sums = {element.get("id"): element for element in elements}
     terms = {id_: _parents(element) for id_, element in sums.items()}

@@ -48,7 +48,7 @@ class Element:
             yield from [child] if child.tag == tag else child.descendants(tag)
 
 
-class _Builder:
+class _XmlTreeBuilder:
     def __init__(self) -> None:
         self.parser = DefusedXMLParser(target=self)
         self.open = [(Element("", {}, 0), list[str]())]
@@ -75,7 +75,7 @@ class _Builder:
 
 
 def read_xml(data: bytes) -> Element:
-    parser = _Builder().parser
+    parser = _XmlTreeBuilder().parser
     try:
         parser.feed(_DECLARATION.sub(rb"\1\3\2", data))
         return parser.close()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from networks.formats.bif import apply_properties, split_property
-from networks.formats.draft import Draft, Node, Role
+from networks.formats.parsed_network import Node, ParsedNetwork, Role
 from networks.formats.xml_tree import Element
 from workspace.errors import InputError
 
@@ -17,12 +17,12 @@ _ROLES: dict[str, Role] = {
 }
 
 
-def read_xmlbif(root: Element) -> Draft:
+def read_xmlbif(root: Element) -> ParsedNetwork:
     networks = list(root.descendants("network"))
     if len(networks) != 1:
         raise InputError(f"The file should hold one NETWORK, but holds {len(networks)}", place=root.place)
     network = networks[0]
-    draft = Draft(network.text_of("name"))
+    draft = ParsedNetwork(network.text_of("name"))
     variables = [(_declare(draft, element), element) for element in network.all("variable")]
     for element in network.all("definition", "probability"):
         _define(draft, element)
@@ -38,7 +38,7 @@ def _is_description(text: str, node: Node) -> bool:
     return "=" not in text and text not in ("", "None", node.id) and not text.startswith("observed")
 
 
-def _declare(draft: Draft, element: Element) -> Node:
+def _declare(draft: ParsedNetwork, element: Element) -> Node:
     node = draft.add(Node(element.text_of("name"), element.place))
     kind = (element.get("type") or element.text_of("type")).lower()
     if kind not in _ROLES:
@@ -49,7 +49,7 @@ def _declare(draft: Draft, element: Element) -> Node:
     return node
 
 
-def _define(draft: Draft, element: Element) -> None:
+def _define(draft: ParsedNetwork, element: Element) -> None:
     node = draft.find(element.text_of("for"), element.place)
     node.place, node.parents = element.place, tuple(child.text for child in element.all("given"))
     if element.all("entry", "default"):
@@ -59,7 +59,7 @@ def _define(draft: Draft, element: Element) -> None:
         draft.set_table(node, element.numbers_of("table"), state_slowest=element.tag == "probability")
 
 
-def _define_by_rows(draft: Draft, node: Node, element: Element) -> None:
+def _define_by_rows(draft: ParsedNetwork, node: Node, element: Element) -> None:
     if node.role != "chance" or element.all("table"):
         node.refuse("may have either a TABLE or, if it is a chance variable, ENTRY and DEFAULT rows")
     parents, table = draft.parents_of(node), np.full(draft.shape(node), np.nan)

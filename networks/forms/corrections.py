@@ -13,12 +13,12 @@ from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from networks.diagnostic_model import Model
 from networks.engine.gates import states_of
 from networks.engine.network import Decision, Gate, Network, Utility, Variable
-from networks.evidence import settable
 from networks.forms.fields import any_of, distinct_choices, node_choices, one_of
 from networks.limits import MAX_TYPED_NUMBERS
-from networks.review.details import labelled_states
-from networks.review.graph import KIND_NAMES
+from networks.presenters.graph import KIND_NAMES
+from networks.presenters.node_details import labelled_states
 from networks.services.corrections import is_from_experts
+from networks.services.evidence import settable
 from networks.translation.added_arcs import acting_by_position, is_gate, suggested_acting
 from networks.translation.corrections import TableCorrection
 from networks.translation.nodes import Node, label_of, nodes_of

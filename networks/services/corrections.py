@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from acquisition.knowledge.wording import quoted_list
+from acquisition.knowledge.name_lists import quoted_list
 from networks.diagnostic_model import Model
 from networks.engine.network import Decision, Variable
-from networks.evidence import settable
 from networks.models import StoredCorrection
-from networks.services.drafts import Draft, draft_of, required_draft
+from networks.services.drafts import DraftModel, draft_of, required_draft
+from networks.services.evidence import settable
 from networks.translation.added_arcs import acting_by_position, is_gate, suggested_acting
 from networks.translation.corrections import (
     AddUtility,
@@ -21,10 +21,10 @@ from networks.translation.corrections import (
     parse_correction,
 )
 from networks.translation.references import following_renamed_groups, remembering, with_new_ids
-from workspace.access import one, project_for
-from workspace.changes import Batch, changing
 from workspace.errors import Conflict, InputError, NotFound
 from workspace.models import Project, Role, User
+from workspace.services.access import one, project_for
+from workspace.services.changes import Batch, changing
 
 
 def add_correction(actor: User, project: Project, given: Mapping[str, Any]) -> StoredCorrection:
@@ -101,7 +101,7 @@ def _refuse_unclear_arcs(model: Model, stored: Mapping[int, Correction]) -> None
             raise InputError(advice, place=f"correction {position + 1}")
 
 
-def table_correction(draft: Draft, node: str) -> StoredCorrection | None:
+def table_correction(draft: DraftModel, node: str) -> StoredCorrection | None:
     """The correction that holds the node's table, unless a later one has changed that table or its parents."""
     for stored, outcome in reversed(list(zip(draft.corrections, draft.model.corrections, strict=True))):
         if isinstance(outcome.correction, TableCorrection) and outcome.correction.ids[0] == node:
@@ -112,14 +112,14 @@ def table_correction(draft: Draft, node: str) -> StoredCorrection | None:
     return None
 
 
-def position_of(draft: Draft, correction_id: int) -> int:
+def position_of(draft: DraftModel, correction_id: int) -> int:
     for position, stored in enumerate(draft.corrections):
         if stored.pk == correction_id:
             return position
     raise NotFound("There is no such correction. Someone may have removed it.")
 
 
-def model_before(draft: Draft, position: int) -> Model:
+def model_before(draft: DraftModel, position: int) -> Model:
     """What the correction at this position is applied to. Regroupings come first wherever they stand."""
     if position == len(draft.corrections):
         return draft.model
@@ -187,7 +187,7 @@ def _pass_on_new_id(batch: Batch, stored: StoredCorrection, former: Correction, 
             batch.update(later, data=correction_text(renamed))
 
 
-def _checked(draft: Draft, position: int, correction: Correction) -> str:
+def _checked(draft: DraftModel, position: int, correction: Correction) -> str:
     """The correction in words, if it applies at this position."""
     corrections = list(draft.source.corrections)
     corrections[position : position + 1] = [correction.model_dump(mode="json")]

@@ -14,24 +14,23 @@ from django.utils import timezone
 from acquisition.knowledge.schema import Knowledge
 from acquisition.services.authorship import Authors, authors_of
 from acquisition.services.drafts import count_entries
-from acquisition.services.reading import knowledge_of
+from acquisition.services.knowledge import knowledge_of
 from networks.diagnostic_model import Model
 from networks.engine.storage import network_from_json
 from networks.limits import UNUSED_VERSION_LIFE
-from networks.models import DraftSettings, ImportedNetwork, StoredCorrection, Version
+from networks.models import ImportedNetwork, StoredCorrection, Version
 from networks.services.former_names import with_former_names
-from workspace.access import project_for
-from workspace.changes import Batch
-from workspace.draft_cache import kept_until_changed
 from workspace.errors import InputError
 from workspace.models import Project, Role, User
+from workspace.services.access import project_for
+from workspace.services.draft_cache import kept_until_changed
 
 BYTES_AN_ENTRY = 5500  # of a cause, observation, link or action, with its share of the model and of a guide
 BYTES_A_STORED_LETTER = 12  # the same for the text of an imported network
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelSource:
     """All that a model is made from. Equal sources share one model, so a comment or a new member costs no plans."""
 
     key: str
@@ -63,10 +62,10 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftModel:
     project_id: int
     revision: int
-    source: Source
+    source: ModelSource
     corrections: tuple[StoredCorrection, ...]  # in step with `model.corrections`
 
     @property
@@ -91,15 +90,15 @@ def digest_of(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="surrogatepass")).hexdigest()
 
 
-_SOURCES: WeakValueDictionary[str, Source] = WeakValueDictionary()  # of the drafts in memory, by key
+_SOURCES: WeakValueDictionary[str, ModelSource] = WeakValueDictionary()  # of the drafts in memory, by key
 
 
-def _bytes_of(draft: Draft | None) -> int:
+def _bytes_of(draft: DraftModel | None) -> int:
     return draft.source.size if draft else 0
 
 
 @kept_until_changed(_bytes_of)
-def draft_of(project: Project) -> Draft | None:
+def draft_of(project: Project) -> DraftModel | None:
     """None while the project has neither knowledge nor a network."""
     projects = Project.objects.filter(pk=project.pk)
     current = projects.get()
@@ -115,13 +114,13 @@ def draft_of(project: Project) -> Draft | None:
     return draft
 
 
-def required_draft(project: Project) -> Draft:
+def required_draft(project: Project) -> DraftModel:
     if draft := draft_of(project):
         return draft
     raise InputError("This project has no causes and no network yet. Add some, or import a file.")
 
 
-def _read(project: Project) -> Draft | None:
+def _read(project: Project) -> DraftModel | None:
     corrections = tuple(StoredCorrection.objects.live().filter(project=project).select_related("author"))
     origin = imported_network(project) or knowledge_of(project)
     if isinstance(origin, Knowledge) and not origin.causes:
@@ -132,15 +131,15 @@ def _read(project: Project) -> Draft | None:
         else [origin.data, origin.filename, *origin.warnings]
     )
     texts = [*content, *(each.data for each in corrections)]
-    source = Source(digest_of(*texts), origin, with_former_names(project, [each.content for each in corrections]))
-    return Draft(project.pk, project.revision, _SOURCES.setdefault(source.key, source), corrections)
+    source = ModelSource(digest_of(*texts), origin, with_former_names(project, [each.content for each in corrections]))
+    return DraftModel(project.pk, project.revision, _SOURCES.setdefault(source.key, source), corrections)
 
 
 def imported_network(project: Project) -> ImportedNetwork | None:
     return ImportedNetwork.objects.live().filter(project=project).first()
 
 
-def make_version(actor: User, project: Project, draft: Draft | None = None, *, keep: bool = False) -> Version:
+def make_version(actor: User, project: Project, draft: DraftModel | None = None, *, keep: bool = False) -> Version:
     """The draft as it stands, for a job or a guide to hold on to. It alters nothing, so it is not in the history.
 
     Unless `keep`, it is deleted once nothing needs it and it has not been asked for in a long time.
@@ -152,16 +151,3 @@ def make_version(actor: User, project: Project, draft: Draft | None = None, *, k
     project.versions.filter(digest=digest).exclude(expires=None).update(expires=expires)
     new = {"compressed": lambda: Version.compress(text), "revision": draft.revision, "expires": expires}
     return project.versions.get_or_create(digest=digest, defaults=new)[0]
-
-
-def stored_settings(project: Project) -> dict[str, Any]:
-    stored = DraftSettings.objects.live().filter(project=project).first()
-    return json.loads(stored.data) if stored else {}
-
-
-def store_settings(batch: Batch, settings: dict[str, Any]) -> None:
-    data = json.dumps(settings, sort_keys=True)
-    if stored := DraftSettings.objects.filter(project=batch.project).first():
-        batch.update(stored, data=data, archived=False)
-    else:
-        batch.create(DraftSettings(data=data))

@@ -8,13 +8,13 @@ from networks.engine.gates import states_of
 from networks.engine.network import Network
 from networks.translation.added_arcs import added_arc
 from networks.translation.corrections import AddVariable, Correction, GateArc, TableCorrection, counterparts
-from networks.translation.editor import Outcome
+from networks.translation.editor import CorrectionResult
 from networks.translation.references import following_renamed_groups
 
 _MOST_ROWS_TOLD = 12  # of one table
 
 
-def arc_in_words(outcome: Outcome, network: Network, labels: Mapping[str, str]) -> str:
+def arc_in_words(outcome: CorrectionResult, network: Network, labels: Mapping[str, str]) -> str:
     """What an arc that was added into a gate does. Empty for any other correction."""
     correction = outcome.correction
     if outcome.problem or not isinstance(correction, GateArc) or not (arc := added_arc(correction, network)):
@@ -38,7 +38,10 @@ def row_conditions(table: TableCorrection, network: Network) -> list[tuple[str, 
 
 
 def correction_changes(
-    old: Sequence[Outcome], new: Sequence[Outcome], networks: tuple[Network, Network], labels: Mapping[str, str]
+    old: Sequence[CorrectionResult],
+    new: Sequence[CorrectionResult],
+    networks: tuple[Network, Network],
+    labels: Mapping[str, str],
 ) -> Iterator[str]:
     old_network, new_network = networks
     earlier = following_renamed_groups([outcome.correction for outcome in old], new_network)

@@ -8,10 +8,10 @@ from pydantic import AfterValidator, ValidationError
 
 from acquisition.knowledge.identifiers import is_id
 from acquisition.knowledge.limits import MAX_STATES, MAX_TEXT_LENGTH
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.rules import check_count, is_text
 from acquisition.knowledge.schema import NO, YES, Amount, Chances, Entry
 from acquisition.knowledge.shape_errors import explain
-from acquisition.knowledge.wording import quoted_list
 from networks.engine.network import Kind
 from networks.translation.limits import MAX_TABLE_ENTRIES, MAX_TABLE_PARENTS
 from workspace.errors import InputError

@@ -7,7 +7,7 @@ import numpy as np
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.groups import grouped
 from acquisition.knowledge.identifiers import make_id, unused_id
-from acquisition.knowledge.schema import CONTINUE, Action
+from acquisition.knowledge.schema import CONTINUE, ActionData
 from acquisition.knowledge.slots import Slot
 from networks.engine.network import Decision, Product, Utility
 
@@ -18,7 +18,7 @@ def cost_id(decision: str) -> str:
     return f"cost_{decision}"
 
 
-class Choices:
+class ActionDecisions:
     """`groups` gives the group of every action."""
 
     def __init__(self, analysis: Analysis, groups: Mapping[str, str]) -> None:
@@ -37,14 +37,14 @@ class Choices:
         self._taken.add(id_ := unused_id(wanted, self._taken))
         return id_
 
-    def _decision_id(self, group: str, first: Action) -> str:
+    def _decision_id(self, group: str, first: ActionData) -> str:
         """Corrections refer to it, so it must not be a serial number that a later edit hands to another decision."""
         if not group:
             return f"do_{first.id}"
         id_ = make_id(group)
         return id_ if group.isascii() and id_ not in self._taken else f"choose_{first.id}"
 
-    def _add_decision(self, group: str, actions: list[Action]) -> None:
+    def _add_decision(self, group: str, actions: list[ActionData]) -> None:
         id_, label = self._claim(self._decision_id(group, actions[0])), group or actions[0].name
         states, labels = (CONTINUE, *(a.id for a in actions)), (CONTINUE, *(a.name for a in actions))
         self.decisions[id_] = Decision(id_, states, label=label, state_labels=labels)

@@ -7,12 +7,12 @@ import numpy as np
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.guesses import Number
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.schema import CONTINUE
 from acquisition.knowledge.slots import Slot
-from acquisition.knowledge.wording import quoted_list
 from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
 from networks.translation.correction_words import correction_changes
-from networks.translation.editor import Outcome
+from networks.translation.editor import CorrectionResult
 from networks.translation.nodes import Node, label_of, labels_of, nodes_of
 from networks.translation.references import remembered_names
 
@@ -29,14 +29,14 @@ _NUMBER_NAMES = {
 _SAME = 1e-9
 
 
-class Version(NamedTuple):
+class ComparedModel(NamedTuple):
     network: Network
     analysis: Analysis | None
     numbers: Mapping[Slot, Number]
-    corrections: Sequence[Outcome]
+    corrections: Sequence[CorrectionResult]
 
 
-def describe_difference(old: Version, new: Version) -> list[str]:
+def describe_difference(old: ComparedModel, new: ComparedModel) -> list[str]:
     """One sentence for each change."""
     former = remembered_names(outcome.correction for outcome in (*old.corrections, *new.corrections))
     labels = former | labels_of(old.network) | labels_of(new.network)

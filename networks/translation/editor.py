@@ -8,8 +8,8 @@ from math import prod
 import numpy as np
 
 from acquisition.knowledge.guesses import STRENGTHS
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.rules import check_chances
-from acquisition.knowledge.wording import quoted_list
 from networks.engine.graph import ancestors, find_cycle
 from networks.engine.limits import ROW_SUM_TOLERANCE
 from networks.engine.network import Decision, Floats, Gate, Network, Table, Utility, Variable
@@ -36,7 +36,7 @@ from workspace.errors import InputError
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CorrectionResult:
     """What a correction did, or else the `problem` that kept it from applying."""
 
     correction: Correction
@@ -60,17 +60,17 @@ class Editor:
         self._parents = {id_: node.parents for id_, node in self._nodes.items()}
         self.network = Network(network.name, self._variables, self._decisions, self._utilities)
 
-    def apply(self, correction: Correction) -> Outcome:
+    def apply(self, correction: Correction) -> CorrectionResult:
         try:
             self._refuse_contested(correction)
             if isinstance(correction, DropUtility):
                 id_ = self._utility(correction.id).id
                 del self._utilities[id_], self._nodes[id_], self._parents[id_]
-                return Outcome(correction)
+                return CorrectionResult(correction)
             changed = self._changes(correction)
             self._refuse_cycle(changed)
         except InputError as error:
-            return Outcome(correction, problem=error.cause)
+            return CorrectionResult(correction, problem=error.cause)
         outcome = self._outcome(correction, changed)
         self._added.update(outcome.added_nodes)
         for node in changed:
@@ -98,14 +98,14 @@ class Editor:
         assert isinstance(correction, RegroupActions)
         raise InputError("An imported network has no actions to regroup.")
 
-    def _outcome(self, correction: Correction, changed: Sequence[Node]) -> Outcome:
+    def _outcome(self, correction: Correction, changed: Sequence[Node]) -> CorrectionResult:
         before = {node.id: set(self._parents.get(node.id, ())) for node in changed}
         touched: list[str] = []
         for node in changed:
             if isinstance(node, Variable):
                 old, new = before[node.id], set(node.parents)
                 touched += [node.id, *sorted(old ^ new if _is_gate(node) else old | new)]
-        return Outcome(
+        return CorrectionResult(
             correction,
             added_nodes=tuple(node.id for node in changed if node.id not in self._nodes),
             added_arcs=tuple((id_, node.id) for node in changed for id_ in node.parents if id_ not in before[node.id]),

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from acquisition.knowledge.analysis import Analysis
-from acquisition.knowledge.wording import quoted_list
+from acquisition.knowledge.name_lists import quoted_list
 from networks.engine.graph import ancestors, children_of
 from networks.engine.network import Gate, Network, Variable
-from networks.translation.editor import Outcome
+from networks.translation.editor import CorrectionResult
 from networks.translation.nodes import label_of
 
 FindingKind = Literal["stale_correction", "cycle", "impossible", "look_alike", "idle_question", "inference_cost"]
@@ -21,7 +21,7 @@ class Finding:
     subjects: tuple[str, ...] = ()  # ids in the network
 
 
-def stale_corrections(outcomes: Iterable[Outcome], labels: Mapping[str, str]) -> Iterator[Finding]:
+def stale_corrections(outcomes: Iterable[CorrectionResult], labels: Mapping[str, str]) -> Iterator[Finding]:
     for outcome in outcomes:
         if outcome.problem:
             message = f"A correction does not apply: {outcome.correction.describe(labels)}. {outcome.problem}"

@@ -5,7 +5,7 @@ from typing import Literal
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.guesses import Number
-from acquisition.knowledge.schema import Link
+from acquisition.knowledge.schema import LinkData
 from acquisition.knowledge.slots import Slot, strength_slot
 from networks.translation.nodes import nodes_of
 from networks.translation.translator import Translation
@@ -115,7 +115,7 @@ class Origins:
         text = f"“{analysis.actions[action].name}” is an action for “{analysis.names[row]}”."
         return Origin("action", text, row, action, "action", () if utility in self._rewritten else slots)
 
-    def _of_link(self, link: Link, analysis: Analysis, *, in_force: bool) -> Origin:
+    def _of_link(self, link: LinkData, analysis: Analysis, *, in_force: bool) -> Origin:
         role = "background" if link.role == "background" else f"a {link.role}"
         text = f"“{analysis.names[link.item]}” is listed as {role} of “{analysis.names[link.cause]}”."
         return Origin("link", text, link.cause, link.item, link.role, (strength_slot(link),) if in_force else ())

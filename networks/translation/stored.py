@@ -5,7 +5,7 @@ from typing import Any
 
 from networks.engine.storage import network_from_json, network_to_json
 from networks.translation.corrections import parse_correction
-from networks.translation.editor import Outcome
+from networks.translation.editor import CorrectionResult
 from networks.translation.translator import Translation
 
 
@@ -23,7 +23,7 @@ def translation_from_json(data: Mapping[str, Any]) -> Translation:
     return Translation(network_from_json(data["network"]), outcomes, dict(data["options"]), dict(data["subjects"]))
 
 
-def _outcome_to_json(outcome: Outcome) -> dict[str, Any]:
+def _outcome_to_json(outcome: CorrectionResult) -> dict[str, Any]:
     return {
         "correction": outcome.correction.model_dump(mode="json"),
         "problem": outcome.problem,
@@ -34,8 +34,8 @@ def _outcome_to_json(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _outcome_from_json(data: Mapping[str, Any]) -> Outcome:
-    return Outcome(
+def _outcome_from_json(data: Mapping[str, Any]) -> CorrectionResult:
+    return CorrectionResult(
         parse_correction(data["correction"]),
         data["problem"],
         tuple(data["added_nodes"]),

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.groups import grouped
-from acquisition.knowledge.wording import quoted_list
+from acquisition.knowledge.name_lists import quoted_list
 from networks.engine.network import Network
 from networks.translation.corrections import Correction, RegroupActions
-from networks.translation.decisions import Choices
-from networks.translation.editor import Editor, Outcome
+from networks.translation.decisions import ActionDecisions
+from networks.translation.editor import CorrectionResult, Editor
 from networks.translation.references import following_renamed_groups, remembered_names
 from networks.translation.variables import chance_variables
 from workspace.errors import InputError
@@ -18,7 +18,7 @@ from workspace.errors import InputError
 @dataclass(frozen=True)
 class Translation:
     network: Network
-    outcomes: tuple[Outcome, ...]  # one for each correction
+    outcomes: tuple[CorrectionResult, ...]  # one for each correction
     options: dict[str, str]  # action -> its decision
     subjects: dict[str, str]  # translated utility -> the decision or cause that it is about
 
@@ -29,10 +29,10 @@ def translate(analysis: Analysis, corrections: Sequence[Correction] = ()) -> Tra
     for position, correction in enumerate(corrections):
         if isinstance(correction, RegroupActions):
             try:
-                groups, regrouped[position] = _regroup(groups, correction), Outcome(correction)
+                groups, regrouped[position] = _regroup(groups, correction), CorrectionResult(correction)
             except InputError as error:
-                regrouped[position] = Outcome(correction, problem=error.cause)
-    choices = Choices(analysis, groups)
+                regrouped[position] = CorrectionResult(correction, problem=error.cause)
+    choices = ActionDecisions(analysis, groups)
     name = analysis.knowledge.name or analysis.names[analysis.hierarchy.root]
     network = Network(name, chance_variables(analysis), choices.decisions, choices.utilities)
     corrections = following_renamed_groups(corrections, network)

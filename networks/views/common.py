@@ -11,12 +11,12 @@ from django.shortcuts import render
 
 from networks.diagnostic_model import Model
 from networks.engine.network import Network
-from networks.evidence import PARAMETER, evidence_query, finding_choices, finding_label, parse_finding
 from networks.services.drafts import draft_of
-from workspace.access import View, project_view
+from networks.services.evidence import PARAMETER, evidence_query, finding_choices, finding_label, parse_finding
 from workspace.errors import ImpossibleEvidence, InputError
 from workspace.models import Project, Role
-from workspace.pages import is_fragment
+from workspace.services.access import View, project_view
+from workspace.views.common import is_fragment
 
 
 def draft_view(title: str) -> Callable[[View], View]:

@@ -9,28 +9,28 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from networks.diagnostic_model import Model
-from networks.evidence import settable
 from networks.forms.corrections import FORMS, AddUtilityForm, AddVariableForm, SetTableForm, TableForm, TableShapeForm
 from networks.models import StoredCorrection
-from networks.review.details import written_table
+from networks.presenters.node_details import written_table
 from networks.services import corrections
-from networks.services.drafts import Draft
+from networks.services.drafts import DraftModel
+from networks.services.evidence import settable
 from networks.translation.correction_words import arc_in_words
 from networks.translation.corrections import TableCorrection
-from networks.translation.editor import Outcome
+from networks.translation.editor import CorrectionResult
 from networks.translation.nodes import nodes_of
 from networks.views.common import draft_view, seen_revision
-from workspace.access import SignedInRequest, project_view
 from workspace.errors import Conflict, NotFound
 from workspace.models import Project, Role
-from workspace.pages import errors_on, posted
+from workspace.services.access import SignedInRequest, project_view
+from workspace.views.common import errors_on, posted
 
 _PREFILLED = ("parent", "child", "decision")  # from a node's panel
 
 
 @require_safe
 @draft_view("Corrections")
-def overview(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+def overview(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     model = draft.model
     last_writers = {node: position for position, each in enumerate(model.corrections) for node in _tables_set(each)}
     rows = [
@@ -52,13 +52,13 @@ def overview(request: SignedInRequest, project: Project, draft: Draft) -> HttpRe
     return render(request, "networks/corrections.html", context)
 
 
-def _tables_set(outcome: Outcome) -> tuple[str, ...]:
+def _tables_set(outcome: CorrectionResult) -> tuple[str, ...]:
     return outcome.rewritten if isinstance(outcome.correction, TableCorrection) else ()
 
 
 @require_http_methods(["GET", "POST"])
 @draft_view("Corrections")
-def new(request: SignedInRequest, project: Project, draft: Draft, kind: str) -> HttpResponse:
+def new(request: SignedInRequest, project: Project, draft: DraftModel, kind: str) -> HttpResponse:
     if kind not in FORMS:
         raise NotFound("There is no such kind of correction.")
     existing = corrections.table_correction(draft, request.GET.get("node", "")) if kind == "set_table" else None
@@ -74,7 +74,7 @@ def new(request: SignedInRequest, project: Project, draft: Draft, kind: str) -> 
 
 @require_http_methods(["GET", "POST"])
 @draft_view("Corrections")
-def edit(request: SignedInRequest, project: Project, draft: Draft, correction_id: int) -> HttpResponse:
+def edit(request: SignedInRequest, project: Project, draft: DraftModel, correction_id: int) -> HttpResponse:
     position = corrections.position_of(draft, correction_id)
     correction = draft.model.corrections[position].correction
     initial = correction.model_dump(mode="json", exclude={"rows"})
@@ -92,7 +92,7 @@ def remove(request: SignedInRequest, project: Project, correction_id: int) -> Ht
 
 
 def _form_page(
-    request: SignedInRequest, project: Project, draft: Draft, initial: dict[str, Any], position: int | None = None
+    request: SignedInRequest, project: Project, draft: DraftModel, initial: dict[str, Any], position: int | None = None
 ) -> HttpResponse:
     """`position` is that of the correction that is being edited."""
     kind = FORMS[initial["kind"]]

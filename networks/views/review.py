@@ -13,18 +13,18 @@ from django.views.decorators.http import require_http_methods, require_safe
 from acquisition.services.comments import add_comment
 from networks.diagnostic_model import Model
 from networks.engine.network import Utility
-from networks.evidence import evidence_query, state_labels
 from networks.forms.questions import QuestionForm
 from networks.limits import MAX_SHOWN_FINDINGS, ROWS_A_PAGE
-from networks.review import details
-from networks.review.graph import KIND_NAMES, Figures, described_nodes, figures_under, kind_of
-from networks.review.sources import Sources
-from networks.services.drafts import Draft
+from networks.presenters import node_details
+from networks.presenters.graph import KIND_NAMES, Figures, described_nodes, figures_under, kind_of
+from networks.presenters.origins import Sources
+from networks.services.drafts import DraftModel
+from networks.services.evidence import evidence_query, state_labels
 from networks.translation.nodes import Node, label_of, nodes_of
 from networks.views.common import draft_view, evidence_context, evidence_in, usable_evidence
-from workspace.access import SignedInRequest
 from workspace.models import Project
-from workspace.pages import errors_on, is_fragment, posted
+from workspace.services.access import SignedInRequest
+from workspace.views.common import errors_on, is_fragment, posted
 
 _FINDING_TITLES = {
     "stale_correction": "Corrections that no longer apply",
@@ -39,7 +39,7 @@ _MOST_SUBJECTS = 8
 
 @require_safe
 @draft_view("Network")
-def graph(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+def graph(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     model = draft.model
     evidence, nodes = usable_evidence(request, model), described_nodes(model)
     kinds = {node["kind"] for node in nodes}
@@ -69,7 +69,7 @@ def _finding_groups(model: Model) -> list[dict[str, Any]]:
 
 @require_safe
 @draft_view("Network")
-def beliefs(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+def beliefs(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     network = draft.model.network
     ids = [*network.variables, *(network.decisions if "decisions" in request.GET else ())]
     figures, exact = figures_under(draft.model, evidence_in(request, draft.model), ids)
@@ -78,7 +78,7 @@ def beliefs(request: SignedInRequest, project: Project, draft: Draft) -> HttpRes
 
 @require_safe
 @draft_view("Network")
-def table(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+def table(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     model, sources = draft.model, Sources(draft)
     evidence = usable_evidence(request, model)
     words, kind = request.GET.get("q", "").casefold().split(), request.GET.get("kind", "")
@@ -119,11 +119,11 @@ def _states(node: Node, figures: Figures, evidence: dict[str, str]) -> list[dict
 
 @require_http_methods(["GET", "POST"])
 @draft_view("Network")
-def node(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+def node(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     """The panel beside the drawing, or a page of its own. Posting sends a question to the experts."""
     model, sources = draft.model, Sources(draft)
-    shown = details.node_in(model.network, request.GET.get("id", ""))
-    places = details.question_places(model, shown)
+    shown = node_details.node_in(model.network, request.GET.get("id", ""))
+    places = node_details.question_places(model, shown)
     form, sent = QuestionForm(places, posted(request)), False
     if form.is_valid():
         with errors_on(form):
@@ -133,7 +133,7 @@ def node(request: SignedInRequest, project: Project, draft: Draft) -> HttpRespon
         messages.success(request, "Your question is waiting for the experts.")
         return redirect(reverse("networks:node", args=[project.pk], query={"id": shown.id}))
     evidence, origin = usable_evidence(request, model), model.origins.of_node(shown.id)
-    into, out_of = details.arc_ends(model.network, shown)
+    into, out_of = node_details.arc_ends(model.network, shown)
     context = {
         "project": project,
         "node": shown,
@@ -144,10 +144,10 @@ def node(request: SignedInRequest, project: Project, draft: Draft) -> HttpRespon
         "states": _states(shown, figures_under(model, evidence, [shown.id])[0], evidence),
         "origin": sources.origin(origin),
         "numbers": [sources.number(slot) for slot in origin.slots],
-        "table": details.own_numbers(model, shown),
+        "table": node_details.own_numbers(model, shown),
         "table_origin": sources.origin(model.origins.of_numbers(shown.id)),
         "sides": [
-            (title, len(ends), details.shown_arcs(model, sources, shown, ends))
+            (title, len(ends), node_details.shown_arcs(model, sources, shown, ends))
             for title, ends in (("Depends on", into), ("Influences", out_of))
         ],
         "form": form if places else None,

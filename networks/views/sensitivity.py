@@ -10,24 +10,24 @@ from acquisition.knowledge.slots import Slot
 from frontend.figures import percent
 from networks.diagnostic_model import Model
 from networks.engine.sensitivity import Sensitivity
-from networks.evidence import finding_choices, finding_label, parse_finding
-from networks.review.sources import Sources
-from networks.services.drafts import Draft
-from networks.services.weighing import bars_of, start_weighing
+from networks.presenters.origins import Sources
+from networks.services.drafts import DraftModel
+from networks.services.evidence import finding_choices, finding_label, parse_finding
+from networks.services.sensitivity import bars_of, start_sensitivities
 from networks.views.common import draft_view, evidence_context, usable_evidence
-from workspace.access import SignedInRequest
 from workspace.errors import InputError
 from workspace.models import Project
+from workspace.services.access import SignedInRequest
 
 
 @require_http_methods(["GET", "POST"])
 @draft_view("Network")
-def sensitivity(request: SignedInRequest, project: Project, draft: Draft) -> HttpResponse:
+def sensitivity(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     model, network = draft.model, draft.model.network
     evidence, asked = usable_evidence(request, model), request.GET.get("of", "")
     of = parse_finding(network, asked) if asked else _likeliest_diagnosis(model, evidence)
     if request.method == "POST" and of:
-        start_weighing(request.user, project, draft, of, evidence)
+        start_sensitivities(request.user, project, draft, of, evidence)
         return redirect(request.get_full_path())
     context = {"project": project, "beliefs": finding_choices(network.variables.values())}
     context |= evidence_context(network, evidence, of=asked)

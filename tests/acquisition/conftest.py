@@ -1,7 +1,7 @@
 import pytest
 
 from acquisition.knowledge.file import parse_knowledge
-from acquisition.services.loading import load_knowledge
+from acquisition.services.knowledge_import import load_knowledge
 
 CAR = {
     "name": "Pump station",

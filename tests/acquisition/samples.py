@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from acquisition.knowledge.pooling import LEARNT
 from acquisition.knowledge.rules import validate
+from acquisition.services.knowledge import knowledge_of
 from acquisition.services.numbers import assess
-from acquisition.services.reading import knowledge_of
-from workspace.changes import changing
 from workspace.models import Role
+from workspace.services.changes import changing
 
 
 def picture(format_="PNG", size=(640, 400), **options):

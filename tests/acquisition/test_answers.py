@@ -7,9 +7,9 @@ from acquisition.knowledge.rules import validate
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Observation
 from acquisition.services.duplicates import merge
+from acquisition.services.knowledge import knowledge_of
 from acquisition.services.numbers import answer_number
 from acquisition.services.observations import edit_observation
-from acquisition.services.reading import knowledge_of
 from tests.fixtures.browser import look
 from workspace.errors import InputError
 

@@ -2,7 +2,7 @@ import random
 
 from playwright.sync_api import expect
 
-from acquisition.services.loading import create_from_knowledge
+from acquisition.services.knowledge_import import create_from_knowledge
 from benchmarks.plants import plant
 from tests.acquisition.samples import cell, name_box, outline_of, paste, press, saved, table_of
 from tests.fixtures.browser import look

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.file import read_knowledge
-from acquisition.services.loading import create_from_knowledge
-from acquisition.services.reading import knowledge_of
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import create_from_knowledge
 from tests.acquisition.samples import outline_of, press, saved, table_of
 from workspace.models import Project
 

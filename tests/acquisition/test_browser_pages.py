@@ -5,8 +5,8 @@ from importlib.resources import files
 
 from acquisition.knowledge.file import read_knowledge
 from acquisition.knowledge.slots import Slot
-from acquisition.services import causes, cells, comments, numbers, observations, proposals
-from acquisition.services.loading import load_knowledge
+from acquisition.services import causes, comments, numbers, observations, proposals, table
+from acquisition.services.knowledge_import import load_knowledge
 from tests.acquisition.samples import picture
 from tests.fixtures.browser import look
 
@@ -23,7 +23,7 @@ def test_every_page_is_accessible_and_free_of_jargon(open_page, cast, bare_proje
     load_knowledge(cast.owner, project, car, "Loaded the car")
     page = open_page(expert, f"{project.get_absolute_url()}overview/")
     twins = causes.paste_outline(cast.second_expert, project, "fuel", "Blocked fuel line\nKinked fuel line")
-    hiss = cells.add_by_name(
+    hiss = table.add_by_name(
         cast.second_expert, project, [twin.key for twin in twins], "symptom", "Hissing at the tank"
     )
     causes.assign_branch(cast.owner, project, "fuel", expert.pk)

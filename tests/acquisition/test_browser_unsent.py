@@ -6,7 +6,7 @@ from acquisition.models import Cause, Comment, Observation
 from acquisition.services import causes, comments, observations
 from tests.acquisition.samples import picture, press
 from tests.fixtures.browser import look
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 KEPT = "not saved yet"
 

@@ -6,13 +6,13 @@ from PIL import Image
 from acquisition.knowledge.limits import MAX_DEPTH
 from acquisition.limits import MAX_LINES, MAX_PHOTO_BYTES
 from acquisition.models import Action, Cause, Observation, Photo
-from acquisition.services import actions, causes, cells, comments, observations
+from acquisition.services import actions, causes, comments, observations, table
 from acquisition.services.duplicates import merge
-from acquisition.services.reading import knowledge_of
+from acquisition.services.knowledge import knowledge_of
 from tests.acquisition.samples import outline_of, picture, table_of
 from tests.fixtures.people import client_of
 from workspace.errors import Conflict, InputError, TooLarge
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 EDITS = {
     "add": lambda *who: causes.add_cause(*who, "electrics", "Blown fuse", "battery"),
@@ -20,8 +20,8 @@ EDITS = {
     "rename": lambda *who: causes.edit_cause(*who, "fuel", name="Dry tank", mark="-"),
     "move": lambda *who: causes.move_cause(*who, "electrics", "fuel"),
     "delete": lambda *who: causes.delete_cause(*who, "electrics"),
-    "list": lambda *who: cells.add_by_name(*who, ["fuel", "starter"], "action", "Tow it", kind="recovery"),
-    "unlist": lambda *who: cells.remove_entry(*who, "battery", "symptom", "lights"),
+    "list": lambda *who: table.add_by_name(*who, ["fuel", "starter"], "action", "Tow it", kind="recovery"),
+    "unlist": lambda *who: table.remove_entry(*who, "battery", "symptom", "lights"),
     "grade": lambda *who: observations.edit_observation(*who, "old", labels=["new", "used", "ancient"]),
     "photo": lambda *who: observations.set_photo(*who, "old", picture()),
     "pair": lambda *who: observations.pair_observations(*who, "old", "click"),
@@ -53,7 +53,7 @@ def test_many_causes_added_at_one_spot_keep_their_order(cast, project):
 def test_an_id_is_never_used_again(cast, project):
     causes.delete_cause(cast.expert, project, "fuel")
     assert causes.add_cause(cast.expert, project, "no_start", "Fuel").key == "fuel_2"
-    assert cells.add_by_name(cast.expert, project, ["battery"], "test", "fuel", new=True) == "fuel_3"
+    assert table.add_by_name(cast.expert, project, ["battery"], "test", "fuel", new=True) == "fuel_3"
 
 
 def test_of_two_moves_that_would_close_a_circle_the_second_is_refused_and_so_is_such_an_undo(cast, project):
@@ -69,7 +69,7 @@ def test_of_two_moves_that_would_close_a_circle_the_second_is_refused_and_so_is_
 
 def test_an_undo_that_would_leave_an_orphan_is_refused(cast, project):
     fuse = causes.add_cause(cast.expert, project, "electrics", "Fuse")
-    cells.add_by_name(cast.second_expert, project, [fuse.key], "symptom", "Dark dashboard")
+    table.add_by_name(cast.second_expert, project, [fuse.key], "symptom", "Dark dashboard")
     with pytest.raises(Conflict, match="Second expert: Added “Dark dashboard”"):
         undo(cast.expert, project, fuse.revision)
     causes.delete_cause(cast.expert, project, "battery")
@@ -80,12 +80,12 @@ def test_an_undo_that_would_leave_an_orphan_is_refused(cast, project):
 
 
 def test_a_circle_in_the_table_is_told_to_whoever_closes_it_in_their_words(cast, project):
-    cells.add_by_key(cast.expert, project, ["fuel"], "background", "click")
+    table.add_by_key(cast.expert, project, ["fuel"], "background", "click")
     with pytest.raises(InputError, match="“Clicking sound” makes “No fuel” more likely") as refusal:
-        cells.add_by_name(cast.expert, project, ["fuel"], "symptom", "old battery")
+        table.add_by_name(cast.expert, project, ["fuel"], "symptom", "old battery")
     assert "“Flat battery” shows as “Clicking sound”" in str(refusal.value)
     with pytest.raises(InputError, match="circle"):
-        cells.add_by_key(cast.expert, project, ["fuel"], "symptom", "fuel")
+        table.add_by_key(cast.expert, project, ["fuel"], "symptom", "fuel")
 
 
 def test_a_merged_cause_hands_over_its_row_numbers_remarks_and_comments(cast, project):
@@ -103,7 +103,7 @@ def test_a_merged_cause_hands_over_its_row_numbers_remarks_and_comments(cast, pr
 
 
 def test_a_merged_action_hands_over_its_causes_and_numbers(cast, project):
-    kept = cells.add_by_name(cast.expert, project, ["starter"], "action", "Boost")
+    kept = table.add_by_name(cast.expert, project, ["starter"], "action", "Boost")
     merge(cast.expert, project, Action, "jump", kept)
     (action,) = knowledge_of(project).actions
     assert (action.cost, {fix.cause: fix.success for fix in action.fixes}) == (10, {"starter": None, "battery": 0.9})

@@ -3,15 +3,16 @@ from importlib.resources import files
 import pytest
 
 from acquisition.knowledge.file import parse_knowledge, read_knowledge
-from acquisition.knowledge.schema import Cause
+from acquisition.knowledge.schema import CauseData
 from acquisition.knowledge.slots import Slot
+from acquisition.models.queries import has_knowledge
 from acquisition.services.authorship import authors_of
-from acquisition.services.loading import create_from_knowledge, load_knowledge
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import create_from_knowledge, load_knowledge
 from acquisition.services.numbers import answer_number, settle_number
-from acquisition.services.reading import has_knowledge, knowledge_of
 from tests.acquisition.samples import learn
 from workspace.errors import Conflict, Forbidden, InputError
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 MORE = {
     "causes": [
@@ -90,7 +91,7 @@ def test_the_examples_come_back_as_they_were_loaded(cast, name):
 
 
 def test_a_file_may_turn_an_observation_into_a_cause(cast, project, car):
-    old = Cause(id="old", name="Old battery", parent="no_start", base=0.1)
+    old = CauseData(id="old", name="Old battery", parent="no_start", base=0.1)
     turned = car.model_copy(update={"causes": (*car.causes, old), "observations": car.observations[1:]})
     change = load_knowledge(cast.expert, project, turned, "Replaced", replace=True)
     assert knowledge_of(project) == turned

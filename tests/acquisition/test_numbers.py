@@ -8,13 +8,13 @@ from acquisition.knowledge.slots import Slot
 from acquisition.models import Assessment
 from acquisition.services.authorship import authors_of
 from acquisition.services.drafts import draft_of
+from acquisition.services.knowledge import knowledge_of
 from acquisition.services.numbers import answer_number, answer_relatively, settle_number
 from acquisition.services.observations import edit_observation
-from acquisition.services.reading import knowledge_of
 from tests.acquisition.samples import learn
 from tests.fixtures.people import client_of
 from workspace.errors import Forbidden, InputError, NotFound
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 CLICKS, LIGHTS = Slot("strength", "starter", "click"), Slot("strength", "battery", "lights")
 

@@ -8,13 +8,13 @@ from django.urls import reverse
 
 from acquisition import urls
 from acquisition.models import Cause, Visit
-from acquisition.services import causes, cells, comments, observations, proposals
-from acquisition.services.loading import create_from_knowledge
-from acquisition.services.reading import knowledge_of
+from acquisition.services import causes, comments, observations, proposals, table
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import create_from_knowledge
 from benchmarks.plants import plant
 from tests.acquisition.samples import outline_of, table_of
 from tests.fixtures.people import client_of
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 FAULT = "line0_machine0_fault0"
 QUERIES = {
@@ -50,7 +50,9 @@ def browse(cast, project):
 
 @pytest.mark.parametrize("faults", [10, 500])
 def test_query_counts_do_not_grow_with_the_project(cast, faults, monkeypatch):
-    monkeypatch.setattr("workspace.bulk_rows.PAGE", 10**6)  # long reads are split on purpose; count each as one
+    monkeypatch.setattr(
+        "workspace.services.bulk_rows.PAGE", 10**6
+    )  # long reads are split on purpose; count each as one
     client, project = client_of(cast.expert), create_from_knowledge(cast.expert, plant(faults))
     client.get(f"{project.get_absolute_url()}causes/")
     counts = {}
@@ -102,9 +104,9 @@ def test_the_table_has_a_row_for_each_eligible_cause(browse, cast, project):
 
 
 def test_each_gap_links_to_a_page_that_opens(browse, cast, project):
-    cells.remove_entry(cast.expert, project, "battery", "action", "jump")
-    cells.remove_entry(cast.expert, project, "battery", "background", "old")
-    cells.remove_entry(cast.expert, project, "battery", "symptom", "lights")
+    table.remove_entry(cast.expert, project, "battery", "action", "jump")
+    table.remove_entry(cast.expert, project, "battery", "background", "old")
+    table.remove_entry(cast.expert, project, "battery", "symptom", "lights")
     causes.add_cause(cast.expert, project, "fuel", "Leak")
     causes.add_cause(cast.expert, project, "no_start", "Wrong key")
     gaps = browse("overview/missing/").context["gaps"]
@@ -117,7 +119,7 @@ def test_each_gap_links_to_a_page_that_opens(browse, cast, project):
 @pytest.mark.parametrize("answer", ["test", "mark"])
 def test_look_alikes_get_a_test_or_a_minus(browse, cast, project, answer):
     twin = causes.add_cause(cast.expert, project, "electrics", "Bad relay").key
-    cells.add_by_key(cast.expert, project, [twin], "symptom", "click")
+    table.add_by_key(cast.expert, project, [twin], "symptom", "click")
     assert "What would you check?" in browse("overview/").text
     data = (
         {"name": "Swap the relay", "causes": [twin]} if answer == "test" else {"mark": "", "group": [twin, "starter"]}

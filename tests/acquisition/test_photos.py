@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
-from acquisition.services import redrawing
-from acquisition.services.redrawing import redrawn
+from acquisition.services import photo_conversion
+from acquisition.services.photo_conversion import redrawn
 from tests.acquisition.samples import picture
 from workspace.errors import InputError
 
@@ -53,7 +53,7 @@ def test_a_heic_file_that_is_cut_short_is_refused():
 
 
 def test_a_webp_has_a_lower_limit_than_other_formats(monkeypatch):
-    monkeypatch.setattr(redrawing, "MAX_WEBP_PIXELS", 1000)
+    monkeypatch.setattr(photo_conversion, "MAX_WEBP_PIXELS", 1000)
     assert redrawn(picture("PNG"))
     with pytest.raises(InputError, match="as WebP"):
         redrawn(picture("WEBP"))
@@ -66,13 +66,13 @@ def test_shrinking_tile_by_tile_gives_what_shrinking_the_whole_does():
 
 def test_photos_that_arrive_together_are_decoded_in_turn(monkeypatch):
     threads = set()
-    reduced = redrawing._reduced
+    reduced = photo_conversion._reduced
 
     def noting(image, factor):
         threads.add(get_ident())
         return reduced(image, factor)
 
-    monkeypatch.setattr(redrawing, "_reduced", noting)
+    monkeypatch.setattr(photo_conversion, "_reduced", noting)
     with ThreadPoolExecutor(4) as requests:
         assert all(requests.map(redrawn, [picture()] * 4))
     assert len(threads) == 1

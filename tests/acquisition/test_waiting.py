@@ -5,7 +5,7 @@ from acquisition.services.causes import assign_branch
 from acquisition.services.comments import add_comment
 from acquisition.services.numbers import answer_number, settle_number
 from tests.fixtures.people import client_of
-from workspace.projects import set_role
+from workspace.services.projects import set_role
 
 
 def waits_for(cast, project, words):

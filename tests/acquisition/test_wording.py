@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition.knowledge.likeness import alike, suggest
 from acquisition.knowledge.number_text import chance_in_words, parse_amount, parse_chance, parse_factor, softened
 from acquisition.knowledge.outline_text import Line, parse_outline
+from acquisition.knowledge.similar_names import alike, suggest
 from workspace.errors import InputError
 
 CHANCES = {

@@ -9,13 +9,13 @@ from django.db import connection
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Assessment, Cause, Comment
-from acquisition.services import causes, cells, comments, numbers
-from acquisition.services.reading import knowledge_of
+from acquisition.services import causes, comments, numbers, table
+from acquisition.services.knowledge import knowledge_of
 from tests.fixtures.people import make_user
-from workspace.changes import changing
 from workspace.errors import Conflict, NotFound
 from workspace.models import Project, Role
-from workspace.projects import admit
+from workspace.services.changes import changing
+from workspace.services.projects import admit
 
 WRITERS, EDITS_EACH = 20, 50
 KINDS = ["add", "move", "move", "symptom", "remark", "number", "comment", "doomed", "delete"]
@@ -50,7 +50,7 @@ class Writer:
         causes.move_cause(*self.who, cause, self.rng.choice([*self.shared, "no_start"]), "")
 
     def symptom(self, cause, word):
-        cells.add_by_name(*self.who, [cause], "symptom", word, new=True)
+        table.add_by_name(*self.who, [cause], "symptom", word, new=True)
         return cause
 
     def remark(self, cause, word):

@@ -6,9 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from workspace.access import project_for
 from workspace.models import Role
-from workspace.tokens import make_token
+from workspace.services.access import project_for
+from workspace.services.tokens import make_token
 
 
 def token_for(user, project, role=None):

@@ -1,7 +1,7 @@
 import pytest
 
-from consultation.consulting.models import Consultation
-from consultation.publishing.guides import control_of, live_guide
+from consultation.models import Consultation
+from consultation.services.guides import control_of, live_guide
 from tests.api.calling import Caller
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of
@@ -32,7 +32,7 @@ def test_advice_is_that_of_the_python_api(vehicle, pump):
 def test_slow_advice_comes_from_a_worker(vehicle, monkeypatch):
     readings = {"answers": {"dark": "yes"}}
     quick = vehicle.post(ADVICE, readings)
-    monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    monkeypatch.setattr("workspace.services.budgeted_work.REQUEST_WORK_SECONDS", 0)
     for _ in range(2):
         assert vehicle.post(ADVICE, readings, expect=503)["error"]["code"] == "still_working"
     assert Job.objects.count() == 1

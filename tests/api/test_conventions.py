@@ -11,7 +11,7 @@ from acquisition.services import causes
 from networks.services import corrections
 from tests.api.calling import Caller, error_of
 from tests.api.test_editing import ARC
-from workspace.api import limits
+from workspace import limits
 
 
 def test_a_write_on_an_old_tag_is_refused(expert):

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from acquisition.services.reading import knowledge_of
+from acquisition.services.knowledge import knowledge_of
 from networks.model_files import read_model
 from tests.api.calling import Caller
 from tests.consulting.samples import SWITCH

@@ -12,7 +12,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 @pytest.mark.usefixtures("transactional_db")
 def test_the_examples_run(cast, live_server, monkeypatch):
     """They are marked `py`, since the `python` blocks of the manual are run without a server."""
-    monkeypatch.setattr("consultation.consulting.state.PAGE_CHECK_SECONDS", 0.002)
+    monkeypatch.setattr("consultation.services.states.PAGE_CHECK_SECONDS", 0.002)
     monkeypatch.setenv("ASCERTAIN_URL", live_server.url)
     monkeypatch.setenv("ASCERTAIN_TOKEN", token_for(cast.engineer, published(cast, example("car.json"))))
     names = {}

@@ -14,7 +14,7 @@ from tests.api.calling import token_for
 from tests.routes.table import TABLE
 from tests.routes.visiting import address_of, filled, parts_of
 from tests.routes.world import stock
-from workspace.api import limits
+from workspace import limits
 
 SEED, EXAMPLES = 1993, 8
 # No schema can say which ids a model has, so a well-formed request may get 422. The API keeps 400 for a wrong shape,
@@ -49,7 +49,7 @@ def with_real_examples(schema, things):
 def test_schemathesis_finds_nothing(cast, live_server, tmp_path, monkeypatch):
     for name in ("MAX_REQUESTS_A_MINUTE", "MAX_COSTLY_REQUESTS_A_MINUTE", "MAX_WRONG_TOKENS_A_MINUTE"):
         monkeypatch.setattr(limits, name, 10**6)  # or the run would test little but these
-    monkeypatch.setattr("workspace.jobs.MAX_WAITING_JOBS", 10**6)
+    monkeypatch.setattr("workspace.services.jobs.MAX_WAITING_JOBS", 10**6)
     project, things = stock(cast, "our_", "Plain")
     schema = requests.get(f"{live_server.url}/api/v1/openapi.json", timeout=60).json()
     validate_schema(schema)

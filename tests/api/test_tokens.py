@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from tests.api.calling import Caller, error_of
 from tests.fixtures.browser import look
 from tests.fixtures.people import client_of
-from workspace import projects, tokens
 from workspace.errors import Forbidden, InputError, NotFound
 from workspace.models import Role, Token
+from workspace.services import projects, tokens
 
 
 def status_with(secret):

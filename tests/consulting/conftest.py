@@ -8,13 +8,13 @@ from tests.consulting.samples import SWITCH, example, published, pump_model
 @pytest.fixture(autouse=True)
 def patient_pages(monkeypatch):
     """However busy the machine, these small checks end within the page."""
-    monkeypatch.setattr("consultation.consulting.state.PAGE_CHECK_SECONDS", 120)
+    monkeypatch.setattr("consultation.services.states.PAGE_CHECK_SECONDS", 120)
 
 
 @pytest.fixture
 def hurried_pages(patient_pages, monkeypatch):
     """Every check is left to a worker."""
-    monkeypatch.setattr("consultation.consulting.state.PAGE_CHECK_SECONDS", 0)
+    monkeypatch.setattr("consultation.services.states.PAGE_CHECK_SECONDS", 0)
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from consultation.consulting import checks, services
-from consultation.consulting.access import Visitor
-from consultation.consulting.explanation_work import explanation_of
-from consultation.consulting.present import present_of
-from consultation.consulting.steps import Step
+from consultation.models.steps import UserStep
+from consultation.presenters.consultations import present_of
+from consultation.services import checks, consultations
+from consultation.services.access import Visitor
+from consultation.services.explanations import explanation_of
 
 
 class Session:
@@ -16,14 +16,16 @@ class Session:
 
     @classmethod
     def start(cls, user, project):
-        return cls(Visitor(user), services.start(user, project))
+        return cls(Visitor(user), consultations.start(user, project))
 
     @property
     def now(self):
         return present_of(self.consultation)
 
     def do(self, kind, **details):
-        self.consultation = services.take_step(self.visitor, self.token, self.consultation.step, Step(kind, **details))
+        self.consultation = consultations.take_step(
+            self.visitor, self.token, self.consultation.step, UserStep(kind, **details)
+        )
         return self.now
 
     def answer(self, **answers):

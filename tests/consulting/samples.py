@@ -3,10 +3,10 @@
 from importlib.resources import files
 
 from acquisition.knowledge.file import parse_knowledge
-from consultation.publishing.services import publish
+from consultation.services.publishing import publish
+from consultation.services.transfer import create_project_from
 from networks.diagnostic_model import Model
 from networks.model_files import read_model
-from networks.services.transfer import create_project_from
 from tests.fixtures.people import enrol
 
 

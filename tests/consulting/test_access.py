@@ -1,12 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from acquisition.services.loading import load_knowledge
+from acquisition.services.knowledge_import import load_knowledge
 from acquisition.services.photos import keep_photo
-from consultation.consulting import services, urls
-from consultation.consulting.access import Visitor, consultations_of
-from consultation.consulting.models import Consultation
-from consultation.publishing.services import publish, set_public
+from consultation import urls
+from consultation.models import Consultation
+from consultation.services import consultations
+from consultation.services.access import Visitor, consultations_of
+from consultation.services.publishing import publish, set_public
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, pump_model
 from tests.fixtures.people import client_of
@@ -61,7 +62,7 @@ def test_with_nothing_to_consult_the_page_says_so(cast, bare_project):
 
 def test_a_public_consultation_needs_no_account_and_shows_no_name_and_nothing_of_the_draft(cast, pump, link):
     Project.objects.update(purpose="A draft purpose")
-    others, client = services.start_public(Visitor(cast.expert), link), client_of(None)
+    others, client = consultations.start_public(Visitor(cast.expert), link), client_of(None)
     start = reverse("consultation:public", args=[link])
     address = client.post(start).url
     own = Consultation.objects.exclude(pk=others.pk).get()
@@ -73,7 +74,7 @@ def test_a_public_consultation_needs_no_account_and_shows_no_name_and_nothing_of
 
 
 def test_closing_the_link_closes_its_consultations_for_good(cast, pump, link):
-    consultation = services.start_public(Visitor(cast.outsider), link)
+    consultation = consultations.start_public(Visitor(cast.outsider), link)
     assert list(consultations_of(cast.outsider)) == [consultation]
     set_public(cast.owner, pump, False)
     assert statuses(None, consultation) == {404}
@@ -84,22 +85,22 @@ def test_closing_the_link_closes_its_consultations_for_good(cast, pump, link):
 
 
 def test_archiving_the_project_closes_its_consultations(cast, link):
-    consultation = services.start_public(Visitor(None), link)
+    consultation = consultations.start_public(Visitor(None), link)
     Project.objects.update(archived=True)
     assert statuses(None, consultation) == statuses(cast.owner, consultation) == {404}
 
 
 def test_visitors_are_limited_by_address_and_members_are_not(link, session, monkeypatch):
-    monkeypatch.setattr(services, "MAX_STARTS_AN_HOUR", 1)
-    monkeypatch.setattr(services, "MAX_STEPS_A_MINUTE", 0)
+    monkeypatch.setattr(consultations, "MAX_STARTS_AN_HOUR", 1)
+    monkeypatch.setattr(consultations, "MAX_STEPS_A_MINUTE", 0)
     visitor = Visitor(None, "192.0.2.1")
-    public = Session(visitor, services.start_public(visitor, link))
+    public = Session(visitor, consultations.start_public(visitor, link))
     with pytest.raises(TooOften):
         for _ in range(2):  # the hour may turn between two tries
-            services.start_public(visitor, link)
+            consultations.start_public(visitor, link)
     with pytest.raises(TooOften):
         public.do("ask")
-    assert services.start_public(Visitor(None, "192.0.2.2"), link) and session.do("ask")
+    assert consultations.start_public(Visitor(None, "192.0.2.2"), link) and session.do("ask")
 
 
 def test_only_photos_of_the_published_guide_are_served(cast, pump, link):
@@ -111,7 +112,7 @@ def test_only_photos_of_the_published_guide_are_served(cast, pump, link):
     put_photo(b"published")
     publish(cast.owner, pump)
     put_photo(b"draft")
-    address, client = services.start_public(Visitor(None), link).address, client_of(None)
+    address, client = consultations.start_public(Visitor(None), link).address, client_of(None)
     assert "photo/?of=puddle" in client.get(address, {"question": "puddle"}).text
     assert client.get(f"{address}photo/", {"of": "puddle"}).content == b"published"
 

@@ -5,14 +5,14 @@ from django.utils import timezone
 
 from acquisition.models import ProposedRow
 from acquisition.services.proposals import decline_row
-from consultation.consulting import services
-from consultation.consulting.access import Visitor, consultations_of
-from consultation.consulting.insights import insights_of
-from consultation.consulting.models import Consultation
-from consultation.consulting.outcomes import recorded_outcomes
-from consultation.consulting.steps import Step
-from consultation.publishing.services import publish, set_public
-from networks.services.transfer import create_project_from
+from consultation.models import Consultation
+from consultation.models.steps import UserStep
+from consultation.presenters.insights import insights_of
+from consultation.services import consultations
+from consultation.services.access import Visitor, consultations_of
+from consultation.services.outcomes import recorded_outcomes
+from consultation.services.publishing import publish, set_public
+from consultation.services.transfer import create_project_from
 from tests.consulting.driving import Session
 from tests.consulting.samples import example
 from tests.fixtures.people import client_of, enrol
@@ -60,7 +60,7 @@ def test_insights_count_causes_giving_up_and_being_right_but_no_trial(cast, pump
     (left := Session.start(cast.end_user, pump)).do("ask")
     Consultation.objects.filter(token=left.token).update(updated=timezone.now() - timedelta(days=40))
     Session.start(cast.end_user, pump).do("ask")
-    (trial := Session(Visitor(cast.expert), services.start_trial(cast.expert, pump))).run(puddle="yes")
+    (trial := Session(Visitor(cast.expert), consultations.start_trial(cast.expert, pump))).run(puddle="yes")
     with pytest.raises(InputError):
         trial.do("outcome", causes=("seal",))
 
@@ -98,8 +98,8 @@ def test_a_correction_reaches_the_experts_who_have_dealt_with_the_first_descript
 
 def test_a_consultation_stays_in_the_list_of_everyone_who_had_it(cast, session):
     for colleague in (cast.expert, cast.engineer):
-        session.consultation = services.take_step(
-            Visitor(colleague), session.token, session.consultation.step, Step("take_over")
+        session.consultation = consultations.take_step(
+            Visitor(colleague), session.token, session.consultation.step, UserStep("take_over")
         )
     people = (cast.end_user, cast.expert, cast.engineer, cast.owner)
     assert [consultations_of(person).count() for person in people] == [1, 1, 1, 0]

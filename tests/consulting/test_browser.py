@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from consultation.consulting.models import Consultation, Event
-from consultation.publishing.services import set_public
+from consultation.models import Consultation, LoggedStep
+from consultation.services.publishing import set_public
 from tests.consulting.driving import Session, answer_as_normal, notice, tap
 from tests.fixtures.browser import look
 from tests.fixtures.jobs import run_jobs, wait_until
@@ -222,7 +222,7 @@ def test_a_double_tap_and_a_second_tab_record_nothing_wrong(begin, open_page, ca
     tap(second, second.locator(".options button").first.inner_text())
     expect(second.get_by_role("alert")).to_contain_text("was not recorded")
     expect(second.locator("h1")).to_have_text(page.locator("h1").inner_text())
-    assert Event.objects.count() == Consultation.objects.get().step == 2
+    assert LoggedStep.objects.count() == Consultation.objects.get().step == 2
 
 
 def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, worker, begin, cardiac):
@@ -240,7 +240,7 @@ def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, w
 
 def test_a_slow_step_and_slow_reasons_arrive_by_themselves(begin, pump, monkeypatch):
     page = begin(pump)
-    monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    monkeypatch.setattr("workspace.services.budgeted_work.REQUEST_WORK_SECONDS", 0)
     notice(page, "Panel is dark")
     expect(page.locator("h1")).to_have_text("Working out the next step")
     look(page, "working")

@@ -11,10 +11,10 @@ from acquisition.services import causes
 from acquisition.services.drafts import draft_of as analysed_draft_of
 from benchmarks.harness import public_network
 from benchmarks.plants import flat_table, plant
-from consultation.consulting.services import start, start_trial
-from consultation.consulting.wordings import wording_of
 from consultation.control.guide import Guide
-from consultation.publishing import guides
+from consultation.services import guides
+from consultation.services.consultations import start, start_trial
+from consultation.services.wording_cache import wording_of
 from networks.diagnostic_model import Model
 from networks.engine.footprint import bytes_in_use
 from networks.services import versions
@@ -114,7 +114,7 @@ def test_a_crowd_builds_a_guide_once_and_its_latecomers_are_told_to_come_back(ca
         return guide
 
     monkeypatch.setattr(guides, "_build", slow_build)
-    monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    monkeypatch.setattr("workspace.services.budgeted_work.REQUEST_WORK_SECONDS", 0)
     guides.PUBLISHED_GUIDES.clear()
     guides.TRIAL_GUIDES.clear()
     with ThreadPoolExecutor(4) as pool:

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.harness import public_network
-from consultation.consulting import checks, services
-from consultation.consulting.state import state_of
-from consultation.publishing.guides import control_of, live_guide
+from consultation.services import checks, consultations
+from consultation.services.guides import control_of, live_guide
+from consultation.services.states import state_of
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
 from tests.consulting.samples import published
@@ -81,11 +81,11 @@ def test_a_result_cannot_land_on_an_answer_given_in_the_same_instant(cast, cardi
 
 
 def test_a_check_started_while_an_answer_is_on_its_way_is_not_kept_for_it(cast, cardiac, monkeypatch):
-    session, try_here = Session.start(cast.end_user, cardiac), services.try_here
+    session, try_here = Session.start(cast.end_user, cardiac), consultations.try_here
     session.answer(P="true", F="false")
     with monkeypatch.context() as patch:
         patch.setattr(
-            services, "try_here", lambda *args: checks.resume(session.visitor, session.token) and try_here(*args)
+            consultations, "try_here", lambda *args: checks.resume(session.visitor, session.token) and try_here(*args)
         )
         session.answer(F="true")
     run_jobs()

@@ -4,12 +4,12 @@ from itertools import product
 import pytest
 
 from benchmarks.plants import flat_table
-from consultation.consulting.endings import ending_of
-from consultation.consulting.state import state_of
-from consultation.consulting.wordings import wording_of
 from consultation.control.guide import Guide
 from consultation.control.results import standing
-from consultation.publishing.guides import control_of
+from consultation.presenters.endings import ending_of
+from consultation.services.guides import control_of
+from consultation.services.states import state_of
+from consultation.services.wording_cache import wording_of
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, PUMP_WITH_A_HEADING_TO_CONFIRM, example, published, pump_model

@@ -5,11 +5,11 @@ import pytest
 from django.utils import timezone
 
 from acquisition.services import causes
-from consultation.consulting.models import Consultation
-from consultation.consulting.old_trials import forget_old_trials
-from consultation.consulting.services import start, start_trial
-from consultation.publishing.guides import live_guide
-from consultation.publishing.services import publish
+from consultation.models import Consultation
+from consultation.services.consultations import start, start_trial
+from consultation.services.guides import live_guide
+from consultation.services.old_trials import forget_old_trials
+from consultation.services.publishing import publish
 from networks.limits import UNUSED_VERSION_LIFE
 from networks.models import Version
 from networks.services.drafts import draft_of, make_version

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from consultation.consulting.outcomes import recorded_outcomes
-from consultation.consulting.preparing import prepare_live_guides
-from consultation.publishing.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of, live_guide
+from consultation.services.guide_preload import prepare_live_guides
+from consultation.services.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of, live_guide
+from consultation.services.outcomes import recorded_outcomes
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, published, pump_model
 from tests.fixtures.people import client_of

@@ -1,8 +1,8 @@
 import pytest
 
-from consultation.consulting.search import find_symptoms
 from consultation.control.guide import Guide
 from consultation.control.wording import Wording
+from consultation.services.symptom_search import find_symptoms
 from tests.consulting.samples import example
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from consultation.consulting import checks, explanation_work
+from consultation.services import checks, explanations
 from tests.consulting.driving import Session
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of
@@ -11,7 +11,7 @@ from workspace.models import Job
 
 @pytest.fixture
 def slow_down(monkeypatch):
-    return lambda: monkeypatch.setattr("workspace.work.REQUEST_WORK_SECONDS", 0)
+    return lambda: monkeypatch.setattr("workspace.services.budgeted_work.REQUEST_WORK_SECONDS", 0)
 
 
 @pytest.mark.parametrize(("guide", "answers"), [("pump", {"dark": "yes"}), ("cardiac", {"P": "true"})])
@@ -82,8 +82,8 @@ def test_reloading_a_slow_explanation_makes_one_job(cast, session, slow_down, pa
 def test_an_explanation_too_slow_for_a_worker_is_not_started_over(cast, session, slow_down, monkeypatch):
     session.answer(dark="yes")
     slow_down()
-    monkeypatch.setattr(explanation_work, "WORKER_EXPLANATION_SECONDS", 0)
+    monkeypatch.setattr(explanations, "WORKER_EXPLANATION_SECONDS", 0)
     session.why("result")
     run_jobs()
-    assert explanation_work.TOO_SLOW in client_of(cast.end_user).get(session.address + "report/").text
+    assert explanations.TOO_SLOW in client_of(cast.end_user).get(session.address + "report/").text
     assert Job.objects.count() == 1

@@ -7,13 +7,13 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from acquisition.services.loading import load_knowledge
-from consultation.consulting import services
-from consultation.consulting.state import state_of
-from consultation.consulting.steps import Step, replay
+from acquisition.services.knowledge_import import load_knowledge
 from consultation.control.guide import Guide
-from consultation.publishing.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of
-from consultation.publishing.services import publish
+from consultation.models.steps import UserStep, replay
+from consultation.services import consultations
+from consultation.services.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of
+from consultation.services.publishing import publish
+from consultation.services.states import state_of
 from tests.consulting.driving import Session
 from tests.consulting.samples import PUMP, pump_model
 from workspace.errors import Conflict, InputError, TooLarge
@@ -55,7 +55,7 @@ def test_going_back_undoes_one_step_at_a_time_and_deletes_no_event(session):
     assert session.do("back").answers == {"puddle": "no"}
     assert session.do("back").question == first
     assert not session.do("back").can_go_back
-    assert len(services.log_of(session.consultation)) == 6
+    assert len(consultations.log_of(session.consultation)) == 6
     with pytest.raises(InputError):
         session.do("back")
 
@@ -77,19 +77,19 @@ def test_it_keeps_its_guide_when_another_is_published(cast, pump, session):
 
 
 def test_a_repeated_step_is_recorded_once_and_a_stale_one_not_at_all(session):
-    step = Step("answer", answers={"puddle": "no"})
+    step = UserStep("answer", answers={"puddle": "no"})
     for _ in range(2):
-        assert services.take_step(session.visitor, session.token, 0, step).step == 1
+        assert consultations.take_step(session.visitor, session.token, 0, step).step == 1
     for seen in (0, 7, -1, 10**30):
         with pytest.raises(Conflict):
-            services.take_step(session.visitor, session.token, seen, Step("answer", answers={"puddle": "yes"}))
+            consultations.take_step(session.visitor, session.token, seen, UserStep("answer", answers={"puddle": "yes"}))
     assert session.resume().answers == {"puddle": "no"}
 
 
 def test_of_many_tabs_at_once_exactly_one_is_recorded(transactional_db, session):
     def press(name):
         try:
-            return services.take_step(session.visitor, session.token, 0, Step("answer", answers={name: "no"}))
+            return consultations.take_step(session.visitor, session.token, 0, UserStep("answer", answers={name: "no"}))
         except Conflict:
             return None
         finally:
@@ -97,7 +97,7 @@ def test_of_many_tabs_at_once_exactly_one_is_recorded(transactional_db, session)
 
     with ThreadPoolExecutor(4) as pool:
         (winner,) = filter(None, pool.map(press, ["puddle", "rattle", "dark", "mains"]))
-    assert [step.answers for step in services.log_of(winner)] == [session.resume().answers]
+    assert [step.answers for step in consultations.log_of(winner)] == [session.resume().answers]
 
 
 def test_an_answer_costs_one_advise_and_that_outside_any_transaction(transactional_db, session, monkeypatch):
@@ -111,25 +111,25 @@ def test_an_answer_costs_one_advise_and_that_outside_any_transaction(transaction
 @pytest.mark.parametrize(
     "step",
     [
-        Step("answer"),
-        Step("answer", answers={"seal": "yes"}),
-        Step("answer", answers={"puddle": "perhaps"}),
-        Step("remove", questions=("puddle",)),
-        Step("did_not_help", action="pray"),
-        Step("second_fault"),
-        Step("outcome", causes=("gremlins",)),
-        Step("outcome"),
-        Step("outcome", description="x" * 5000),
+        UserStep("answer"),
+        UserStep("answer", answers={"seal": "yes"}),
+        UserStep("answer", answers={"puddle": "perhaps"}),
+        UserStep("remove", questions=("puddle",)),
+        UserStep("did_not_help", action="pray"),
+        UserStep("second_fault"),
+        UserStep("outcome", causes=("gremlins",)),
+        UserStep("outcome"),
+        UserStep("outcome", description="x" * 5000),
     ],
 )
 def test_a_step_that_makes_no_sense_is_refused_and_changes_nothing(session, step):
     with pytest.raises(InputError):
-        services.take_step(session.visitor, session.token, 0, step)
+        consultations.take_step(session.visitor, session.token, 0, step)
     assert session.resume().step == 0
 
 
 def test_a_consultation_has_a_limit(session, monkeypatch):
-    monkeypatch.setattr(services, "MAX_EVENTS", 1)
+    monkeypatch.setattr(consultations, "MAX_EVENTS", 1)
     session.do("ask")
     with pytest.raises(TooLarge):
         session.do("finish")
@@ -155,11 +155,11 @@ def test_whatever_is_done_the_stored_state_is_the_replay_of_the_log(cast, pump):
     names = st.sampled_from(["puddle", "rattle", "dark", "mains"])
     answers = st.dictionaries(names, st.sampled_from(["yes", "no", None]), min_size=1, max_size=2)
     steps = st.one_of(
-        st.builds(Step, st.sampled_from(["answer", "notice"]), answers=answers),
-        st.builds(Step, st.just("remove"), questions=st.tuples(names)),
-        st.builds(Step, st.sampled_from(["did_not_help", "fixed"]), action=st.sampled_from(["new_fuse", "tape"])),
-        st.builds(Step, st.sampled_from(["ask", "finish", "back", "second_fault", "take_over"])),
-        st.just(Step("outcome", causes=("seal",))),
+        st.builds(UserStep, st.sampled_from(["answer", "notice"]), answers=answers),
+        st.builds(UserStep, st.just("remove"), questions=st.tuples(names)),
+        st.builds(UserStep, st.sampled_from(["did_not_help", "fixed"]), action=st.sampled_from(["new_fuse", "tape"])),
+        st.builds(UserStep, st.sampled_from(["ask", "finish", "back", "second_fault", "take_over"])),
+        st.just(UserStep("outcome", causes=("seal",))),
     )
 
     @settings(max_examples=40)
@@ -173,7 +173,7 @@ def test_whatever_is_done_the_stored_state_is_the_replay_of_the_log(cast, pump):
                 continue
         session.resume()
         state = state_of(session.consultation)
-        assert state.facts == replay(services.log_of(session.consultation))
+        assert state.facts == replay(consultations.log_of(session.consultation))
         facts, guide = state.facts, control_of(session.consultation.guide)
         fresh = guide.advise(facts.answers, 60, facts.tried, found=facts.set_aside)
         assert state.advice.question == fresh.question

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.client import Browser
 from benchmarks.first_start import EXAMPLES, reach_first_question
-from consultation.control.compiling import KernelPreparer, compiling_progress
-from consultation.control.warming import warm_up
+from consultation.control.kernel_compiler import KernelPreparer, compiling_progress
+from consultation.control.kernel_warm_up import warm_up
 from networks.engine.kernels import Kernel
 from tests.operating.installations import Installation, become_administrator
 from tests.servers import wait_until

@@ -9,12 +9,12 @@ from hypothesis import given
 
 import ascertain
 from ascertain.cli.convert import convert
+from consultation.services.guide_settings import stored_settings
+from consultation.services.transfer import create_project_from, export_file
 from networks.engine.decisions_policy import best_policy
 from networks.engine.validation import validate_network
 from networks.formats.recall import missing_recall, with_recall_arcs
 from networks.model_files import read_model, write_model
-from networks.services.drafts import stored_settings
-from networks.services.transfer import create_project_from, export_file
 from tests.api.calling import Caller
 from tests.consulting.samples import example, pump_model
 from tests.fixtures.people import client_of

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 from benchmarks.harness import public_network
+from consultation.services.transfer import create_project_from
 from networks.diagnostic_model import Model
 from networks.services.drafts import draft_of
-from networks.services.transfer import create_project_from
 from tests.fixtures.people import enrol
 
 # No marks, and states that run from yes to no. The numbers are illustrative.

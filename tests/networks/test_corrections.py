@@ -7,7 +7,7 @@ from networks.services.drafts import draft_of
 from networks.translation.corrections import KINDS
 from tests.networks.samples import at, network_of
 from workspace.errors import Conflict, Forbidden, InputError
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 ARC = {"kind": "add_arc", "parent": "seal", "child": "rattle", "reason": "It squeals."}
 

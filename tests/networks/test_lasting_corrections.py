@@ -4,18 +4,18 @@ import json
 
 import pytest
 
-from acquisition.services import actions, cells, observations
+from acquisition.services import actions, observations, table
+from consultation.services.transfer import create_project_from, export_file, import_model
 from networks.diagnostic_model import Model
 from networks.model_files import read_model
 from networks.models import StoredCorrection
 from networks.services.corrections import add_correction, edit_correction
 from networks.services.drafts import draft_of
-from networks.services.transfer import create_project_from, export_file, import_model
 from tests.networks.samples import CLINIC, at, network_of, project_of
 from tests.networks.test_corrections import submit
-from workspace.changes import changing
 from workspace.errors import InputError
 from workspace.models import Role
+from workspace.services.changes import changing
 
 BIOPSY = {"kind": "add_variable", "id": "biopsy", "label": "Biopsy", "probabilities": [0.99, 0.01], "reason": "New"}
 ARC = {"kind": "add_arc", "parent": "cancer", "child": "biopsy", "reason": "It shows."}
@@ -126,7 +126,7 @@ def test_a_correction_of_a_groups_cost_follows_it_but_not_into_another_group(cas
 def test_a_flagged_table_is_shown_and_its_rows_are_carried_over(cast, engineer, pump):
     submit(engineer, pump, "corrections/new/set_table/?node=puddle", row1=["0.123", "0.877"])
     (stored,) = draft_of(pump).corrections
-    cells.add_by_key(cast.expert, pump, ["valve"], "symptom", "puddle")
+    table.add_by_key(cast.expert, pump, ["valve"], "symptom", "puddle")
     form = engineer.get(at(pump, f"corrections/{stored.pk}/")).context["form"]
     assert [inputs[0][1] for given, inputs in form.grid() if given[0] == "yes"] == ["0.123", "0.123"]
     observations.delete_observation(cast.expert, pump, "puddle")
@@ -143,7 +143,7 @@ def test_a_correction_stored_without_names_is_flagged_by_name(cast, pump):
 def test_a_variable_whose_id_an_expert_takes_is_mended_with_its_arcs(cast, engineer, pump):
     stored = add_correction(cast.engineer, pump, BIOPSY | {"id": "steam", "label": "Steam"})
     add_correction(cast.engineer, pump, ARC | {"parent": "seal", "child": "steam"})
-    assert cells.add_by_name(cast.expert, pump, ["valve"], "symptom", "Steam") == "steam"
+    assert table.add_by_name(cast.expert, pump, ["valve"], "symptom", "Steam") == "steam"
     assert len(problems(pump)) == 2
     submit(engineer, pump, f"corrections/{stored.pk}/", seen=stored.revision)
     variables = network_of(pump).variables

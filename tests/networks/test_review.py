@@ -1,13 +1,13 @@
 import pytest
 from django.utils.html import escape
 
-from acquisition.addresses import cell_url
 from acquisition.knowledge.slots import Slot
-from acquisition.services import causes, cells, comments, numbers
+from acquisition.presenters.addresses import cell_url
+from acquisition.services import causes, comments, numbers, table
 from networks.engine.network import Network, Variable
-from networks.evidence import parse_finding
 from networks.services.corrections import add_correction
 from networks.services.drafts import draft_of
+from networks.services.evidence import parse_finding
 from networks.translation.nodes import nodes_of
 from tests.fixtures.jobs import run_jobs
 from tests.networks.samples import at, network_of
@@ -29,7 +29,7 @@ def test_every_node_has_its_details(engineer, agv, switchboard):
 
 
 def test_an_arc_leads_back_to_its_cell_its_author_and_its_number(cast, engineer, pump):
-    cells.add_by_key(cast.expert, pump, ["valve"], "symptom", "rattle")
+    table.add_by_key(cast.expert, pump, ["valve"], "symptom", "rattle")
 
     def arc():
         _, _, arcs = engineer.get(at(pump, "network/node/?id=rattle")).context["sides"][0]
@@ -89,7 +89,7 @@ def test_a_slow_tornado_comes_from_a_worker(engineer, switchboard, monkeypatch, 
     path = at(switchboard, "network/sensitivity/?e=hum=heard&of=power=on")
     monkeypatch.setattr("networks.engine.sensitivity.MAX_HELPER_ENTRIES", 0)
     quick = engineer.get(path).context["bars"]
-    monkeypatch.setattr("networks.services.weighing.SENSITIVITY_SECONDS_ON_A_PAGE", -1)
+    monkeypatch.setattr("networks.services.sensitivity.SENSITIVITY_SECONDS_ON_A_PAGE", -1)
     assert "in the background" in engineer.get(path).text
     engineer.post(path)
     run_jobs()

@@ -3,17 +3,17 @@
 import pytest
 
 from acquisition.knowledge import guesses, rules
-from acquisition.services import actions, causes, cells, proposals
+from acquisition.services import actions, causes, proposals, table
+from consultation.services.transfer import create_project_from, import_model
 from networks.diagnostic_model import Model
 from networks.services.corrections import add_correction, remove_correction
 from networks.services.drafts import draft_of, make_version
-from networks.services.transfer import create_project_from, import_model
 from networks.services.versions import MODELS, model_of
 from tests.consulting.samples import example
 from tests.knowledge.samples import action, cause, knowledge
 from tests.networks.samples import network_of, project_of
 from workspace.errors import Conflict, TooLarge
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 ARC = {"kind": "add_arc", "parent": "seal", "child": "rattle", "reason": "It squeals."}
 
@@ -82,7 +82,7 @@ def test_equal_networks_keep_the_warnings_of_their_own_files(cast):
 
 
 def test_a_version_keeps_the_guesses_that_it_was_made_with(cast, pump, monkeypatch):
-    cells.add_by_name(cast.expert, pump, ["seal"], "action", "Kick it")
+    table.add_by_name(cast.expert, pump, ["seal"], "action", "Kick it")
     made, version = draft_of(pump).model, make_version(cast.engineer, pump)
     monkeypatch.setattr(guesses, "SUCCESS", 0.5)
     monkeypatch.setattr(guesses, "FALSE_ALARM_SHARE", 0.001)

@@ -3,19 +3,20 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from acquisition.services.loading import store_knowledge
-from acquisition.sheets.models import PendingTable
+from acquisition.models.sheets import PendingTable
+from acquisition.services.knowledge_import import store_knowledge
+from consultation.services.guide_settings import stored_settings
+from consultation.services.transfer import export_file, import_model
 from networks.model_files import read_model
 from networks.services.corrections import add_correction
-from networks.services.drafts import draft_of, stored_settings
-from networks.services.transfer import export_file, import_model
+from networks.services.drafts import draft_of
 from tests.consulting.samples import PUMP, SWITCH, example, pump_model
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of
 from tests.networks.samples import at, network_of, project_of
 from workspace.errors import Forbidden, InputError
 from workspace.models import Job, Project
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 DROP = {"kind": "drop_arc", "parent": "seal", "child": "puddle", "reason": "It is a dry seal."}
 NO_TABLE = b'node a { states = ("x" "y"); } node b { states = ("x" "y"); } potential (a) {} potential (b | a) {}'
@@ -107,7 +108,7 @@ def test_a_table_is_previewed_before_anything_is_stored(engineer, pump):
 
 @pytest.fixture
 def all_is_large(monkeypatch):
-    monkeypatch.setattr("networks.forms.transfer.MAX_BYTES_READ_IN_A_REQUEST", 0)
+    monkeypatch.setattr("consultation.forms.transfer.MAX_BYTES_READ_IN_A_REQUEST", 0)
 
 
 def start_upload(client, path="/projects/upload/", data=None):
@@ -140,7 +141,7 @@ def test_an_import_cancelled_at_the_last_moment_changes_nothing(engineer, all_is
         store_knowledge(*arguments)
         engineer.post(address)
 
-    monkeypatch.setattr("networks.services.transfer.store_knowledge", store_and_cancel)
+    monkeypatch.setattr("consultation.services.transfer.store_knowledge", store_and_cancel)
     run_jobs()
     assert "Nothing was changed" in engineer.get(address).text
     assert not Project.objects.exists()

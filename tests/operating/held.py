@@ -13,8 +13,8 @@ from ascertain.cli.service import start_django
 def alter():
     from django.conf import settings
 
-    from consultation.consulting import checks, state
-    from workspace import jobs
+    from consultation.services import checks, states
+    from workspace.services import jobs
 
     def held_check(monitor, **arguments):
         while (settings.DATA_FOLDER / "hold").exists() and not monitor(0.5):
@@ -22,7 +22,7 @@ def alter():
         return run_check(monitor, **arguments)
 
     run_check, checks.run_check = checks.run_check, held_check
-    state.PAGE_CHECK_SECONDS = 0
+    states.PAGE_CHECK_SECONDS = 0
     jobs.SILENCE, jobs.MAX_JOB_ATTEMPTS = timedelta(seconds=4), 1000  # a slow machine may then look dead, harmlessly
 
 

@@ -24,12 +24,12 @@ NEW_CAUSE = "Kabel æøå “bidt” over"
 def fill_database():
     """One project with knowledge, a photo, history, a published version, a later edit and a running consultation."""
     from acquisition.services import causes, comments, observations
-    from consultation.consulting import services
-    from consultation.consulting.access import Visitor
-    from consultation.consulting.steps import Step
-    from consultation.publishing.services import publish
-    from consultation.testing.cases import save_case
-    from networks.services.transfer import create_project_from
+    from consultation.models.steps import UserStep
+    from consultation.services import consultations
+    from consultation.services.access import Visitor
+    from consultation.services.cases import save_case
+    from consultation.services.publishing import publish
+    from consultation.services.transfer import create_project_from
     from tests.consulting.samples import pump_model
     from workspace.models import User
 
@@ -43,30 +43,30 @@ def fill_database():
     save_case(owner, project, "A puddle", {"puddle": "yes"}, ["seal"])
     publish(owner, project, note="The first version", despite_failures=True)
     causes.add_cause(owner, project, "electrics", NEW_CAUSE)
-    consultation = services.start(owner, project)
-    services.take_step(Visitor(owner), consultation.token, 0, Step("answer", {"dark": "no"}))
+    consultation = consultations.start(owner, project)
+    consultations.take_step(Visitor(owner), consultation.token, 0, UserStep("answer", {"dark": "no"}))
     return project
 
 
 def leave_jobs_waiting(project):
     """One of each kind that a person can ask for, and no worker to do them."""
-    from consultation.consulting import checks
-    from consultation.publishing.candidates import candidate_of
-    from consultation.publishing.checking import start_opinion
-    from consultation.testing.proposals import start_learning
-    from consultation.testing.regression import start_cases
-    from consultation.testing.simulating import start_simulation
-    from networks.services.weighing import start_weighing
-    from workspace import jobs
+    from consultation.services import checks
+    from consultation.services.case_runs import start_cases
+    from consultation.services.learning import start_learning
+    from consultation.services.next_guide import next_guide_of
+    from consultation.services.second_opinion import start_opinion
+    from consultation.services.simulation import start_simulation
+    from networks.services.sensitivity import start_sensitivities
     from workspace.models import Job, User
+    from workspace.services import jobs
 
     owner = User.objects.get(email=EMAIL)
-    candidate = candidate_of(project)
+    candidate = next_guide_of(project)
     start_opinion(owner, project, candidate.draft)
     start_learning(owner, project)
     start_cases(owner, project, candidate)
     start_simulation(owner, project, cases=5)
-    start_weighing(owner, project, candidate.draft, ("seal", "yes"), {"puddle": "yes"})
+    start_sensitivities(owner, project, candidate.draft, ("seal", "yes"), {"puddle": "yes"})
     check = {"guide_id": 1, "evidence": {"answers": {"dark": "no"}, "tried": [], "found": []}}
     jobs.submit(project, checks.CHECK_TASK, check, requester=str(owner.pk), queue=Job.Queue.CHECKS)
 
@@ -78,7 +78,7 @@ def keep(folder, data):
     from django.core.management import call_command
 
     from ascertain.backups import write_backup
-    from networks.services.transfer import export_file
+    from consultation.services.transfer import export_file
 
     call_command("migrate", verbosity=0)
     project = fill_database()

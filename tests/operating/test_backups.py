@@ -72,6 +72,15 @@ def test_a_released_database_is_migrated_and_opens(release, tmp_path):
     assert_opens_whole(unpacked(release, tmp_path), release)
 
 
+def test_released_guide_settings_keep_their_place_in_the_history(tmp_path):
+    site = unpacked(ALL[0], tmp_path)
+    site.run("manage", "migrate")
+    [(record, data)] = site.query("SELECT id, data FROM consultation_draftsettings")
+    assert data == '{"threshold": 0.9}'
+    edits = site.query("SELECT model, record FROM workspace_edit WHERE model LIKE '%draftsettings'")
+    assert edits == [("consultation.draftsettings", record)]
+
+
 @each_release
 def test_a_released_backup_brings_back_every_row(release, tmp_path):
     original, restored = unpacked(release, tmp_path / "original"), Installation(tmp_path / "restored")
@@ -89,7 +98,7 @@ def test_the_jobs_that_waited_in_a_released_backup_are_found_again_and_done(rele
         site = on_postgresql(request.getfixturevalue("servers"), tmp_path)
     site.run("restore", release / "waiting-jobs.backup")
     script = (
-        "from workspace import jobs, models\n"
+        "from workspace.services import jobs; from workspace import models\n"
         "for job in list(models.Job.objects.all()):\n"
         "    assert jobs.find(job.project, job.task, job.arguments) == job\n"
         "    jobs.perform(job.pk)"

@@ -16,7 +16,7 @@ from benchmarks.client import Browser, Refused
 from tests.operating.installations import CAR, Installation, add_cause, another_tab, become_administrator
 from tests.operating.keep_release import RELEASES
 from tests.servers import Process, wait_until
-from workspace import disk
+from workspace.services import disk
 
 OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 

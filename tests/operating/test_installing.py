@@ -173,7 +173,7 @@ def test_the_compose_files_commands_and_health_checks_work(installed):
 
         assert 'name="answer"' in first_question(become_administrator(web))
         script = (
-            "from workspace import jobs, models\n"
+            "from workspace.services import jobs; from workspace import models\n"
             "project = models.Project.objects.first()\n"
             "for guide_id, queue in enumerate(models.Job.Queue, 1):\n"
             "    check = {'guide_id': guide_id, 'evidence': {'answers': {}, 'tried': [], 'found': []}}\n"

@@ -3,13 +3,13 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from consultation.consulting.models import Consultation
+from consultation.models import Consultation
 from tests.consulting.driving import Session
 from tests.consulting.samples import example, published
 from tests.fixtures.jobs import run_jobs
 from tests.workspace.test_jobs import submit
-from workspace import jobs
 from workspace.models import Job
+from workspace.services import jobs
 
 
 def test_nobody_waits_for_a_broker_that_does_not_answer(transactional_db, bare_project, monkeypatch):
@@ -42,7 +42,7 @@ def test_old_jobs_are_forgotten_but_for_the_latest_of_each_long_task(bare_projec
 
 
 def test_a_consultation_whose_check_was_forgotten_gets_another(cast, monkeypatch):
-    monkeypatch.setattr("consultation.consulting.state.PAGE_CHECK_SECONDS", 0)
+    monkeypatch.setattr("consultation.services.states.PAGE_CHECK_SECONDS", 0)
     project = published(cast, example("cardiac.bif"), hypothesis=["M", "true"], threshold=0.8)
     session = Session.start(cast.end_user, project)
     session.answer(P="true", F="false")

@@ -13,7 +13,7 @@ from tests.operating.installations import Installation
 from tests.servers import Redis, free_port
 
 PASSWORD = "s3/cr#t+$"
-SEND = "from workspace import mail; print(mail.send('expert@example.org', 'Join us', 'The link'))"
+SEND = "from workspace.services import mail; print(mail.send('expert@example.org', 'Join us', 'The link'))"
 
 
 @pytest.fixture

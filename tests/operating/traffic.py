@@ -45,7 +45,7 @@ class Traffic:
         assert all(names.count(name) == 1 and name in history for name in self.causes[:causes])
         assert all(name in history for name in names if name.startswith("Fault "))
         events = installation.query(
-            "SELECT token, number, step_data, step FROM consultation_event"
+            "SELECT token, number, step_data, step FROM consultation_loggedstep"
             " JOIN consultation_consultation c ON c.id = consultation_id"
         )
         kept = {(UUID(token), number): text for token, number, text, step in events if number <= step}

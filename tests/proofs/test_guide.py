@@ -15,9 +15,9 @@ import ascertain
 from benchmarks.hypotheses import plant_scenarios, public_scenarios
 from benchmarks.plants import flat_table
 from consultation.control.guide import Guide, default_settings
+from consultation.control.kernel_warm_up import warm_up
 from consultation.control.results import standing
 from consultation.control.settings import GuideSettings
-from consultation.control.warming import warm_up
 from networks.diagnostic_model import Model
 from networks.engine.network import Network, Table, Variable
 from tests.oracle import Joint, answers_for, networks
@@ -256,7 +256,7 @@ def test_a_time_that_is_no_time_is_refused(cardiac, seconds):
 RESTART = """
 import sys
 from numba.core import event
-from consultation.control.warming import warm_up
+from consultation.control.kernel_warm_up import warm_up
 from benchmarks.hypotheses import plant_scenarios, public_scenarios
 from consultation.control.guide import Guide
 from networks.engine.kernels import KERNELS

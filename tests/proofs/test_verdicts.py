@@ -14,14 +14,14 @@ from networks.diagnostic_model import Model
 from networks.engine.events import Event
 from networks.engine.proofs import decomposition, prover, relaxation
 from networks.engine.proofs.budget import Budget
-from networks.engine.proofs.case import Case
+from networks.engine.proofs.case import ProofCase
 from networks.engine.proofs.hull import extreme_rows
 from tests.oracle import Joint, answers_for, networks
 
 
 @dataclass
 class Puzzle:
-    case: Case
+    case: ProofCase
     chances: np.ndarray  # of each possible completion
     beliefs: np.ndarray  # after each
     threshold: float
@@ -83,7 +83,7 @@ def puzzles(draw):
     near = max(extreme, 1 - extreme) + rng.choice([0, 1e-7, -1e-7, 1e-3, -1e-3])
     threshold = float(near if 0.5 <= near < 0.9999 and rng.random() < 0.8 else rng.choice([0.5, 0.7, 0.9, 0.99]))
     model = Model.from_network(network)
-    case = Case(network, model.engine, claim, answers, remaining, soft, chance_of(claim, joint, answers, soft))
+    case = ProofCase(network, model.engine, claim, answers, remaining, soft, chance_of(claim, joint, answers, soft))
     return Puzzle(case, chances[chances > 0] / chances.sum(), beliefs, threshold, model)
 
 
@@ -99,11 +99,11 @@ def test_the_verdict_is_that_of_full_enumeration(puzzle):
 
 
 def without_contraction(patch):
-    patch.setattr(decomposition, "TABLE_ENTRIES", (1, 1 << 20))
+    patch.setattr(decomposition, "PROOF_TABLE_ENTRIES", (1, 1 << 20))
 
 
 def without_listing(patch):
-    patch.setattr(decomposition, "TABLE_ENTRIES", (4, 16, 1 << 20))
+    patch.setattr(decomposition, "PROOF_TABLE_ENTRIES", (4, 16, 1 << 20))
     patch.setattr(decomposition.Listing, "of", lambda *_: None)
 
 

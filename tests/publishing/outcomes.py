@@ -1,7 +1,7 @@
 import numpy as np
 
-from consultation.consulting.models import Outcome
-from consultation.consulting.services import start
+from consultation.models import Outcome
+from consultation.services.consultations import start
 from tests.consulting.samples import PUMP, pump_model
 
 TRUE_RATE = 0.06  # of the worn seal, where the experts said 0.02

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.plants import plant
 from consultation.control.guide import Guide
 from consultation.control.wording import Wording
-from consultation.testing.regression import judge
+from consultation.services.case_runs import judge
 from networks.diagnostic_model import Model
 from networks.model_files import read_model
 from tests.consulting.driving import Session

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from acquisition.services import causes, cells
-from consultation.publishing.guides import live_guide
-from consultation.publishing.services import publish
+from acquisition.services import causes, table
+from consultation.services.guides import live_guide
+from consultation.services.publishing import publish
 from tests.consulting.driving import Session, answer_as_normal, notice, tap
 from tests.fixtures.browser import look
 from tests.networks.samples import at, find, state
@@ -22,8 +22,8 @@ def test_a_saved_case_catches_a_harmful_edit_before_publication(cast, pump, open
     expect(page.get_by_text("The case passes on the draft")).to_be_visible()
     look(page, "cases")
 
-    cells.remove_entry(cast.expert, pump, "seal", "symptom", "puddle")
-    cells.add_by_key(cast.expert, pump, ["valve"], "symptom", "puddle")
+    table.remove_entry(cast.expert, pump, "seal", "symptom", "puddle")
+    table.add_by_key(cast.expert, pump, ["valve"], "symptom", "puddle")
     page.get_by_role("link", name="Publish").click()
     expect(page.get_by_label("Differences")).to_contain_text("Closed valve")
     before, after = (page.get_by_role("row", name="Water on the floor").get_by_role("cell").nth(n) for n in (1, 2))

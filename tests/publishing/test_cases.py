@@ -1,10 +1,10 @@
 import pytest
 
-from acquisition.services import cells, observations
-from consultation.publishing import services
-from consultation.publishing.candidates import candidate_of
-from consultation.testing.cases import cases_of, remove_case, save_case
-from consultation.testing.regression import case_report, judge
+from acquisition.services import observations, table
+from consultation.services import guide_settings, publishing
+from consultation.services.case_runs import case_report, judge
+from consultation.services.cases import cases_of, remove_case, save_case
+from consultation.services.next_guide import next_guide_of
 from tests.consulting.driving import Session
 from tests.fixtures.jobs import run_jobs
 from tests.networks.samples import at
@@ -27,13 +27,13 @@ ALL_NORMAL = dict.fromkeys(["puddle", "rattle", "low", "high", "dark"], "no") | 
     ],
 )
 def test_a_case_passes_when_its_faults_lead(pump, answers, expected, passes):
-    assert judge(candidate_of(pump).guide, answers, expected).passed == passes
+    assert judge(next_guide_of(pump).guide, answers, expected).passed == passes
 
 
 @pytest.mark.parametrize("settings", [{"hypothesis": ["power", "off"]}, {"diagnoses": [["power", "off"]]}])
 def test_a_case_of_an_imported_network_suits_both_kinds_of_guide(cast, switchboard, settings):
-    services.set_settings(cast.engineer, switchboard, settings)
-    guide = candidate_of(switchboard).guide
+    guide_settings.set_settings(cast.engineer, switchboard, settings)
+    guide = next_guide_of(switchboard).guide
     assert judge(guide, {"lamp": "dark"}, ["power=off"]).passed
     assert not judge(guide, {"lamp": "lit"}, ["power=off"]).passed
     assert judge(guide, {"lamp": "lit"}, []).passed
@@ -42,23 +42,23 @@ def test_a_case_of_an_imported_network_suits_both_kinds_of_guide(cast, switchboa
 
 def test_a_newly_failing_case_stops_a_publication_once(cast, pump):
     save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
-    services.publish(cast.engineer, pump)
+    publishing.publish(cast.engineer, pump)
     observations.delete_observation(cast.expert, pump, "puddle")
-    (row,) = case_report(pump, candidate_of(pump), seconds=10).newly_failing
+    (row,) = case_report(pump, next_guide_of(pump), seconds=10).newly_failing
     assert (row.before.passed, row.now.lost) == (True, 1)
     with pytest.raises(InputError, match="1 saved case would now fail"):
-        services.publish(cast.engineer, pump)
-    services.publish(cast.engineer, pump, despite_failures=True)
-    cells.add_by_key(cast.expert, pump, ["valve"], "symptom", "rattle")
-    assert services.publish(cast.engineer, pump).number == 3
+        publishing.publish(cast.engineer, pump)
+    publishing.publish(cast.engineer, pump, despite_failures=True)
+    table.add_by_key(cast.expert, pump, ["valve"], "symptom", "rattle")
+    assert publishing.publish(cast.engineer, pump).number == 3
 
 
 def test_slow_cases_come_from_a_worker(cast, engineer, pump, monkeypatch, transactional_db):
     save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
-    services.publish(cast.engineer, pump)
-    cells.remove_entry(cast.expert, pump, "seal", "symptom", "puddle")
+    publishing.publish(cast.engineer, pump)
+    table.remove_entry(cast.expert, pump, "seal", "symptom", "puddle")
     quick = engineer.get(at(pump, "publish/")).context["report"]
-    monkeypatch.setattr("consultation.testing.views.CASE_SECONDS_ON_A_PAGE", -1)
+    monkeypatch.setattr("consultation.presenters.cases.CASE_SECONDS_ON_A_PAGE", -1)
     assert "in the background" in engineer.get(at(pump, "publish/")).text
     engineer.post(at(pump, "tests/run/"))
     run_jobs()
@@ -84,7 +84,7 @@ def test_a_case_is_edited_and_removed(cast, pump):
 
 
 def test_a_recorded_outcome_reaches_the_engineer_as_a_case(cast, engineer, pump):
-    services.publish(cast.engineer, pump)
+    publishing.publish(cast.engineer, pump)
     session = Session.start(cast.end_user, pump)
     session.run(puddle="yes")
     session.do("outcome", causes=("valve",))
@@ -95,11 +95,11 @@ def test_a_recorded_outcome_reaches_the_engineer_as_a_case(cast, engineer, pump)
 
 def test_publishing_leaves_slow_cases_to_a_worker(cast, pump, monkeypatch):
     save_case(cast.engineer, pump, "Leak", {"puddle": "yes"}, ["seal"])
-    monkeypatch.setattr(services, "CASE_SECONDS_WHILE_PUBLISHING", -1)
+    monkeypatch.setattr(publishing, "CASE_SECONDS_WHILE_PUBLISHING", -1)
     with pytest.raises(Conflict, match="still running"):
-        services.publish(cast.engineer, pump)
+        publishing.publish(cast.engineer, pump)
     run_jobs()
-    assert services.publish(cast.engineer, pump).number == 1
+    assert publishing.publish(cast.engineer, pump).number == 1
 
 
 def test_a_case_names_what_has_been_deleted(cast, engineer, pump):

@@ -1,13 +1,14 @@
 import pytest
 
 from acquisition.knowledge.slots import Slot
-from consultation.publishing.services import publish, set_settings
-from consultation.testing import proposals
+from consultation.services import learning
+from consultation.services.guide_settings import set_settings
+from consultation.services.publishing import publish
 from networks.services.drafts import draft_of
 from tests.fixtures.jobs import run_jobs
 from tests.publishing.outcomes import TRUE_RATE, record_outcomes
 from workspace.errors import Forbidden, InputError
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 SEAL = "base:seal"
 
@@ -18,7 +19,7 @@ def learn(cast, pump, transactional_db):
     record_outcomes(cast.end_user, pump, 100)
 
     def run():
-        job = proposals.start_learning(cast.engineer, pump)
+        job = learning.start_learning(cast.engineer, pump)
         run_jobs()
         job.refresh_from_db()
         return job
@@ -31,15 +32,15 @@ def seal_rate(project):
 
 
 def open_slots(project, job):
-    return {proposal["slot"] for proposal in proposals.open_proposals(project, job)}
+    return {proposal["slot"] for proposal in learning.open_proposals(project, job)}
 
 
 def test_an_accepted_rate_moves_towards_the_truth_and_counts_once(cast, pump, learn):
     job = learn()
     assert seal_rate(pump) == 0.02
     with pytest.raises(Forbidden):
-        proposals.decide(cast.expert, pump, job, [SEAL], accept=True)
-    proposals.decide(cast.engineer, pump, job, [SEAL], accept=True)
+        learning.decide(cast.expert, pump, job, [SEAL], accept=True)
+    learning.decide(cast.engineer, pump, job, [SEAL], accept=True)
     assert seal_rate(pump) == pytest.approx(TRUE_RATE, rel=0.25)
     again = learn()
     assert again != job
@@ -48,7 +49,7 @@ def test_an_accepted_rate_moves_towards_the_truth_and_counts_once(cast, pump, le
 
 
 def test_a_rejection_changes_nothing_and_can_be_undone(cast, pump, learn):
-    proposals.decide(cast.engineer, pump, job := learn(), [SEAL], accept=False)
+    learning.decide(cast.engineer, pump, job := learn(), [SEAL], accept=False)
     assert seal_rate(pump) == 0.02
     assert SEAL not in open_slots(pump, job)
     undo(cast.engineer, pump, pump.revision)
@@ -57,11 +58,11 @@ def test_a_rejection_changes_nothing_and_can_be_undone(cast, pump, learn):
 
 def test_an_imported_network_has_nothing_to_learn(cast, switchboard):
     with pytest.raises(InputError, match="imported network"):
-        proposals.start_learning(cast.engineer, switchboard)
+        learning.start_learning(cast.engineer, switchboard)
 
 
 def test_outcomes_of_a_guide_with_a_hypothesis_are_not_learnt_from(cast, pump):
     set_settings(cast.engineer, pump, {"hypothesis": ["seal", "yes"]})
     publish(cast.engineer, pump)
     record_outcomes(cast.end_user, pump, 2)
-    assert not proposals.telling_outcomes(pump)
+    assert not learning.telling_outcomes(pump)

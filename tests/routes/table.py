@@ -118,9 +118,9 @@ TABLE = [
     row("acquisition:imported_table", "GET", EXPERT),
     row("acquisition:export_table", "GET", EXPERT, extension="csv"),
     row("acquisition:print_table", "GET", EXPERT),
-    row("networks:upload", "GET POST", SIGNED_IN),
-    row("networks:transfer", "GET POST", EXPERT, query="imported=1"),
-    row("networks:export", "GET", EXPERT, extension="xdsl"),
+    row("consultation:upload", "GET POST", SIGNED_IN),
+    row("consultation:transfer", "GET POST", EXPERT, query="imported=1"),
+    row("consultation:export", "GET", EXPERT, extension="xdsl"),
     # Engineers
     row("networks:review", "GET", ENGINEER),
     row("networks:beliefs", "GET", ENGINEER),

@@ -9,23 +9,23 @@ from acquisition.knowledge.file import parse_knowledge
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Observation
 from acquisition.services import causes, comments, numbers, observations, proposals
-from acquisition.sheets.services import hold_table
-from consultation.consulting import services as consulting
-from consultation.consulting.access import Visitor
-from consultation.consulting.steps import Step
-from consultation.publishing import services as publishing
-from consultation.testing.cases import save_case
-from consultation.testing.proposals import start_learning
-from consultation.testing.simulating import start_simulation
+from acquisition.services.sheets import hold_table
+from consultation.models.steps import UserStep
+from consultation.services import consultations as consulting
+from consultation.services import publishing
+from consultation.services.access import Visitor
+from consultation.services.cases import save_case
+from consultation.services.learning import start_learning
+from consultation.services.simulation import start_simulation
+from consultation.services.transfer import create_project_from, start_import
 from networks.diagnostic_model import Model
 from networks.services.corrections import add_correction
-from networks.services.transfer import create_project_from, start_import
 from tests.consulting.samples import PUMP
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import enrol, token_of
-from workspace import accounts, invitations, jobs, projects
 from workspace.models import Role
-from workspace.tokens import make_token
+from workspace.services import accounts, invitations, jobs, projects
+from workspace.services.tokens import make_token
 
 IDS = [entry["id"] for kind in ("causes", "observations", "actions") for entry in PUMP[kind]]
 MEMBERS = ("end_user", "expert", "engineer", "owner")
@@ -108,11 +108,11 @@ def _consultations(cast, project, ids, text):
             consulting.take_step(Visitor(cast.owner), consultation.token, seen, step)
         return consultation
 
-    puddle, finish = Step("answer", {ids["puddle"]: "yes"}), Step("finish")
-    ended = taken(consulting.start(cast.owner, project), puddle, finish, Step("outcome", causes=(ids["seal"],)))
-    taken(consulting.start(cast.owner, project), puddle, finish, Step("outcome", description=text))
+    puddle, finish = UserStep("answer", {ids["puddle"]: "yes"}), UserStep("finish")
+    ended = taken(consulting.start(cast.owner, project), puddle, finish, UserStep("outcome", causes=(ids["seal"],)))
+    taken(consulting.start(cast.owner, project), puddle, finish, UserStep("outcome", description=text))
     return {
-        "token": taken(consulting.start(cast.owner, project), Step("ask")).token,
+        "token": taken(consulting.start(cast.owner, project), UserStep("ask")).token,
         "ended": ended.token,
         "outcome": ended.outcome.pk,
         "trial": consulting.start_trial(cast.owner, project).token,

@@ -10,8 +10,8 @@ from openpyxl import Workbook
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.knowledge.tables import read_table
 from acquisition.knowledge.tables.own_sheets import ProjectPast
-from acquisition.knowledge.tables.reading import interpret, open_table
-from acquisition.knowledge.tables.writing import write_table
+from acquisition.knowledge.tables.reader import interpret, open_table
+from acquisition.knowledge.tables.writer import write_table
 
 FMEA = [
     ["System", "Component", "Failure mode", "Effects", "Severity", "Cause", "Occurrence", "Recommended action", "RPN"],

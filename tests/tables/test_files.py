@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from acquisition.knowledge.tables import limits, read_table
+from acquisition.knowledge import limits
+from acquisition.knowledge.tables import read_table
 from acquisition.knowledge.tables.headings import Meaning
-from acquisition.knowledge.tables.reading import Choices, interpret, open_table
-from acquisition.knowledge.tables.writing import write_table
+from acquisition.knowledge.tables.reader import LayoutChoices, interpret, open_table
+from acquisition.knowledge.tables.writer import write_table
 from tests.tables.samples import (
     FMEA,
     MANUAL,
@@ -90,11 +91,11 @@ def test_a_merged_cell_holds_for_each_of_its_rows():
 def test_a_second_sheet_of_causes_is_mentioned_and_can_be_chosen():
     data = as_workbook(FMEA=FMEA, Manual=MANUAL)
     assert "“Manual”" in reading_of(data).warnings[0]
-    assert interpret(open_table(data, "pump.xlsx", Choices(sheet=1))).knowledge == read(MANUAL)
+    assert interpret(open_table(data, "pump.xlsx", LayoutChoices(sheet=1))).knowledge == read(MANUAL)
 
 
 def test_a_table_without_headings_is_read_as_the_person_says():
-    choices = Choices(header=0, meanings={0: Meaning.SYMPTOM, 1: Meaning.CAUSE, 2: Meaning.ACTION})
+    choices = LayoutChoices(header=0, meanings={0: Meaning.SYMPTOM, 1: Meaning.CAUSE, 2: Meaning.ACTION})
     assert interpret(open_table(as_csv(MANUAL[1:]), "pump.csv", choices)).knowledge == read(MANUAL)
 
 
@@ -127,7 +128,7 @@ def far_cell(xml):
 
 
 TOO_LARGE = {
-    "16 MB": lambda: b"x" * (limits.MAX_FILE_BYTES + 1),
+    "16 MB": lambda: b"x" * (limits.MAX_TABLE_FILE_BYTES + 1),
     "50,000 rows": lambda: b"Cause,Symptom\n" + b"a,b\n" * limits.MAX_ROWS,
     "1,000 columns": lambda: b"Cause,Symptom" + b",x" * limits.MAX_COLUMNS,
     "2,000,000 cells": lambda: b"," * (3 * limits.MAX_CELLS),
@@ -190,9 +191,10 @@ def test_a_mangled_file_gives_knowledge_or_an_input_error(data, edits):
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=7), st.lists(st.sampled_from(Meaning), min_size=4, max_size=4))
 def test_any_cells_under_any_meanings_give_knowledge_or_an_input_error(rows, meanings):
     survives(
-        as_csv([["Cause", "Symptom", "Remedy", "Note", "Part"], *rows]), Choices(meanings=dict(enumerate(meanings, 1)))
+        as_csv([["Cause", "Symptom", "Remedy", "Note", "Part"], *rows]),
+        LayoutChoices(meanings=dict(enumerate(meanings, 1))),
     )
-    survives(as_csv(rows), Choices(meanings=dict(enumerate(meanings))))
+    survives(as_csv(rows), LayoutChoices(meanings=dict(enumerate(meanings))))
 
 
 @settings(max_examples=15)

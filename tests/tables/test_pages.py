@@ -3,11 +3,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from acquisition import limits
+from acquisition.models.sheets import PendingTable
+from acquisition.services import sheets
 from acquisition.services.causes import delete_cause
-from acquisition.services.loading import create_from_knowledge, load_knowledge
-from acquisition.services.reading import knowledge_of
-from acquisition.sheets import limits, services
-from acquisition.sheets.models import PendingTable
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import create_from_knowledge, load_knowledge
 from tests.consulting.driving import answer_as_normal, notice
 from tests.consulting.samples import example
 from tests.fixtures.browser import look
@@ -16,7 +17,7 @@ from tests.fixtures.people import client_of, enrol
 from tests.tables.samples import FMEA, MANUAL, MATRIX, Offline, as_csv, as_workbook, items, paths, read
 from workspace.errors import Forbidden
 from workspace.models import Project
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 NEW = "/projects/new/table/"
 
@@ -155,17 +156,17 @@ def test_only_experts_import_and_only_the_uploader_sees_a_preview(cast, project)
             404,
         ]
     with pytest.raises(Forbidden):
-        services.preview_table(cast.end_user, project, as_csv(MATRIX), "a.csv")
+        sheets.preview_table(cast.end_user, project, as_csv(MATRIX), "a.csv")
 
 
 def test_a_table_given_to_the_pages_for_any_file_goes_to_the_preview(cast, project):
-    for page in (reverse("networks:upload"), reverse("networks:transfer", args=[project.pk])):
+    for page in (reverse("consultation:upload"), reverse("consultation:transfer", args=[project.pk])):
         assert "Preview of pump.csv" in Importing(cast.expert, page, as_csv(MATRIX)).page.text
 
 
 def test_waiting_tables_do_not_pile_up(cast):
     for _ in range(limits.MAX_WAITING_TABLES + 2):
-        services.hold_table(cast.expert, None, as_csv(MANUAL), "a.csv")
+        sheets.hold_table(cast.expert, None, as_csv(MANUAL), "a.csv")
     assert PendingTable.objects.count() == limits.MAX_WAITING_TABLES
 
 
@@ -198,7 +199,7 @@ def test_from_an_fmea_sheet_to_a_diagnosis(cast, open_page):
 
 @pytest.mark.browser
 def test_a_large_table_is_imported_in_the_background_with_its_mended_columns(cast, open_page, monkeypatch):
-    monkeypatch.setattr(services, "MAX_RECORDS_IN_A_REQUEST", 0)
+    monkeypatch.setattr(sheets, "MAX_RECORDS_IN_A_REQUEST", 0)
     page = open_page(cast.expert, NEW)
     page.get_by_label("Or paste the table").fill(as_csv([["Seen", "Cause", "Remedy"], *MANUAL[1:]]).decode())
     page.get_by_role("button", name="Show the preview").click()

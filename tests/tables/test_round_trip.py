@@ -11,10 +11,10 @@ from openpyxl import load_workbook
 
 import ascertain
 from acquisition.knowledge.file import parse_knowledge, read_knowledge
-from acquisition.knowledge.schema import Cause, Knowledge, Link, Observation
+from acquisition.knowledge.schema import CauseData, Knowledge, LinkData, ObservationData
 from acquisition.knowledge.tables import read_table
 from acquisition.knowledge.tables.own_format import cause_rows
-from acquisition.knowledge.tables.writing import write_table
+from acquisition.knowledge.tables.writer import write_table
 from tests.knowledge.samples import documents
 from tests.tables.samples import FMEA, MANUAL, MATRIX, Offline, as_csv, fixes, items, named, paths, read, reading_of
 
@@ -137,11 +137,11 @@ def test_exported_text_never_becomes_a_formula():
     texts = ["=1+1", "+1", "-1", "@SUM(A1)", "a;=1+1"]
     knowledge = Knowledge(
         causes=[
-            Cause(id="top", name="Top"),
-            *(Cause(id=f"c{n}", name=t, parent="top", remarks=t) for n, t in enumerate(texts)),
+            CauseData(id="top", name="Top"),
+            *(CauseData(id=f"c{n}", name=t, parent="top", remarks=t) for n, t in enumerate(texts)),
         ],
-        observations=[Observation(id="seen", name="=2+2")],
-        links=[Link(cause="c0", item="seen")],
+        observations=[ObservationData(id="seen", name="=2+2")],
+        links=[LinkData(cause="c0", item="seen")],
     )
     text = write_table(knowledge, ".csv")[0].decode("utf-8-sig")
     for separator in ",;":

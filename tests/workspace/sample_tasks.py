@@ -4,7 +4,7 @@ import time
 
 from ascertain.cli import main
 from workspace.errors import InputError
-from workspace.registry import TASKS
+from workspace.services.task_registry import TASKS
 
 
 def add(monitor, first, second):

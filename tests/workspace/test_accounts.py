@@ -6,10 +6,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from tests.fixtures.people import PASSWORD, client_of, token_of
-from workspace import accounts, invitations, projects
 from workspace.errors import Forbidden, NotFound, TooOften
 from workspace.models import Invitation, Role, User
-from workspace.rates import throttle
+from workspace.services import accounts, invitations, projects
+from workspace.services.rates import throttle
 
 NEWCOMER = {"name": "Newcomer", "email": "New@Example.org", "password": PASSWORD}
 

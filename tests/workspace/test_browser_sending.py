@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from acquisition.knowledge.file import parse_knowledge
 from acquisition.models import Comment
 from acquisition.services import causes, comments
-from acquisition.services.loading import create_from_knowledge
+from acquisition.services.knowledge_import import create_from_knowledge
 from tests.consulting.samples import PUMP
 from tests.fixtures.browser import look
 from tests.fixtures.people import PASSWORD, enrol

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.fixtures.people import client_of
-from workspace import projects, undoing
 from workspace.errors import Conflict, Forbidden, InputError, NotFound
 from workspace.limits import MAX_TEXT_LENGTH
 from workspace.models import Project, Role
+from workspace.services import projects, undo
 
 
 def name_of(project):
@@ -44,11 +44,11 @@ def test_undo_goes_back_step_by_step_and_can_itself_be_undone(cast, bare_project
     first = bare_project.revision
     projects.describe_project(cast.owner, bare_project, name="Second")
     with pytest.raises(Conflict, match="later change"):
-        undoing.undo(cast.owner, bare_project, first)
-    undoing.undo(cast.owner, bare_project, first + 1)
-    undone = undoing.undo(cast.owner, bare_project, first)
+        undo.undo(cast.owner, bare_project, first)
+    undo.undo(cast.owner, bare_project, first + 1)
+    undone = undo.undo(cast.owner, bare_project, first)
     assert name_of(bare_project) == "Pump station"
-    undoing.undo(cast.owner, bare_project, undone.revision)
+    undo.undo(cast.owner, bare_project, undone.revision)
     assert name_of(bare_project) == "First"
 
 
@@ -80,5 +80,5 @@ def test_only_an_owner_can_undo_a_renaming(cast, bare_project):
     projects.describe_project(cast.owner, bare_project, name="Pump house")
     client_of(cast.engineer).post(f"/projects/{bare_project.pk}/history/{bare_project.revision}/undo/")
     with pytest.raises(Forbidden):
-        undoing.undo(cast.expert, bare_project, bare_project.revision)
+        undo.undo(cast.expert, bare_project, bare_project.revision)
     assert name_of(bare_project) == "Pump house"

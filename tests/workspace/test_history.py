@@ -4,7 +4,7 @@ import pytest
 
 from acquisition.knowledge.slots import Slot
 from acquisition.services import causes, comments, numbers, observations
-from acquisition.services.loading import create_from_knowledge
+from acquisition.services.knowledge_import import create_from_knowledge
 from tests.fixtures.people import client_of, enrol
 from tests.routes.reading import Page
 from tests.routes.world import knowledge_with, picture, stock

@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from ascertain.celery import embedded_workers
 from tests.fixtures.jobs import run_jobs, wait_until
-from workspace import jobs
 from workspace.errors import TooOften
 from workspace.limits import MAX_JOB_ATTEMPTS, MAX_WAITING_JOBS
 from workspace.models import Job
+from workspace.services import jobs
 
 
 def submit(project, task, requester="owner", queue=Job.Queue.LONG, **arguments):

@@ -9,9 +9,9 @@ from django.db import connection
 
 from tests.api.calling import Caller
 from tests.fixtures.people import client_of, token_of
-from workspace import invitations, projects
 from workspace.errors import Forbidden, NotFound
 from workspace.models import Change, Role, Token, User
+from workspace.services import invitations, projects
 
 
 def set_role(owner, project, member, role):

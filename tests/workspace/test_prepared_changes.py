@@ -8,18 +8,18 @@ from acquisition.knowledge.slots import Slot
 from acquisition.models import Cause
 from acquisition.services.causes import add_cause, delete_cause, edit_cause
 from acquisition.services.comments import add_comment
-from acquisition.services.loading import create_from_knowledge, load_knowledge, store_knowledge
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import create_from_knowledge, load_knowledge, store_knowledge
 from acquisition.services.numbers import settle_number
-from acquisition.services.reading import knowledge_of
 from benchmarks.plants import plant
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of, enrol
-from workspace import bulk_rows
-from workspace.changes import changing
 from workspace.errors import Conflict
 from workspace.models import Role
-from workspace.prepared_changes import Progress, make_prepared_change
-from workspace.undoing import undo
+from workspace.services import bulk_rows
+from workspace.services.changes import changing
+from workspace.services.prepared_changes import ChangeProgress, make_prepared_change
+from workspace.services.undo import undo
 
 FAULT = "line0_machine0_fault0"
 
@@ -136,7 +136,7 @@ def test_a_reading_that_a_write_interrupts_is_of_one_revision(cast, project, mon
         if writes:
             writes.pop()()
 
-    monkeypatch.setattr("acquisition.services.reading.in_pages", interrupted)
+    monkeypatch.setattr("acquisition.services.knowledge.in_pages", interrupted)
     during = knowledge_of(type(project)(pk=project.pk))
     assert during == knowledge_of(project)
     assert FAULT not in causes_of(project)
@@ -146,7 +146,7 @@ def test_an_undo_does_not_take_along_what_a_colleague_adds_while_it_is_planned(c
     add_cause(cast.expert, project, "plant", "Flood")
     writes = [lambda: add_comment(cast.second_expert, project, "flood", "name", "Seen twice")]
 
-    class Interrupting(Progress):
+    class Interrupting(ChangeProgress):
         def report(self, fraction):
             if writes and fraction >= 0.9:
                 writes.pop()()
@@ -157,7 +157,7 @@ def test_an_undo_does_not_take_along_what_a_colleague_adds_while_it_is_planned(c
 
 
 def test_a_large_undo_runs_in_the_background_and_once(cast, project, monkeypatch):
-    monkeypatch.setattr("workspace.undoing.MAX_RECORDS_IN_A_REQUEST", 10)
+    monkeypatch.setattr("workspace.services.undo.MAX_RECORDS_IN_A_REQUEST", 10)
     change = load_knowledge(cast.expert, project, plant(12, seed=1), "Replaced", replace=True)
     expert = client_of(cast.expert)
     first, second = (expert.post(f"/projects/{project.pk}/history/{change.revision}/undo/").url for _ in range(2))

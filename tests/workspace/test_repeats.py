@@ -18,8 +18,9 @@ from tests.routes.reading import forms_of, kind_of
 from tests.routes.table import TABLE
 from tests.routes.visiting import Visiting, address_of, filled, session_of
 from tests.routes.world import stock
-from workspace import invitations, limits, tokens
+from workspace import limits
 from workspace.models import Project, Receipt, Role, Token, User
+from workspace.services import invitations, tokens
 
 PAGE_TOKEN = {"csrfmiddlewaretoken": "t" * 64}
 NEW_TOKEN = {"name": "Vehicle", "role": Role.END_USER.value, "life": 30} | PAGE_TOKEN
@@ -149,7 +150,7 @@ def test_an_upload_is_the_same_only_with_the_same_file(cast):
 
     def upload(name):
         file = SimpleUploadedFile("pump.json", b'{"format": 1, "causes": [{"id": "down", "name": "%s"}]}' % name)
-        return client.post(reverse("networks:upload"), {"file": file} | PAGE_TOKEN).url
+        return client.post(reverse("consultation:upload"), {"file": file} | PAGE_TOKEN).url
 
     assert upload(b"Down") == upload(b"Down") != upload(b"Stopped")
     assert Project.objects.count() == 2

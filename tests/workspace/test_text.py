@@ -1,7 +1,7 @@
 import pytest
 
-from workspace.changes import changing
 from workspace.models import Change, Role
+from workspace.services.changes import changing
 from workspace.text import shortened
 
 

@@ -4,14 +4,14 @@ import pytest
 
 from acquisition.knowledge.file import parse_knowledge
 from acquisition.knowledge.slots import Slot
-from acquisition.services import actions, causes, cells, comments, numbers, observations
-from acquisition.services.loading import create_from_knowledge, load_knowledge
-from acquisition.services.reading import knowledge_of
+from acquisition.services import actions, causes, comments, numbers, observations, table
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import create_from_knowledge, load_knowledge
 from tests.consulting.samples import PUMP
 from tests.fixtures.people import enrol
 from tests.routes.world import picture
 from workspace.errors import Conflict
-from workspace.undoing import undo
+from workspace.services.undo import undo
 
 FROST = {
     "causes": [{"id": "down", "name": "Pump is down"}, {"id": "frost", "name": "Frost", "parent": "down"}],
@@ -22,9 +22,9 @@ FROST = {
 ADDING = {
     "cause": lambda *who: causes.add_cause(*who, "down", "Frost"),
     "paste": lambda *who: causes.paste_outline(*who, "down", "Weather\n  Frost\n  Flood"),
-    "symptom": lambda *who: cells.add_by_name(*who, ["seal"], "symptom", "Ice", new=True),
-    "link": lambda *who: cells.add_by_key(*who, ["fuse"], "background", "puddle"),
-    "fix": lambda *who: cells.add_by_key(*who, ["fuse"], "action", "tape"),
+    "symptom": lambda *who: table.add_by_name(*who, ["seal"], "symptom", "Ice", new=True),
+    "link": lambda *who: table.add_by_key(*who, ["fuse"], "background", "puddle"),
+    "fix": lambda *who: table.add_by_key(*who, ["fuse"], "action", "tape"),
     "answer": lambda *who: observations.edit_observation(*who, "puddle", labels=["no", "yes", "deep"]),
     "import": lambda *who: load_knowledge(*who, parse_knowledge(FROST), "Imported"),
 }

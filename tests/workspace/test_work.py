@@ -5,7 +5,7 @@ import pytest
 from tests.fixtures.jobs import wait_until
 from workspace.errors import InputError, TooLarge
 from workspace.interruption import checkpoint
-from workspace.work import OverBudget, time_limit, try_here
+from workspace.services.budgeted_work import OverBudget, time_limit, try_here
 
 PATIENT = 600
 

@@ -8,10 +8,10 @@ from knox.crypto import hash_token
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from workspace.api import limits
+from workspace import limits
 from workspace.caches import MEGABYTE, cached
 from workspace.models import Token, User
-from workspace.rates import client_address, throttle
+from workspace.services.rates import client_address, throttle
 
 LOT = 20  # requests counted in the database at once, so that a read seldom costs a write
 

@@ -12,14 +12,14 @@ from pydantic_core import to_json
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from workspace.access import project_for
-from workspace.api import limits
+from workspace import limits
+from workspace.api.etags import already_has, seen_number, tag_of
 from workspace.api.keys import first_reply
 from workspace.api.shapes import File, body_of, bytes_of, page_of, query_of
-from workspace.api.tags import already_has, seen_number, tag_of
 from workspace.errors import Stale
 from workspace.models import Project, Role, User
-from workspace.rates import throttle
+from workspace.services.access import project_for
+from workspace.services.rates import throttle
 
 Handler = Callable[..., Any]
 

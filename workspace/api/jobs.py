@@ -5,11 +5,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pydantic import Field
 
-from workspace import jobs, models
-from workspace.access import one
+from workspace import models
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Page, Paging, Shown
 from workspace.models import Role
+from workspace.services import jobs
+from workspace.services.access import one
 
 
 class JobSummary(Shown):
@@ -22,7 +23,7 @@ class JobSummary(Shown):
     created: datetime
 
 
-class Job(JobSummary):
+class JobData(JobSummary):
     result: Any
 
 
@@ -30,9 +31,9 @@ class JobEndpoint(Endpoint):
     def jobs(self) -> QuerySet[models.Job]:
         return self.project.jobs.filter(role__lte=self.project.role).defer("arguments")
 
-    def started(self, job: models.Job) -> Job:
+    def started(self, job: models.Job) -> JobData:
         self.created_at("job", job.pk)
-        return Job.model_validate(job)
+        return JobData.model_validate(job)
 
 
 class JobsView(JobEndpoint):
@@ -43,18 +44,18 @@ class JobsView(JobEndpoint):
 
 
 class JobView(JobEndpoint):
-    @Operation(Role.EXPERT, Job, revised=False)
-    def get(self, job_id: UUID) -> Job:
+    @Operation(Role.EXPERT, JobData, revised=False)
+    def get(self, job_id: UUID) -> JobData:
         """Follow a job."""
-        return Job.model_validate(one(self.jobs(), pk=job_id))
+        return JobData.model_validate(one(self.jobs(), pk=job_id))
 
 
 class CancelJobView(JobEndpoint):
-    @Operation(Role.EXPERT, Job, revised=False)
-    def post(self, job_id: UUID) -> Job:
+    @Operation(Role.EXPERT, JobData, revised=False)
+    def post(self, job_id: UUID) -> JobData:
         """Cancel a job.
 
         One that has finished stays as it is.
         """
         jobs.cancel(one(self.jobs(), pk=job_id))
-        return Job.model_validate(one(self.jobs(), pk=job_id))
+        return JobData.model_validate(one(self.jobs(), pk=job_id))

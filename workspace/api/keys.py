@@ -1,4 +1,4 @@
-"""The header Idempotency-Key. workspace.repeats keeps the reply."""
+"""The header Idempotency-Key. workspace.middleware.repeats keeps the reply."""
 
 from django.http import HttpResponse
 from django.utils.datastructures import MultiValueDict
@@ -6,8 +6,8 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from workspace.api.errors import Malformed
-from workspace.api.limits import MAX_KEY_LENGTH
-from workspace.receipts import Sending, content_digest
+from workspace.limits import MAX_KEY_LENGTH
+from workspace.services.receipts import Sending, content_digest
 
 HEADER = "Idempotency-Key"
 

@@ -1,6 +1,7 @@
 """The OpenAPI description, made from each method's Operation, and the page that shows it."""
 
 import inspect
+import re
 from functools import cache
 from typing import Any
 
@@ -18,8 +19,8 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from workspace.api import keys
 from workspace.api.errors import Failure, failure
-from workspace.api.limits import MAX_KEY_LENGTH
 from workspace.api.shapes import File
+from workspace.limits import MAX_KEY_LENGTH
 
 JSON = "application/json"
 BINARY = {"type": "string", "format": "binary"}
@@ -43,6 +44,15 @@ FAILURES = {
     422: "The request has the right shape, but what it says does not fit the model, or its key is used up.",
     429: "A rate limit was reached. See Retry-After.",
     503: "It cannot be answered yet, as when a worker has taken it over. Send it again.",
+}
+# Clients are generated from the names of components, so those do not follow the names of classes.
+COMPONENT_NAMES = {
+    "Finding": "networks__translation__findings__Finding",
+    "FixData": "acquisition__knowledge__schema__Fix",
+    "ShownCause": "Suspect",
+    "ShownFix": "consultation__consulting__present__Fix",
+    "UserStep": "Step",
+    "WordedAnswer": "consultation__control__wording__Finding",
 }
 
 
@@ -115,7 +125,15 @@ class OperationSchema(AutoSchema):
         return False  # a list's shape is its Page
 
 
+def _component_name(class_name: str) -> str:
+    """Also for a generic class: `Page[JobData]` gives `Page[Job]`."""
+    return re.sub(r"\w+", lambda word: COMPONENT_NAMES.get(word[0], word[0].removesuffix("Data")), class_name)
+
+
 class _Plain(GenerateJsonSchema):
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(_component_name(name))
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
@@ -134,7 +152,7 @@ def _may_be_empty(shape: Any) -> bool:
 
 @cache
 def _schemas() -> tuple[dict[Any, Any], dict[str, Any]]:
-    """All shapes at once, so that two with the same name are told apart."""
+    """All shapes at once, so that they share their components."""
     endpoints = EndpointEnumerator().get_api_endpoints()
     operations = [getattr(view.cls, method.lower()).operation for _, _, method, view in endpoints]
     shapes = dict.fromkeys([Failure, *(shape for each in operations for shape in (each.body, each.returns))])
@@ -147,7 +165,10 @@ def _schema_of(shape: Any) -> dict[str, Any]:
 
 
 def add_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    result["components"]["schemas"] = _schemas()[1]["$defs"]
+    result["components"]["schemas"] = {
+        name: shape | {"title": _component_name(shape["title"]).rpartition("__")[2]}
+        for name, shape in _schemas()[1]["$defs"].items()
+    }
     return result
 
 

@@ -1,14 +1,14 @@
 from pydantic import Field
 
-from workspace import projects
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Changes, Shown
 from workspace.errors import InputError
-from workspace.forms import ProjectForm
+from workspace.forms.projects import ProjectForm
 from workspace.models import Role
+from workspace.services import projects
 
 
-class Project(Shown):
+class ProjectData(Shown):
     id: int
     name: str
     purpose: str = Field(description="The draft's, and so empty for an end user. The live guide has the published one.")
@@ -22,26 +22,26 @@ class ProjectChanges(Changes):
 
 
 class _AboutProject(Endpoint):
-    def shown(self) -> Project:
+    def shown(self) -> ProjectData:
         purpose = self.project.purpose if self.project.for_expert else ""
-        return Project(**vars(self.project) | {"role": Role(self.project.role).name.lower(), "purpose": purpose})
+        return ProjectData(**vars(self.project) | {"role": Role(self.project.role).name.lower(), "purpose": purpose})
 
 
 class OwnProjectView(_AboutProject):
-    @Operation(Role.END_USER, Project, revised=False)
-    def get(self) -> Project:
+    @Operation(Role.END_USER, ProjectData, revised=False)
+    def get(self) -> ProjectData:
         """Find out which project the token is for."""
         return self.shown()
 
 
 class ProjectView(_AboutProject):
-    @Operation(Role.END_USER, Project)
-    def get(self) -> Project:
+    @Operation(Role.END_USER, ProjectData)
+    def get(self) -> ProjectData:
         """Read the project."""
         return self.shown()
 
-    @Operation(Role.OWNER, Project, ProjectChanges)
-    def patch(self, body: ProjectChanges) -> Project:
+    @Operation(Role.OWNER, ProjectData, ProjectChanges)
+    def patch(self, body: ProjectChanges) -> ProjectData:
         """Rename the project, or change its purpose."""
         form = ProjectForm({"name": self.project.name} | body.given())
         for field in form.errors.keys() & body.given():

@@ -11,8 +11,8 @@ from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 
 from workspace.api.errors import Malformed
-from workspace.api.limits import MAX_BODY_BRACKETS, MAX_PAGE_SIZE
 from workspace.errors import InputError, TooLarge
+from workspace.limits import MAX_BODY_BRACKETS, MAX_PAGE_SIZE
 
 T = TypeVar("T")
 SHOWN_LETTERS = 100

@@ -1,6 +1,7 @@
+from workspace.models.accounts import User
 from workspace.models.history import Change, Edit, Record
 from workspace.models.jobs import Job
-from workspace.models.people import Invitation, Membership, Project, Role, User
+from workspace.models.projects import Invitation, Membership, Project, Role
 from workspace.models.rates import RateCount
 from workspace.models.receipts import Receipt
 from workspace.models.tokens import Token

@@ -4,7 +4,8 @@ from typing import Any, ClassVar, Self, TypeVar
 from django.db import models
 from django.utils import timezone
 
-from workspace.models.people import Project, Role, User
+from workspace.models.accounts import User
+from workspace.models.projects import Project, Role
 
 R = TypeVar("R", bound="Record")
 
@@ -15,7 +16,7 @@ class RecordManager(models.Manager[R]):
 
 
 class Record(models.Model):
-    """A piece of a project that is written only through workspace.changes. Deleting it archives it."""
+    """A piece of a project that is written only through workspace.services.changes. Deleting it archives it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     archived = models.BooleanField(default=False)

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from workspace.models.people import Project, Role
+from workspace.models.projects import Project, Role
 
 
 class Job(models.Model):

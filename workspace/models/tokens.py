@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from knox.models import AbstractAuthToken, AuthTokenManager
 
-from workspace.models.people import Project, Role
+from workspace.models.projects import Project, Role
 
 
 class Token(AbstractAuthToken):

@@ -15,7 +15,7 @@ MENU = [
     ("Knowledge", "Table", "acquisition:table", Role.EXPERT),
     ("Knowledge", "Observations", "acquisition:observations", Role.EXPERT),
     ("Knowledge", "Numbers", "acquisition:numbers", Role.EXPERT),
-    ("Knowledge", "Import and export", "networks:transfer", Role.EXPERT),
+    ("Knowledge", "Import and export", "consultation:transfer", Role.EXPERT),
     ("Engineering", "Network", "networks:review", Role.ENGINEER),
     ("Engineering", "Corrections", "networks:corrections", Role.ENGINEER),
     ("Engineering", "Tests", "consultation:testing", Role.ENGINEER),

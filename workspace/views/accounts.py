@@ -12,15 +12,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
-from workspace import accounts, invitations, mail
-from workspace.access import SignedInRequest, one
 from workspace.errors import InputError
-from workspace.forms import ForgottenPasswordForm, NameForm, NewAccountForm, SignInForm
+from workspace.forms.accounts import ForgottenPasswordForm, NameForm, NewAccountForm, SignInForm
 from workspace.limits import MAX_RESETS_AN_HOUR, MAX_SIGN_INS_A_MINUTE
 from workspace.models import User
-from workspace.pages import errors_on, posted, public_url
-from workspace.projects import archived_projects_of, projects_owned_only_by
-from workspace.rates import client_address, throttle
+from workspace.services import accounts, invitations, mail
+from workspace.services.access import SignedInRequest, one
+from workspace.services.projects import archived_projects_of, projects_owned_only_by
+from workspace.services.rates import client_address, throttle
+from workspace.views.common import errors_on, posted, public_url
 
 ACCOUNT_ACTIONS = {
     "suspend": ("is_active", False),

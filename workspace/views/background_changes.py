@@ -5,11 +5,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from workspace import jobs
-from workspace.access import SignedInRequest, one, project_for
-from workspace.background_changes import changes_started_by
 from workspace.models import Job, Role
-from workspace.pages import is_fragment
+from workspace.services import jobs
+from workspace.services.access import SignedInRequest, one, project_for
+from workspace.services.background_changes import changes_started_by
+from workspace.views.common import is_fragment
 
 
 def to_progress(request: SignedInRequest, job: Job) -> HttpResponse:

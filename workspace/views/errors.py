@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from workspace.errors import AscertainError, Conflict, Forbidden, NotFound, StillWorking, TooLarge, TooOften
-from workspace.pages import is_fragment
+from workspace.views.common import is_fragment
 
 STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, TooLarge: 413, TooOften: 429, StillWorking: 503}
 TITLES = {

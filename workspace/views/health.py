@@ -2,8 +2,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
 
-from workspace import disk
 from workspace.models import Project
+from workspace.services import disk
 
 
 @login_not_required

@@ -7,13 +7,13 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from workspace import undoing
-from workspace.access import SignedInRequest, one, project_view
-from workspace.edits import described, edits_of
 from workspace.errors import Conflict, InputError
 from workspace.models import Change, Project, Role
-from workspace.pages import is_fragment
+from workspace.presenters.history import described, edits_of
+from workspace.services import undo as undoing
+from workspace.services.access import SignedInRequest, one, project_view
 from workspace.views.background_changes import to_progress
+from workspace.views.common import is_fragment
 
 SHOWN_EDITS = 30
 

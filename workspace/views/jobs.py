@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from workspace import jobs
-from workspace.access import SignedInRequest, one, project_view
 from workspace.models import Project, Role
+from workspace.services import jobs
+from workspace.services.access import SignedInRequest, one, project_view
 
 
 @require_http_methods(["GET", "POST"])

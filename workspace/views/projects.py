@@ -5,14 +5,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from workspace import invitations, mail, projects
-from workspace.access import SignedInRequest, project_view
 from workspace.errors import Conflict, InputError
-from workspace.forms import InvitationForm, ProjectForm, RoleForm
+from workspace.forms.projects import InvitationForm, ProjectForm, RoleForm
 from workspace.limits import INVITATION_LIFE
 from workspace.models import Project, Role
-from workspace.pages import posted, public_url
+from workspace.services import invitations, mail, projects
+from workspace.services.access import SignedInRequest, project_view
 from workspace.templatetags.navigation import menu_of
+from workspace.views.common import posted, public_url
 
 OPEN_LINKS = (
     "That account cannot rejoin by an earlier invitation. A link for anyone could still make a new account, "

@@ -1,9 +1,5 @@
 """A member's API tokens."""
 
-from datetime import timedelta
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,31 +7,11 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from workspace import tokens
-from workspace.access import SignedInRequest, project_view
+from workspace.forms.tokens import TokenForm
 from workspace.models import Project, Role
-from workspace.pages import errors_on, posted, public_url
-
-USES = {
-    Role.END_USER: "Consult the live guide",
-    Role.EXPERT: "Also read and edit the knowledge",
-    Role.ENGINEER: "Also correct, test and publish",
-    Role.OWNER: "Also rename the project and make its guide public",
-}
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(max_length=100, help_text="What will use it, such as “Vehicle 12”.")
-    role = forms.TypedChoiceField(label="It may", coerce=lambda value: Role(int(value)))
-    life = forms.TypedChoiceField(
-        label="It works",
-        choices=[("365", "For a year"), ("30", "For 30 days"), ("0", "Until it is revoked")],
-        coerce=lambda days: timedelta(int(days)) or None,
-    )
-
-    def __init__(self, data: Any, highest: Role) -> None:
-        super().__init__(data)
-        self.fields["role"].choices = [(role.value, use) for role, use in USES.items() if role <= highest]  # type: ignore[attr-defined]
+from workspace.services import tokens
+from workspace.services.access import SignedInRequest, project_view
+from workspace.views.common import errors_on, posted, public_url
 
 
 @never_cache

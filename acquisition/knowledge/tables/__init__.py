@@ -1,7 +1,7 @@
 """People's own failure tables as knowledge, and knowledge as a sheet."""
 
 from acquisition.knowledge.schema import Knowledge
-from acquisition.knowledge.tables.reading import interpret, open_table
+from acquisition.knowledge.tables.reader import interpret, open_table
 
 
 def read_table(data: bytes, filename: str, warnings: list[str] | None = None) -> Knowledge:

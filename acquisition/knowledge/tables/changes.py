@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from acquisition.knowledge.merging import given_numbers
-from acquisition.knowledge.schema import Action, Knowledge, Observation
+from acquisition.knowledge.name_lists import quoted_list
+from acquisition.knowledge.schema import ActionData, Knowledge, ObservationData
 from acquisition.knowledge.tables.own_format import HEADINGS, LISTS, CauseRow, cause_rows
-from acquisition.knowledge.wording import quoted_list
 
 _DETAILS = {
     "safety": "safety note",
@@ -41,7 +41,9 @@ def renamings_between(before: Knowledge, after: Knowledge) -> list[str]:
     return [*_renamings(before.observations, after.observations), *_renamings(before.actions, after.actions)]
 
 
-def _renamings(before: Iterable[Observation | Action], after: Iterable[Observation | Action]) -> Iterator[str]:
+def _renamings(
+    before: Iterable[ObservationData | ActionData], after: Iterable[ObservationData | ActionData]
+) -> Iterator[str]:
     names = {entry.id: entry.name for entry in after}
     for old in before:
         if names.get(old.id, old.name) != old.name:
@@ -77,7 +79,7 @@ def _lost_with_fixes(before: Knowledge, after: Knowledge) -> Iterator[str]:
             yield _out_of_use(action, "No cause lists “{}” any more, so it is not advised.")
 
 
-def _out_of_use(entry: Observation | Action, sentence: str) -> str:
+def _out_of_use(entry: ObservationData | ActionData, sentence: str) -> str:
     details = [words for field, words in _DETAILS.items() if getattr(entry, field, None)]
     also = f" Out of use with it: its {', '.join(details)}." if details else ""
     return sentence.format(entry.name) + also

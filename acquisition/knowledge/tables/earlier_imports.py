@@ -6,7 +6,7 @@ So each import leaves a note of its edited rows, and the corrected sheet is comp
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from acquisition.knowledge.likeness import alike, plain
+from acquisition.knowledge.similar_names import alike, plain
 from acquisition.knowledge.tables.own_format import LISTS, Reference, fingerprint
 from acquisition.knowledge.tables.own_lines import SheetLine
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from acquisition.knowledge.tables import limits
+from acquisition.knowledge import limits
 from acquisition.knowledge.tables.cells import column_letters, tidy
 from workspace.errors import TooLarge
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """`number` is the row or line as the person's own program counts it. `raw` keeps each cell's spaces."""
 
     number: int
@@ -31,7 +31,7 @@ class Sheet:
     """Empty rows are not kept. `separator` is that of a text file, where an unquoted one can shift a row's cells."""
 
     name: str
-    rows: Sequence[Row]
+    rows: Sequence[SheetRow]
     separator: str = ""
 
     @cached_property
@@ -45,7 +45,7 @@ class Allowance:
     def __init__(self) -> None:
         self._cells = self._characters = 0
 
-    def rows(self, numbered: Iterable[tuple[int, list[str]]], section: str = "") -> list[Row]:
+    def rows(self, numbered: Iterable[tuple[int, list[str]]], section: str = "") -> list[SheetRow]:
         rows = []
         for number, raw in numbered:
             self.spend(len(raw), sum(map(len, raw)))
@@ -53,7 +53,7 @@ class Allowance:
                 raw.pop()
             if raw:
                 _check_row(number, raw)
-                rows.append(Row(number, [cell and tidy(cell) for cell in raw], raw, section))
+                rows.append(SheetRow(number, [cell and tidy(cell) for cell in raw], raw, section))
             if len(rows) > limits.MAX_ROWS:
                 raise TooLarge(f"A table may have {limits.MAX_ROWS:,} rows at most.")
         return rows

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from acquisition.knowledge.tables import limits
+from acquisition.knowledge import limits
 from acquisition.knowledge.tables.cells import (
     column_letters,
     is_tick,
@@ -14,7 +14,7 @@ from acquisition.knowledge.tables.cells import (
     stated_chance,
     without_markup,
 )
-from acquisition.knowledge.tables.grid import Row, Sheet
+from acquisition.knowledge.tables.grid import Sheet, SheetRow
 from acquisition.knowledge.tables.headings import Meaning, is_plain_heading, sense_of
 from workspace.errors import InputError
 
@@ -28,7 +28,7 @@ _UNIT = re.compile(r"[\[(].*[\])]|\d+ ?(?:-|–|to) ?\d+|%")
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     index: int
     heading: str
     meaning: Meaning
@@ -45,15 +45,15 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Layout:
+class SheetLayout:
     """`header` is the number of the row of headings, or 0 if there is none. The table begins at `sheet.rows[start]`."""
 
     sheet: Sheet
     header: int
     start: int
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
 
-    def having(self, *meanings: Meaning) -> list[Column]:
+    def having(self, *meanings: Meaning) -> list[SheetColumn]:
         return [column for column in self.columns if column.meaning in meanings]
 
     @property
@@ -67,14 +67,14 @@ class Layout:
         shows = bool(kinds & {Meaning.SYMPTOM, Meaning.TEST, *MATRIX})
         return self.names_causes and bool(kinds), shows, len(kinds) ** 2 * (len(self.sheet.rows) - self.start)
 
-    def corrected(self, meanings: Mapping[int, Meaning]) -> "Layout":
+    def corrected(self, meanings: Mapping[int, Meaning]) -> "SheetLayout":
         columns = [replace(column, meaning=meanings.get(column.index, column.meaning)) for column in self.columns]
         return replace(self, columns=columns)
 
 
-def guess_layout(sheet: Sheet, header: int | None = None) -> Layout:
+def guess_layout(sheet: Sheet, header: int | None = None) -> SheetLayout:
     if header == 0 or not sheet.rows:
-        return Layout(sheet, 0, 0, _columns([""] * sheet.width, sheet.rows))
+        return SheetLayout(sheet, 0, 0, _columns([""] * sheet.width, sheet.rows))
     if header is None:
         return layout_at(sheet, _find_header(sheet.rows))
     for at, row in enumerate(sheet.rows):
@@ -83,7 +83,7 @@ def guess_layout(sheet: Sheet, header: int | None = None) -> Layout:
     raise InputError(f"Row {header} is empty, so it cannot hold the headings.", field="header")
 
 
-def layout_at(sheet: Sheet, at: int, end: int | None = None) -> Layout:
+def layout_at(sheet: Sheet, at: int, end: int | None = None) -> SheetLayout:
     rows, start = sheet.rows, at + 1
     headings = [one_line(without_markup(rows[at].cell(index))) for index in range(sheet.width)]
     if at and rows[at - 1].number == rows[at].number - 1 and sum(map(is_plain_heading, rows[at - 1].cells)) > 1:
@@ -91,10 +91,10 @@ def layout_at(sheet: Sheet, at: int, end: int | None = None) -> Layout:
     if start < len(rows) and _continues_header(rows[start], rows[at]):
         headings = [_joined(heading, one_line(rows[start].cell(index))) for index, heading in enumerate(headings)]
         start += 1
-    return Layout(sheet, rows[at].number, start, _columns(headings, rows[start:end]))
+    return SheetLayout(sheet, rows[at].number, start, _columns(headings, rows[start:end]))
 
 
-def is_header(row: Row) -> bool:
+def is_header(row: SheetRow) -> bool:
     """Strictly, since a row of data may well say "Pump failure" and "Check the valve"."""
     filled = [cell for cell in row.cells if cell]
     if any(map(str.isdigit, filled)) or sum(len(cell) < 40 for cell in filled) < 3:
@@ -106,7 +106,7 @@ def is_header(row: Row) -> bool:
     return len({sense_of(cell) for cell in filled}) > 2
 
 
-def _find_header(rows: Sequence[Row]) -> int:
+def _find_header(rows: Sequence[SheetRow]) -> int:
     def merit(at: int) -> float:
         senses = {sense for cell in rows[at].cells if (sense := sense_of(cell))}
         filled = [cell for cell in rows[at].cells if cell]
@@ -121,7 +121,7 @@ def _find_header(rows: Sequence[Row]) -> int:
     return max(range(min(len(rows), limits.HEADER_WITHIN)), key=merit)
 
 
-def _continues_header(row: Row, header: Row) -> bool:
+def _continues_header(row: SheetRow, header: SheetRow) -> bool:
     """A second row of headings ("Local", "End"; the alarms of a matrix), or one of units."""
     filled = [(index, cell) for index, cell in enumerate(row.cells) if cell]
     if row.number != header.number + 1 or any(_is_chance(cell) and cell != "%" for _, cell in filled):
@@ -150,7 +150,7 @@ def _mostly(truths: Iterable[bool]) -> bool:
     return bool(found) and 2 * sum(found) > len(found)
 
 
-def _samples(rows: Sequence[Row], width: int) -> list[list[str]]:
+def _samples(rows: Sequence[SheetRow], width: int) -> list[list[str]]:
     """For each column, what its first rows say, or else the first thing that a later row says."""
     samples: list[list[str]] = [[] for _ in range(width)]
     for at, row in enumerate(rows):
@@ -160,7 +160,7 @@ def _samples(rows: Sequence[Row], width: int) -> list[list[str]]:
     return samples
 
 
-def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[Column]:
+def _columns(headings: Sequence[str], rows: Sequence[SheetRow]) -> list[SheetColumn]:
     columns, undecided, chances = [], [], []
     for index, (heading, cells) in enumerate(zip(headings, _samples(rows, len(headings)), strict=True)):
         if not heading and not cells:
@@ -177,7 +177,7 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[Column]:
                 meaning = Meaning.IGNORE
         if meaning is None:
             undecided.append(index)
-        columns.append(Column(index, heading, meaning or Meaning.IGNORE, cells, sense.depth if sense else 0))
+        columns.append(SheetColumn(index, heading, meaning or Meaning.IGNORE, cells, sense.depth if sense else 0))
     guess = _Guess(columns, min(len(rows), SAMPLE_SIZE))
     guess.find_matrix(chances)
     guess.decide(undecided)
@@ -187,7 +187,7 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[Column]:
 class _Guess:
     """Settles the columns whose meaning depends on the others. Here a column's `examples` are all its sampled cells."""
 
-    def __init__(self, columns: Sequence[Column], height: int) -> None:
+    def __init__(self, columns: Sequence[SheetColumn], height: int) -> None:
         self._columns, self._height = {column.index: column for column in columns}, height
         self._meanings = {column.index: column.meaning for column in columns}
 
@@ -246,7 +246,7 @@ class _Guess:
     def _explains(self, index: int) -> bool:
         return bool(re.search("descr|mean|expla", self._columns[index].heading, re.IGNORECASE))
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[SheetColumn]:
         for meaning in _ONLY_ONE:  # an FMEA repeats its ranks for after the recommended actions
             repeated = sorted(self._having(meaning), key=lambda index: not self._columns[index].examples)
             self._meanings |= dict.fromkeys(repeated[1:], Meaning.IGNORE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from acquisition.knowledge.tables import limits
+from acquisition.knowledge import limits
 from acquisition.knowledge.tables.cells import as_name, key, says_nothing
 from workspace.errors import TooLarge
 
@@ -29,8 +29,8 @@ def item_key(text: str) -> str:
 
 
 def check_entries(count: int) -> None:
-    if count > limits.MAX_ENTRIES:
-        raise TooLarge(f"A table may list {limits.MAX_ENTRIES:,} causes, symptoms and actions at most.")
+    if count > limits.MAX_TABLE_MENTIONS:
+        raise TooLarge(f"A table may list {limits.MAX_TABLE_MENTIONS:,} causes, symptoms and actions at most.")
 
 
 def listed(cell: str) -> list[str]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from acquisition.knowledge.schema import Mark
-from acquisition.knowledge.tables.assembly import Assembly, DraftCause
 from acquisition.knowledge.tables.cells import as_name, key, number
 from acquisition.knowledge.tables.headings import Meaning
-from acquisition.knowledge.tables.records import Record, Report
+from acquisition.knowledge.tables.partial_knowledge import Assembly, DraftCause
+from acquisition.knowledge.tables.records import SheetRecord, SheetReport
 
 MARKS: dict[str, Mark] = {"+": "+", "diagnosis": "+", "possible": "+", "abstract": "abstract"}
 MARKS |= dict.fromkeys(["-", "–", "−", "permissible"], "-")
@@ -21,7 +21,7 @@ class _Line(NamedTuple):
     mark: Mark | None
 
 
-def is_outline(records: Sequence[Record]) -> bool:
+def is_outline(records: Sequence[SheetRecord]) -> bool:
     layout = records[0].layout
     if layout.having(Meaning.GROUP, Meaning.MODE) or any(Meaning.CAUSE not in record.cells for record in records):
         return False
@@ -31,12 +31,12 @@ def is_outline(records: Sequence[Record]) -> bool:
     return leads and (_is_numbered(records) or sum(_indent(record) > 1 for record in records) > 1)
 
 
-def _is_numbered(records: Sequence[Record]) -> bool:
+def _is_numbered(records: Sequence[SheetRecord]) -> bool:
     numbers = [_NUMBER.match(record.text(Meaning.CAUSE)) for record in records]
     return all(numbers) and any(found and "." in found[1] for found in numbers)
 
 
-def place_causes(records: Sequence[Record], assembly: Assembly, report: Report) -> list[DraftCause]:
+def place_causes(records: Sequence[SheetRecord], assembly: Assembly, report: SheetReport) -> list[DraftCause]:
     """Each record's cause: under the one that it names, or else by its level, outline number or indentation."""
     marked = any(record.text(Meaning.CAUSE).startswith("+ ") for record in records)
     numbered, dotted = _is_numbered(records), any(re.search(r"\.[1-9]", r.text(Meaning.LEVEL)) for r in records)
@@ -83,7 +83,7 @@ def _promote_only_heading(assembly: Assembly) -> None:
         assembly.root, top[0].parent = top[0], None
 
 
-def _line(record: Record, marked: bool, numbered: bool, dotted: bool) -> _Line:
+def _line(record: SheetRecord, marked: bool, numbered: bool, dotted: bool) -> _Line:
     name, depth, mark = record.text(Meaning.CAUSE), float(_indent(record) // 2), ""
     if numbered and (found := _NUMBER.match(name)):
         name, depth = name[found.end() :], found[1].count(".")
@@ -96,7 +96,7 @@ def _line(record: Record, marked: bool, numbered: bool, dotted: bool) -> _Line:
     return _Line(as_name(name), depth, MARKS.get(mark))
 
 
-def _indent(record: Record) -> int:
+def _indent(record: SheetRecord) -> int:
     index = record.cells[Meaning.CAUSE][0].column.index
     raw = record.row.raw[index] if index < len(record.row.raw) else ""
     return len(raw) - len(raw.lstrip())

@@ -7,8 +7,8 @@ from hashlib import blake2b
 from typing import NamedTuple, get_args
 
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.knowledge.likeness import plain
-from acquisition.knowledge.schema import Action, Cause, Knowledge, Mark, Observation, Role
+from acquisition.knowledge.schema import ActionData, CauseData, Knowledge, Mark, ObservationData, Role
+from acquisition.knowledge.similar_names import plain
 from acquisition.knowledge.tables.cells import one_line, tidy
 
 HEADINGS = {
@@ -72,7 +72,7 @@ class Reference(NamedTuple):
 
 
 class CauseRow(NamedTuple):
-    cause: Cause
+    cause: CauseData
     depth: int
     mark: Mark  # in force, whether given or not
     fields: Mapping[str, str]
@@ -112,7 +112,7 @@ def cause_rows(knowledge: Knowledge, *, exact: bool = True) -> list[CauseRow]:
     ]
 
 
-def _fields(cause: Cause, labels: Mapping[str, str]) -> dict[str, str]:
+def _fields(cause: CauseData, labels: Mapping[str, str]) -> dict[str, str]:
     return {
         "name": one_line(tidy(cause.name)),
         "parent": labels[cause.parent] if cause.parent else "",
@@ -122,7 +122,7 @@ def _fields(cause: Cause, labels: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _labels(entries: Iterable[Cause | Observation | Action], exact: bool) -> dict[str, str]:
+def _labels(entries: Iterable[CauseData | ObservationData | ActionData], exact: bool) -> dict[str, str]:
     names = {entry.id: one_line(tidy(entry.name)) for entry in entries}
     prints = {id_: fingerprint(plain(name)) for id_, name in names.items()}
     uses = Counter(prints.values())

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from acquisition.knowledge.identifiers import is_id
 from acquisition.knowledge.tables.cells import key, one_line
-from acquisition.knowledge.tables.grid import Row
-from acquisition.knowledge.tables.layout import Layout
+from acquisition.knowledge.tables.grid import SheetRow
+from acquisition.knowledge.tables.layout import SheetLayout
 from acquisition.knowledge.tables.own_format import FIELDS, HEADINGS, LISTS, Reference, fingerprint, unguarded
 
 _LABEL = re.compile(r"(.*?) ?\[(\w+)\]", re.ASCII)
@@ -15,7 +15,7 @@ _NAMES = {key(heading): name for name, heading in HEADINGS.items()}
 
 
 class SheetLine(NamedTuple):
-    row: Row
+    row: SheetRow
     texts: Mapping[str, str]  # without the columns that the person has deleted
     reference: Reference | None
 
@@ -36,17 +36,17 @@ class SheetLine(NamedTuple):
         return [column for column in (*FIELDS, *LISTS) if self.is_edited(column)]
 
 
-def is_own_sheet(layout: Layout) -> bool:
+def is_own_sheet(layout: SheetLayout) -> bool:
     """Without its references, it is known by the columns that other tables do not have."""
     columns = _columns(layout).keys()
     return columns >= {"name", "reference"} or columns >= {"name", "parent", "mark"}
 
 
-def has_references(layout: Layout) -> bool:
+def has_references(layout: SheetLayout) -> bool:
     return "reference" in _columns(layout)
 
 
-def lines_of(layout: Layout) -> Iterator[SheetLine]:
+def lines_of(layout: SheetLayout) -> Iterator[SheetLine]:
     columns = _columns(layout)
     for row in layout.sheet.rows[layout.start :]:
         texts = {name: row.cell(index) for name, index in columns.items()}
@@ -72,5 +72,5 @@ def name_and_id(label: str) -> tuple[str, str]:
     return (match[1] or match[2], match[2]) if match and is_id(match[2]) else (label, "")
 
 
-def _columns(layout: Layout) -> dict[str, int]:
+def _columns(layout: SheetLayout) -> dict[str, int]:
     return {_NAMES[key(c.heading)]: c.index for c in reversed(layout.columns) if key(c.heading) in _NAMES}

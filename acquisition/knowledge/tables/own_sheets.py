@@ -6,14 +6,23 @@ from typing import Any, NamedTuple, cast, get_args
 
 from acquisition.knowledge.guesses import SOMETHING_ELSE
 from acquisition.knowledge.identifiers import make_id
-from acquisition.knowledge.likeness import plain
 from acquisition.knowledge.limits import MAX_DEPTH
 from acquisition.knowledge.rules import check_count
-from acquisition.knowledge.schema import CONTINUE, Action, Cause, Fix, Knowledge, Link, Observation, Role
+from acquisition.knowledge.schema import (
+    CONTINUE,
+    ActionData,
+    CauseData,
+    FixData,
+    Knowledge,
+    LinkData,
+    ObservationData,
+    Role,
+)
+from acquisition.knowledge.similar_names import plain
 from acquisition.knowledge.slots import Slot
 from acquisition.knowledge.tables.cells import one_line, tidy
 from acquisition.knowledge.tables.earlier_imports import ImportedRow, as_corrected, imported_row
-from acquisition.knowledge.tables.layout import Layout
+from acquisition.knowledge.tables.layout import SheetLayout
 from acquisition.knowledge.tables.lists import check_entries
 from acquisition.knowledge.tables.outlines import MARKS
 from acquisition.knowledge.tables.own_format import (
@@ -28,7 +37,7 @@ from acquisition.knowledge.tables.own_format import (
     fingerprint,
 )
 from acquisition.knowledge.tables.own_lines import SheetLine, has_references, lines_of, name_and_id, with_copies_as_new
-from acquisition.knowledge.tables.records import Report
+from acquisition.knowledge.tables.records import SheetReport
 from acquisition.knowledge.tables.rewording import Rewording, rewordings
 from workspace.errors import InputError
 
@@ -46,7 +55,7 @@ class ProjectPast(NamedTuple):
     imports: Sequence[Sequence[ImportedRow]] = ()  # of the same person, latest first
 
 
-def is_export_of(layout: Layout, present: Knowledge) -> bool:
+def is_export_of(layout: SheetLayout, present: Knowledge) -> bool:
     """Whether the project has its overall problem, or most of its causes."""
     if has_references(layout):
         ids = {cause.id: cause for cause in present.causes}
@@ -57,7 +66,7 @@ def is_export_of(layout: Layout, present: Knowledge) -> bool:
     return any(cause and cause.parent is None for cause in known) or 2 * sum(map(bool, known)) > len(known)
 
 
-def read_own_sheet(layout: Layout, problem: str, report: Report) -> Knowledge:
+def read_own_sheet(layout: SheetLayout, problem: str, report: SheetReport) -> Knowledge:
     """All that the sheet holds."""
     editor = _SheetEditor(None, (), report)
     editor.apply(_usable_lines(layout, report, merging=False), problem)
@@ -65,7 +74,7 @@ def read_own_sheet(layout: Layout, problem: str, report: Report) -> Knowledge:
 
 
 def merge_own_sheet(
-    layout: Layout, present: Knowledge, past: ProjectPast, report: Report
+    layout: SheetLayout, present: Knowledge, past: ProjectPast, report: SheetReport
 ) -> tuple[Knowledge, list[ImportedRow]]:
     """The present knowledge with the sheet's edits, and what to remember in case a corrected sheet follows."""
     lines = _usable_lines(layout, report, merging=True)
@@ -86,7 +95,7 @@ def merge_own_sheet(
     return editor.knowledge(), rows
 
 
-def _usable_lines(layout: Layout, report: Report, *, merging: bool) -> list[SheetLine]:
+def _usable_lines(layout: SheetLayout, report: SheetReport, *, merging: bool) -> list[SheetLine]:
     lines = []
     for line in lines_of(layout):
         if not line.texts["name"]:
@@ -107,7 +116,7 @@ def _action_label(text: str) -> str:
 
 
 class _SheetEditor:
-    def __init__(self, present: Knowledge | None, deleted_ids: Collection[str], report: Report) -> None:
+    def __init__(self, present: Knowledge | None, deleted_ids: Collection[str], report: SheetReport) -> None:
         self.imported: dict[int, Reference] = {}  # by row number, a reference to what was taken from the row
         self._fresh = present is None
         self._report = report
@@ -190,7 +199,7 @@ class _SheetEditor:
 
     def _add_cause(self, name: str, heading: str | None, id_: str = "") -> str:
         self._taken.add(id_ := id_ or make_id(name, self._taken))
-        self._causes[id_] = Cause(id=id_, name=name, parent=heading)
+        self._causes[id_] = CauseData(id=id_, name=name, parent=heading)
         self._items.setdefault(plain(name), id_)
         return id_
 
@@ -283,7 +292,7 @@ class _SheetEditor:
             self._report.remark(rewording.line.row, reason)
 
     @staticmethod
-    def _prints_of(entry: Observation | Action) -> set[str]:
+    def _prints_of(entry: ObservationData | ActionData) -> set[str]:
         """Of each way in which a sheet may list it under its present name."""
         name = one_line(tidy(entry.name))
         kinds = ("", RECOVERY, WORKAROUND, RECOVERY + WORKAROUND)
@@ -310,7 +319,7 @@ class _SheetEditor:
                 del self._fixes[action, id_]
             for action, text in zip(wanted, added.values(), strict=True):
                 self._set_kind(action, text, rewritten=fingerprint(action) in removed)
-                self._fixes.setdefault((action, id_), Fix(cause=id_))
+                self._fixes.setdefault((action, id_), FixData(cause=id_))
         ids = {**then, **dict(zip(added, map(fingerprint, wanted), strict=True))}
         return {print_: ids[print_] for print_ in written}
 
@@ -318,7 +327,7 @@ class _SheetEditor:
         for item in gone:
             del self._links[id_, item, role]
         for item in wanted:
-            self._links.setdefault((id_, item, role), Link(cause=id_, item=item, role=role))
+            self._links.setdefault((id_, item, role), LinkData(cause=id_, item=item, role=role))
 
     def _item(self, label: str) -> str:
         name, id_ = name_and_id(label)
@@ -329,7 +338,7 @@ class _SheetEditor:
         if not id_ and plain(name) in self._items:
             return self._items[plain(name)]
         self._taken.add(id_ := id_ or make_id(name, self._taken))
-        self._observations[id_] = Observation(id=id_, name=name)
+        self._observations[id_] = ObservationData(id=id_, name=name)
         self._items[plain(label)] = id_
         return id_
 
@@ -341,7 +350,7 @@ class _SheetEditor:
                 name, id_ = label, self._named_actions.get(plain(label)) or make_id(label, self._taken_by_actions)
             self._taken_by_actions.add(id_)
             self._named_actions[plain(label)] = id_
-            self._actions.setdefault(id_, Action(id=id_, name=name))
+            self._actions.setdefault(id_, ActionData(id=id_, name=name))
         return id_
 
     def _set_kind(self, id_: str, text: str, rewritten: bool) -> None:

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
+from acquisition.knowledge import limits
 from acquisition.knowledge.limits import MAX_NAME_LENGTH
-from acquisition.knowledge.tables import limits
 from acquisition.knowledge.tables.cells import as_name, is_ditto, key, number, says_nothing, without_markup
-from acquisition.knowledge.tables.grid import Allowance, Row
+from acquisition.knowledge.tables.grid import Allowance, SheetRow
 from acquisition.knowledge.tables.headings import Meaning, sense_of
 from acquisition.knowledge.tables.layout import (
     MATRIX,
     NAMING,
     NUMERIC,
     SAMPLE_SIZE,
-    Column,
-    Layout,
+    SheetColumn,
+    SheetLayout,
     is_header,
     layout_at,
 )
@@ -40,19 +40,19 @@ class Note(NamedTuple):
     reason: str
 
 
-class Cell(NamedTuple):
-    column: Column
+class RecordCell(NamedTuple):
+    column: SheetColumn
     text: str
 
 
 @dataclass
-class Record:
+class SheetRecord:
     """The cells that say something, by meaning. `section` is the heading above the row, if it has one."""
 
-    row: Row
-    layout: Layout
+    row: SheetRow
+    layout: SheetLayout
     section: str
-    cells: dict[Meaning, list[Cell]]
+    cells: dict[Meaning, list[RecordCell]]
 
     def texts(self, meaning: Meaning) -> list[str]:
         return [cell.text for cell in self.cells.get(meaning, ())]
@@ -62,32 +62,32 @@ class Record:
 
 
 @dataclass
-class Report:
+class SheetReport:
     left_out: list[Note] = field(default_factory=list)
     partly_read: list[Note] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def leave_out(self, row: Row, reason: str) -> None:
+    def leave_out(self, row: SheetRow, reason: str) -> None:
         self.left_out.append(Note(row.number, row.text, reason))
 
-    def remark(self, row: Row, reason: str) -> None:
+    def remark(self, row: SheetRow, reason: str) -> None:
         self.partly_read.append(Note(row.number, row.text, reason))
 
 
-def read_records(layout: Layout, report: Report) -> list[Record]:
+def read_records(layout: SheetLayout, report: SheetReport) -> list[SheetRecord]:
     rows, allowance = layout.sheet.rows, Allowance()
     for row in rows[: layout.start]:
         if row.number < layout.header:
             report.leave_out(row, "It stands above the headings.")
-    records: list[Record] = []
+    records: list[SheetRecord] = []
     for part, body in _tables(layout, report):
         records += _TableReader(part, body, report, allowance).records()
     return records
 
 
-def _tables(layout: Layout, report: Report) -> Iterator[tuple[Layout, list[Row]]]:
+def _tables(layout: SheetLayout, report: SheetReport) -> Iterator[tuple[SheetLayout, list[SheetRow]]]:
     """A sheet may repeat its header on each printed page, or go on with a table of other columns."""
-    sheet, body, count = layout.sheet, list[Row](), 0
+    sheet, body, count = layout.sheet, list[SheetRow](), 0
     headings = _keys(sheet.rows[layout.start - 1]) if layout.start else None
     for at, row in enumerate(sheet.rows[layout.start :], layout.start):
         if at < layout.start:  # the second row of a new header
@@ -105,12 +105,14 @@ def _tables(layout: Layout, report: Report) -> Iterator[tuple[Layout, list[Row]]
     yield layout, body
 
 
-def _keys(row: Row) -> list[str]:
+def _keys(row: SheetRow) -> list[str]:
     return [key(cell) for cell in row.cells]
 
 
 class _TableReader:
-    def __init__(self, layout: Layout, rows: Sequence[Row], report: Report, allowance: Allowance) -> None:
+    def __init__(
+        self, layout: SheetLayout, rows: Sequence[SheetRow], report: SheetReport, allowance: Allowance
+    ) -> None:
         self._layout, self._report, self._allowance = layout, report, allowance
         self._used = [column for column in layout.columns if column.meaning is not Meaning.IGNORE]
         self._width = max((column.index + 1 for column in layout.columns if column.heading), default=0)
@@ -129,7 +131,7 @@ class _TableReader:
         self._above: dict[int, str] = defaultdict(str)
         self._section = ""
 
-    def _rejoined(self, row: Row) -> Row:
+    def _rejoined(self, row: SheetRow) -> SheetRow:
         """In `a,Wear, corrosion,b` the space shows that the comma is part of the text."""
         separator = self._layout.sheet.separator
         if not separator or not 0 < self._width < len(row.cells):
@@ -142,14 +144,14 @@ class _TableReader:
                 cells.append(cell)
         return row._replace(cells=cells, raw=cells) if len(cells) == self._width else row
 
-    def _unwrapped(self, rows: list[Row]) -> list[Row]:
+    def _unwrapped(self, rows: list[SheetRow]) -> list[SheetRow]:
         """A table copied from a PDF has a row for each printed line, which shows in cells that end on "and"."""
         causes = self._layout.having(Meaning.CAUSE)
         if self._layout.sheet.separator != "\t" or not causes or self._layout.columns[0] is not causes[0]:
             return rows
         if sum(cell.endswith((" and", " or", " of", " the", " on")) for row in rows for cell in row.cells) < 2:
             return rows
-        entries: list[list[Row]] = []
+        entries: list[list[SheetRow]] = []
         for row in rows:
             if not entries or row.cell(causes[0].index)[:1].isupper():
                 entries.append([])
@@ -158,7 +160,7 @@ class _TableReader:
         joined = ([" ".join(filter(None, lines)) for lines in cells] for cells in columns)
         return [lines[0]._replace(cells=cells) for lines, cells in zip(entries, joined, strict=True)]
 
-    def _without_notes(self, rows: list[Row]) -> list[Row]:
+    def _without_notes(self, rows: list[SheetRow]) -> list[SheetRow]:
         """A legend follows the table, after an empty row or under a title of its own."""
         telling = self._layout.having(*_TELLING)
         end = len(rows)
@@ -174,10 +176,10 @@ class _TableReader:
             self._report.leave_out(row, "It is a note or legend below the table.")
         return rows[:end]
 
-    def _is_thin(self, rows: Sequence[Row]) -> bool:
+    def _is_thin(self, rows: Sequence[SheetRow]) -> bool:
         return all(sum(map(bool, row.cells)) <= max(2, len(self._used) // 2) for row in rows)
 
-    def _outline_columns(self) -> list[Column]:
+    def _outline_columns(self) -> list[SheetColumn]:
         """The columns that nest, outermost first. A blank in one of them stands for the cell above."""
         layout = self._layout
         groups = sorted(layout.having(Meaning.GROUP), key=lambda column: column.depth or 4)
@@ -188,7 +190,7 @@ class _TableReader:
         leads = symptoms[0].index < causes[0].index or is_problem
         return [*groups, *symptoms[:leads], causes[0]]
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[SheetRecord]:
         for at, row in enumerate(self._rows):
             if not self._layout.names_causes:
                 self._report.leave_out(row, "It is under headings that name no cause.")
@@ -200,11 +202,11 @@ class _TableReader:
             elif (texts := self._aligned(row)) is not None and (record := self._record(row, texts)):
                 yield record
 
-    def _is_total(self, row: Row) -> bool:
+    def _is_total(self, row: SheetRow) -> bool:
         words = [cell for cell in row.cells if cell and number(cell) is None] if _TOTAL.search(row.text) else []
         return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
 
-    def _is_banner(self, row: Row, following: Sequence[Row]) -> bool:
+    def _is_banner(self, row: SheetRow, following: Sequence[SheetRow]) -> bool:
         """A lone cell at the left that names what the next rows are about."""
         index = self._layout.columns[0].index
         if not (following and _is_lone(row) and row.cell(index)) or number(row.text) is not None:
@@ -214,7 +216,7 @@ class _TableReader:
             return False
         return meaning is Meaning.IGNORE or bool(following[0].cell(index) and not _is_lone(following[0]))
 
-    def _aligned(self, row: Row) -> dict[int, str] | None:
+    def _aligned(self, row: SheetRow) -> dict[int, str] | None:
         """The row's cells, up to where they no longer stand under their headings."""
         self._allowance.spend(len(self._used), 0)
         texts = {column.index: without_markup(row.cell(column.index)) for column in self._used}
@@ -240,7 +242,7 @@ class _TableReader:
     def _has_spare_column(self) -> bool:
         return any(column.index >= self._width for column in self._used)
 
-    def _record(self, row: Row, texts: dict[int, str]) -> Record | None:
+    def _record(self, row: SheetRow, texts: dict[int, str]) -> SheetRecord | None:
         if not any(texts.values()):
             self._report.leave_out(row, "It is empty in every column that is used.")
             return None
@@ -251,12 +253,12 @@ class _TableReader:
         cells = defaultdict(list)
         for column in self._ordered:
             if (text := texts[column.index]) and not says_nothing(text):
-                cells[column.meaning].append(Cell(column, text))
+                cells[column.meaning].append(RecordCell(column, text))
         if not any(column.meaning in cells for column in self._names):
             self._report.leave_out(row, "It names no cause.")
             return None
         self._allowance.spend(0, sum(map(len, texts.values())))
-        return Record(row, self._layout, self._section or row.section, dict(cells))
+        return SheetRecord(row, self._layout, self._section or row.section, dict(cells))
 
     def _fill(self, texts: dict[int, str]) -> None:
         above = self._above
@@ -279,5 +281,5 @@ class _TableReader:
         above.update(texts)
 
 
-def _is_lone(row: Row) -> bool:
+def _is_lone(row: SheetRow) -> bool:
     return sum(map(bool, row.cells)) == 1

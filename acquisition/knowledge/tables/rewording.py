@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, utils
 
-from acquisition.knowledge.likeness import plain
+from acquisition.knowledge.similar_names import plain
 from acquisition.knowledge.tables.own_format import fingerprint
 from acquisition.knowledge.tables.own_lines import SheetLine
 

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from acquisition.knowledge.tables import limits
+from acquisition.knowledge import limits
 from acquisition.knowledge.tables.cells import as_name, key, tidy, without_markup
-from acquisition.knowledge.tables.grid import Allowance, Row, Sheet
+from acquisition.knowledge.tables.grid import Allowance, Sheet, SheetRow
 from acquisition.knowledge.tables.headings import is_plain_heading
 from workspace.errors import InputError, TooLarge
 
@@ -73,7 +73,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _markdown_tables(text: str) -> list[Sheet]:
     """Tables with the same headings are one sheet, since manuals repeat one under each problem or part."""
     allowance, lines = Allowance(), text.split("\n")
-    tables: dict[tuple[str, ...], list[Row]] = {}
+    tables: dict[tuple[str, ...], list[SheetRow]] = {}
     section, at = "", 0
     while at < len(lines):
         line, start, at = lines[at].strip(), at, at + 1

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from acquisition.knowledge.tables import limits
+from acquisition.knowledge import limits
 from acquisition.knowledge.tables.grid import Allowance, Sheet
 from workspace.errors import InputError, TooLarge
 

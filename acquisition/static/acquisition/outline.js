@@ -1,7 +1,7 @@
 // The outline. Each edit shows at once; the server is then told where the row has ended up.
 import { arrange, rows } from "./rows.js";
 import { save, saveText } from "./saving.js";
-import { asked, leaveSheet, onKeys, onTools, openCause, openComments, refresh, setFolded, toggleFold, view } from "./sheet.js";
+import { asked, leaveEditor, onKeys, onTools, openCause, openComments, refresh, setFolded, toggleFold, view } from "./editor.js";
 
 const INDENT_PX = 26;
 const AT_THE_END = "*";
@@ -164,7 +164,7 @@ rows.addEventListener("keydown", (event) => {
     ArrowUp: () => focus(row.previousElementSibling),
     ArrowDown: () => focus(row.nextElementSibling),
     Backspace: () => isDraft(row) && !name.value && !event.repeat && remove(row),
-    Escape: leaveSheet,
+    Escape: leaveEditor,
   });
 });
 

@@ -1,7 +1,7 @@
 // Moving around the table, and the editor that opens in a cell.
 import { addEntry, holdsText, paste, removeEntry, setText, textOf } from "./cells.js";
 import { rows } from "./rows.js";
-import { asked, leaveSheet, onKeys, onTools, openCause, openComments, toggleFold } from "./sheet.js";
+import { asked, leaveEditor, onKeys, onTools, openCause, openComments, toggleFold } from "./editor.js";
 import { closeSuggestions, onPick, picked, step, suggest } from "./suggestions.js";
 
 const shelf = document.getElementById("editors");
@@ -99,7 +99,7 @@ const onCell = {
   F2: () => open(current),
   Backspace: pickLastEntry,
   Delete: pickLastEntry,
-  Escape: leaveSheet,
+  Escape: leaveEditor,
 };
 const inInput = {
   Enter: () => (input.value.trim() ? addTyped(current) : goBy(1, 0)),

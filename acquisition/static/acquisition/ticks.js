@@ -1,7 +1,7 @@
 // The reverse view: each tick is saved as it is made.
 import { rows } from "./rows.js";
 import { save, saving } from "./saving.js";
-import { onKeys, toggleFold } from "./sheet.js";
+import { onKeys, toggleFold } from "./editor.js";
 
 rows.addEventListener("change", ({ target }) => {
   const fields = { cause: target.closest("tr").dataset.key, column: target.value, key: rows.dataset.entry };

@@ -18,7 +18,7 @@ SEED = 1993  # every draw is seeded, so the same answers always get the same adv
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class ProofCase:
     """`belief` is the claim's chance under the answers and the soft evidence."""
 
     network: Network

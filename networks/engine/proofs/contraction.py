@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from networks.engine.limits import PROOF_TOTAL_ENTRIES
 from networks.engine.network import Floats
 from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.hull import extreme_rows
-from networks.engine.proofs.limits import TOTAL_ENTRIES
 
 Scope = tuple[int, ...]
 Picks = dict[int, int]  # chosen variable -> state
@@ -170,7 +170,7 @@ class Contraction:
         heapq.heapify(queue)
         while queue:
             cost, variable = heapq.heappop(queue)
-            if cost > self._limit or self._entries > TOTAL_ENTRIES:
+            if cost > self._limit or self._entries > PROOF_TOTAL_ENTRIES:
                 break
             self._budget.check()
             if (now := self._cost(variable)) > cost:

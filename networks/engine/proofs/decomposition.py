@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from networks.engine.proofs.branching import Found, Listing
+from networks.engine.limits import BRANCHING_COMPLETIONS, BRANCHING_DEPTH, PROOF_TABLE_ENTRIES
+from networks.engine.proofs.branch_and_bound import Found, Listing
 from networks.engine.proofs.budget import Budget, GaveUp
 from networks.engine.proofs.contraction import Contraction, Picks, Term, Variables, connected, relevant
-from networks.engine.proofs.limits import BRANCHING_COMPLETIONS, BRANCHING_DEPTH, TABLE_ENTRIES
 
 NOTHING = Found(-math.inf, -math.inf, None)
 
@@ -24,7 +24,7 @@ class Problem:
     """Terms contracted and then split into groups. Both sides of the claim share that work."""
 
     def __init__(self, terms: Sequence[Term], variables: Variables, budget: Budget, effort: Effort) -> None:
-        terms = Contraction(relevant(terms, variables), variables, TABLE_ENTRIES[effort.stage], budget).run()
+        terms = Contraction(relevant(terms, variables), variables, PROOF_TABLE_ENTRIES[effort.stage], budget).run()
         self._impossible = not all(term.values.any() for term in terms)
         parts = connected(terms, lambda variable: variable != variables.claim)
         # A part that does not touch the claim can only be impossible, which matters once answers have been fixed.
@@ -70,7 +70,7 @@ class Group:
         if not self._contracted:
             if listing := Listing.of(self._terms, self._variables):
                 return listing.maximise(side, bar, enough, budget)
-            if (stage := self._effort.stage + 1) == len(TABLE_ENTRIES):
+            if (stage := self._effort.stage + 1) == len(PROOF_TABLE_ENTRIES):
                 return self._branch(side, bar, enough, budget)
             self._contracted = Problem(self._terms, self._variables, budget, self._effort._replace(stage=stage))
         return self._contracted.maximise(side, bar, enough, budget)

@@ -10,7 +10,7 @@ import numpy as np
 from networks.engine.graph import d_connected, parents_of
 from networks.engine.network import Network
 from networks.engine.proofs.budget import Budget, GaveUp
-from networks.engine.proofs.case import Band, Case
+from networks.engine.proofs.case import Band, ProofCase
 from networks.engine.proofs.decomposition import Effort, Problem
 from networks.engine.proofs.relaxation import Neighbourhoods
 from networks.engine.proofs.terms import Terms
@@ -24,7 +24,7 @@ RELAXATION_SHARE = 0.25  # of the time left, for each relaxation
 
 
 @dataclass
-class Outcome:
+class ProofResult:
     """`low` and `high` hold for every completion. Neither `proven` nor a `witness` means that nothing was shown."""
 
     low: float = 0.0
@@ -36,7 +36,7 @@ class Outcome:
 class Odds:
     """The claim's odds in one network, as a problem in which an adversary picks the answers to `questions`."""
 
-    def __init__(self, case: Case, network: Network, questions: Sequence[str], budget: Budget) -> None:
+    def __init__(self, case: ProofCase, network: Network, questions: Sequence[str], budget: Budget) -> None:
         budget.check(ahead=TERM_SECONDS_PER_ARC * sum(len(variable.parents) for variable in network.variables.values()))
         terms = Terms(case, network, questions)
         self._network, self._names, self._true = network, terms.names, terms.true_state
@@ -67,22 +67,22 @@ class Prover:
         """Whether there is time for one pass over the network."""
         return budget.left > PASS_SECONDS_PER_ARC * self._arcs
 
-    def is_small(self, case: Case) -> bool:
+    def is_small(self, case: ProofCase) -> bool:
         return len(case.remaining) <= FEW_QUESTIONS and len(self._parents) <= SMALL_NETWORK
 
-    def bearing(self, case: Case) -> list[str]:
+    def bearing(self, case: ProofCase) -> list[str]:
         """The remaining questions that are not d-separated from the claim. With none, no completion moves it."""
         parents = self._parents | {f"{name}\0soft": (name,) for name in case.likelihoods}
         given = [*case.answers, *(parents.keys() - self._parents.keys())]
         connected = d_connected(parents, case.listed.keys() - case.answers.keys(), given)
         return [name for name in case.remaining if name in connected]
 
-    def prove(self, case: Case, band: Band, budget: Budget) -> Outcome:
+    def prove(self, case: ProofCase, band: Band, budget: Budget) -> ProofResult:
         if case.remaining and not self.can_start(budget):
-            return Outcome()
+            return ProofResult()
         if not case.remaining or case.is_certain() or not self.bearing(case):
-            return Outcome(case.belief, case.belief, proven=True)
-        outcome = Outcome()
+            return ProofResult(case.belief, case.belief, proven=True)
+        outcome = ProofResult()
         edges = {truth: edge for truth, edge in ((True, band[1]), (False, 1 - band[0])) if edge < 1}
         for network, questions in self._networks(case):
             whole = network is case.network
@@ -97,7 +97,7 @@ class Prover:
         outcome.proven = not edges
         return outcome
 
-    def _networks(self, case: Case) -> Iterator[tuple[Network, Sequence[str]]]:
+    def _networks(self, case: ProofCase) -> Iterator[tuple[Network, Sequence[str]]]:
         if len(case.remaining) > FEW_QUESTIONS:
             remaining = set(case.remaining)
             for network, picked in self._neighbourhoods.around(case.listed, case.answers, remaining, case.likelihoods):
@@ -105,7 +105,7 @@ class Prover:
         yield case.network, case.remaining
 
 
-def _tighten(outcome: Outcome, edges: dict[bool, float], odds: Odds, budget: Budget) -> dict[str, str] | None:
+def _tighten(outcome: ProofResult, edges: dict[bool, float], odds: Odds, budget: Budget) -> dict[str, str] | None:
     """Remove each edge that is proven to hold. Returns the answers that pass one, if any do."""
     passing = None
     for truth in (True, False):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from networks.engine.network import Floats
 from networks.engine.proofs.budget import Budget, GaveUp
-from networks.engine.proofs.case import SEED, Band, Case, Completions, outside
+from networks.engine.proofs.case import SEED, Band, Completions, ProofCase, outside
 from networks.engine.results import Lanes
 
 CONFIDENCE = 0.95  # that a sampled "survives" is right
@@ -43,7 +43,7 @@ class Survival:
     and weighting each by `edge / rival belief` makes their mean the risk divided by the martingale bound.
     """
 
-    case: Case
+    case: ProofCase
     band: Band
     allowed: float
     witness: dict[str, str] | None = None

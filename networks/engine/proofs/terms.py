@@ -6,14 +6,14 @@ import numpy as np
 
 from networks.engine.factors import factors_of
 from networks.engine.network import Floats, Network
-from networks.engine.proofs.case import Case
+from networks.engine.proofs.case import ProofCase
 from networks.engine.proofs.contraction import Term, Variables, sorted_term
 
 
 class Terms:
     """Only the ancestors of what is claimed, known or asked; the other variables sum to 1. Answers are sliced in."""
 
-    def __init__(self, case: Case, network: Network, questions: Sequence[str]) -> None:
+    def __init__(self, case: ProofCase, network: Network, questions: Sequence[str]) -> None:
         present = network.variables.keys() | network.decisions.keys()
         self._case = case
         self._answers = {name: state for name, state in case.answers.items() if name in present}

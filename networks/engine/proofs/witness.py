@@ -15,7 +15,7 @@ import numpy as np
 
 from networks.engine.network import Floats, Gate
 from networks.engine.proofs.budget import Budget
-from networks.engine.proofs.case import Band, Case
+from networks.engine.proofs.case import Band, ProofCase
 from workspace.errors import ImpossibleEvidence
 
 FAINT = 1e-24  # the likelihood of an answer that is not the held one
@@ -39,7 +39,7 @@ class Extreme:
 
 
 class Climber:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: ProofCase) -> None:
         self._case = case
         self._query = case.engine.query(
             case.remaining, (replace(case.claim, negated=not case.claim.negated), case.claim)

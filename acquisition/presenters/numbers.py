@@ -1,0 +1,120 @@
+"""Numbers as they are put to one person, and the order in which."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from acquisition.knowledge import pooling, schema
+from acquisition.knowledge.number_text import amount_in_words, chance_in_words
+from acquisition.knowledge.pooling import Shape, shape_of
+from acquisition.knowledge.sentences import Sentence, SlotContext, sentence_for
+from acquisition.knowledge.slots import Slot, strength_slot
+from acquisition.limits import MAX_COMPARED_SIBLINGS
+from acquisition.models import Action, Assessment, Cause, Link, Observation
+from acquisition.models.queries import live
+from workspace.models import Project, User
+
+
+class Voice(NamedTuple):
+    assessment: Assessment
+    said: str
+    counts: bool
+
+
+class NumberQuestion(NamedTuple):
+    slot: Slot
+    sentence: Sentence
+    shape: Shape
+    labels: list[str]  # of the shape's states; one empty label where there is nothing to tell apart
+    siblings: list[tuple[str, str]]  # causes to compare with
+    voices: list[Voice]
+    pool: pooling.Pool | None
+    answered: bool  # by this person
+    passed: bool
+
+    @property
+    def pooled(self) -> str:
+        return self.in_words(self.pool.values) if self.pool else ""
+
+    def in_words(self, values: Sequence[float]) -> str:
+        words = map(amount_in_words if self.sentence.scale == "amount" else chance_in_words, values)
+        return ", ".join(f"{label}: {word}" if label else word for label, word in zip(self.labels, words, strict=True))
+
+
+def questions_for(person: User, project: Project, slots: Sequence[Slot]) -> list[NumberQuestion]:
+    around = _Around(project, slots)
+    return [around.question(slot, person) for slot in slots if around.has(slot)]
+
+
+class _Around:
+    """All that these slots' questions need, in a fixed number of queries."""
+
+    def __init__(self, project: Project, slots: Sequence[Slot]) -> None:
+        keys = {key for slot in slots for key in slot[1:] if key}
+        rows = live(Link, project).values("cause", "item", "role")
+        into = [*rows.filter(item__in=keys).exclude(role="background"), *rows.filter(cause__in=keys, role="background")]
+        links = [schema.LinkData(**row) for row in into]
+        near = keys | {end for link in links for end in link.ends}
+        self.causes = {cause.key: cause for cause in live(Cause, project).filter(key__in=near)}
+        self.observations = {entry.key: entry for entry in live(Observation, project).filter(key__in=near)}
+        rated = [self.causes[s.subject] for s in slots if s.quantity == "base" and s.subject in self.causes]
+        family = live(Cause, project).filter(parent__in={key for cause in rated for key in (cause.key, cause.parent)})
+        self.family = list(family.order_by("position", "pk").values_list("key", "name", "parent"))
+        headings = live(Cause, project).filter(parent__in=family.values("key")).values_list("parent", flat=True)
+        names = [{key: entry.name for key, entry in kind.items()} for kind in (self.causes, self.observations)]
+        self.facts = SlotContext(
+            names[0],
+            names[1],
+            dict(live(Action, project).filter(key__in=keys).values_list("key", "name")),
+            frozenset([*headings.distinct(), *(parent for _, _, parent in self.family)]),
+            [link for link in links if all(end in names[0] or end in names[1] for end in link.ends)],
+        )
+        self.assessments = defaultdict(list)
+        assessments = live(Assessment, project).filter(slot__in=map(str, slots)).select_related("person")
+        for assessment in assessments.order_by("pk"):
+            self.assessments[assessment.slot].append(assessment)
+
+    def has(self, slot: Slot) -> bool:
+        if slot.quantity == "strength":
+            return any(strength_slot(link) == slot for link in self.facts.links)
+        if slot.quantity in ("action_cost", "success"):
+            return slot.subject in self.facts.actions and (slot.target in self.causes or slot.quantity != "success")
+        return slot.subject in self.causes or slot.subject in self.observations
+
+    def question(self, slot: Slot, person: User) -> NumberQuestion:
+        shape = shape_of(slot, {key: self.observations[key].states for key in slot[1:] if key in self.observations})
+        assessments = self.assessments[str(slot)]
+        opinions = [assessment.opinion for assessment in assessments]
+        own = [row for row in assessments if row.person_id == person.pk and row.source in pooling.ANSWERS]
+        question = NumberQuestion(
+            slot,
+            sentence_for(slot, self.facts),
+            shape,
+            self._labels(slot, shape),
+            self._siblings(slot),
+            [],
+            pooling.pool(opinions, shape),
+            answered=any(row.values for row in own),
+            passed=bool(own) and not own[-1].values,
+        )
+        counted = pooling.counted(opinions)
+        question.voices.extend(
+            Voice(row, question.in_words(pooling.fitted(row.values, shape)), at in counted)
+            for at, row in enumerate(assessments)
+            if row.values
+        )
+        return question
+
+    def _labels(self, slot: Slot, shape: Shape) -> list[str]:
+        for key in slot[1:] if shape.states != (pooling.WHOLE,) else ():
+            if (observation := self.observations.get(key)) and observation.labels[1:] != [schema.YES]:
+                return observation.labels[1:]
+        return [""]
+
+    def _siblings(self, slot: Slot) -> list[tuple[str, str]]:
+        if slot.quantity != "base" or not (cause := self.causes.get(slot.subject)):
+            return []
+        leaves = [row for row in self.family if row[0] not in self.facts.headings]
+        return [(key, name) for key, name, up in leaves if up == cause.parent and key != cause.key][
+            :MAX_COMPARED_SIBLINGS
+        ]

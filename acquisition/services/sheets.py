@@ -1,0 +1,222 @@
+"""Importing and exporting tables. A `project` of None stands for a new one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from acquisition import limits
+from acquisition.knowledge.merging import slots_of
+from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.tables.earlier_imports import ImportedRow
+from acquisition.knowledge.tables.headings import Meaning
+from acquisition.knowledge.tables.own_sheets import ProjectPast
+from acquisition.knowledge.tables.reader import LayoutChoices, OpenedTable, Reading, interpret, open_table
+from acquisition.knowledge.tables.writer import write_table
+from acquisition.models import Action, Cause, Observation
+from acquisition.models.queries import has_knowledge
+from acquisition.models.sheets import ImportedSheet, PendingTable
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import project_name, store_knowledge
+from workspace.errors import Conflict, InputError, NotFound
+from workspace.limits import MAX_RECORDS_IN_A_REQUEST
+from workspace.models import Change, Job, Project, Role, User
+from workspace.services.access import project_for
+from workspace.services.background_changes import start_change
+from workspace.services.prepared_changes import (
+    ChangeProgress,
+    PreparedBatch,
+    make_prepared_change,
+    make_prepared_project,
+)
+from workspace.services.rates import throttle
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What accepting would give. Without a `reading`, `problem` says why the columns as they stand give nothing."""
+
+    table: OpenedTable
+    project: Project | None
+    present: Knowledge | None
+    reading: Reading | None
+    problem: str = ""
+
+    @property
+    def is_large(self) -> bool:
+        """Each entry is a record, and most have a number or two."""
+        return self.reading is not None and 2 * len(slots_of(self.reading.knowledge)) > MAX_RECORDS_IN_A_REQUEST
+
+
+class AcceptedSheet(NamedTuple):
+    project: Project
+    change: Change | None  # None when the project already had it all
+    reading: Reading
+
+
+def preview_table(
+    actor: User,
+    project: Project | None,
+    data: bytes,
+    filename: str,
+    choices: LayoutChoices | None = None,
+    name: str = "",
+) -> Preview:
+    """Stores nothing. The preview's `project.revision` is the one that it was worked out from."""
+    project = project and _with_table(actor, project)
+    throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
+    table, present = open_table(data, filename, choices), knowledge_of(project) if project else None
+    past = _past_of(actor, project) if project else None
+    try:
+        return Preview(table, project, present, interpret(table, name, present, past))
+    except InputError as error:
+        return Preview(table, project, present, None, str(error))
+
+
+def _past_of(actor: User, project: Project) -> ProjectPast:
+    deleted = (model.objects.filter(project=project, archived=True) for model in (Cause, Observation, Action))
+    imports = _sheets_of(actor, project).filter(change__undone_by=None).values_list("rows", flat=True)
+    return ProjectPast(
+        {key for records in deleted for key in records.values_list("key", flat=True)},
+        [[ImportedRow(*row) for row in rows] for rows in imports],
+    )
+
+
+def _sheets_of(actor: User, project: Project) -> QuerySet[ImportedSheet]:
+    return ImportedSheet.objects.filter(change__project=project, change__actor=actor).order_by("-pk")
+
+
+def _remember(change: Change | None, reading: Reading) -> None:
+    if change and reading.rows:
+        ImportedSheet.objects.create(change=change, rows=reading.rows)
+        older = _sheets_of(change.actor, change.project)[limits.MAX_REMEMBERED_SHEETS :]
+        ImportedSheet.objects.filter(pk__in=list(older.values_list("pk", flat=True))).delete()
+
+
+def accept_preview(
+    actor: User,
+    preview: Preview,
+    *,
+    name: str = "",
+    seen: int | None = None,
+    pending: PendingTable | None = None,
+    progress: ChangeProgress | None = None,
+) -> AcceptedSheet:
+    """One change that can be undone. `seen` is the revision at which the person looked at the preview, if they did."""
+    project = preview.project
+    reading = _accepted_reading(preview, seen)
+    summary = f"Imported {preview.table.filename}"
+
+    def plan(batch: PreparedBatch) -> None:
+        store_knowledge(batch, actor, reading.knowledge, replace=True, seen=project.revision if project else None)
+        batch.when_written.append(lambda change: _remember(change, reading))
+        if pending:
+            batch.when_written.append(lambda _: _use_up(pending))
+
+    if project:
+        change = make_prepared_change(actor, project, Role.EXPERT, summary, plan, progress=progress)
+        return AcceptedSheet(project, change, reading)
+    name = name or project_name(reading.knowledge)
+    made = make_prepared_project(actor, name, reading.knowledge.purpose, Role.EXPERT, summary, plan, progress=progress)
+    return AcceptedSheet(made, made.changes.order_by("revision").last(), reading)
+
+
+def _accepted_reading(preview: Preview, seen: int | None) -> Reading:
+    if preview.reading is None:
+        raise InputError(preview.problem)
+    if preview.project and seen not in (None, preview.project.revision):
+        raise Conflict("Someone has changed the project in the meantime. Look at the preview again, then accept it.")
+    return preview.reading
+
+
+def _use_up(pending: PendingTable) -> None:
+    if not discard_table(pending):  # a second click must not make a second project
+        raise NotFound("This table has been imported or discarded already.")
+
+
+def start_accepting(
+    actor: User,
+    pending: PendingTable,
+    preview: Preview,
+    choices: LayoutChoices,
+    *,
+    name: str,
+    seen: int | None,
+    back: str,
+) -> Job:
+    """Import a large table in the background."""
+    _accepted_reading(preview, seen)
+    chosen = {"sheet": choices.sheet, "header": choices.header, "meanings": list(choices.meanings.items())}
+    arguments = {"table_id": pending.pk, "choices": chosen, "name": name, "seen": seen}
+    return start_change(actor, preview.project, accept_held, f"Import of “{pending.filename}”", back, **arguments)
+
+
+def accept_held(
+    actor: User,
+    project: Project | None,
+    progress: ChangeProgress,
+    table_id: int,
+    choices: Mapping[str, Any],
+    name: str,
+    seen: int | None,
+) -> None:
+    pending = held_table(actor, project, table_id)
+    meanings = {index: Meaning(meaning) for index, meaning in choices["meanings"]}
+    chosen = LayoutChoices(choices["sheet"], choices["header"], meanings)
+    preview = preview_table(actor, project, bytes(pending.data), pending.filename, chosen, name)
+    progress.report(0.2)
+    accept_preview(actor, preview, name=name, seen=seen, pending=pending, progress=progress)
+
+
+def hold_table(actor: User, project: Project | None, data: bytes, filename: str, name: str = "") -> PendingTable:
+    """Keep a readable file while the person looks at its preview."""
+    project = project and _with_table(actor, project)
+    throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
+    open_table(data, filename)
+    return hold_upload(actor, project, data, filename, name)
+
+
+def hold_upload(actor: User, project: Project | None, data: bytes, filename: str, name: str) -> PendingTable:
+    forget_old_tables()
+    own = PendingTable.objects.filter(uploader=actor)
+    own.filter(pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[limits.MAX_WAITING_TABLES - 1 :])).delete()
+    return PendingTable.objects.create(uploader=actor, project=project, data=data, filename=filename, name=name)
+
+
+def held_table(actor: User, project: Project | None, table_id: int) -> PendingTable:
+    forget_old_tables()
+    if pending := PendingTable.objects.filter(uploader=actor, project=project, pk=table_id).first():
+        return pending
+    raise NotFound("This table has been imported or discarded, or has waited too long. Upload it again if you need to.")
+
+
+def keep_choices(pending: PendingTable, choices: Mapping[str, str]) -> None:
+    """So that the preview is the same after a reload."""
+    pending.choices = dict(choices)
+    PendingTable.objects.filter(pk=pending.pk).update(choices=pending.choices)
+
+
+def discard_table(pending: PendingTable) -> bool:
+    return PendingTable.objects.filter(pk=pending.pk).delete()[0] > 0
+
+
+def forget_old_tables() -> None:
+    PendingTable.objects.filter(at__lt=timezone.now() - timedelta(hours=limits.WAITING_HOURS)).delete()
+
+
+def table_of(actor: User, project: Project) -> Knowledge:
+    return knowledge_of(_with_table(actor, project))
+
+
+def export_table(actor: User, project: Project, suffix: str) -> tuple[bytes, list[str]]:
+    return write_table(table_of(actor, project), suffix)
+
+
+def _with_table(actor: User, project: Project) -> Project:
+    project = project_for(actor, project.pk, Role.EXPERT)
+    if not has_knowledge(project):
+        raise InputError("This project has no cause hierarchy, and so no table. A table can start a new project.")
+    return project

@@ -1,1 +1,0 @@
-"""Importing a table through a preview, and exporting one."""

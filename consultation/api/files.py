@@ -1,0 +1,104 @@
+"""The whole model, in and out."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Any, Literal
+
+from django.http import HttpResponseBase
+from pydantic import BaseModel, Field
+
+from acquisition.knowledge.file import dump_knowledge, read_knowledge
+from acquisition.knowledge.limits import MAX_FILE_BYTES
+from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.suffixes import TABLE_SUFFIXES
+from acquisition.services.knowledge import knowledge_of
+from acquisition.services.knowledge_import import load_knowledge
+from acquisition.services.sheets import accept_preview, preview_table
+from consultation.services.transfer import export_file, import_model
+from networks.model_files import WRITE_SUFFIXES, read_model
+from networks.services.drafts import imported_network
+from workspace.api.endpoints import Endpoint, Operation
+from workspace.api.shapes import File, Shown, upload_of
+from workspace.errors import Conflict, InputError, NotFound
+from workspace.models import Role
+from workspace.views.common import download
+
+
+class Stored(Shown):
+    change: int | None = Field(description="The revision to undo it by; null if nothing differed.")
+    warnings: list[str] = []
+
+
+class ExportQuery(BaseModel):
+    anyway: Literal["true", "false"] = Field("false", description="Export even if the format cannot hold it all.")
+    diagnosis: Literal["true", "false"] = Field("false", description="An xdsl of chance nodes, for GeNIe's diagnosis.")
+
+
+class Lossy(Conflict):
+    def __init__(self, warnings: Sequence[str]) -> None:
+        super().__init__("This format cannot hold the whole model. Add ?anyway=true to export what it can hold.")
+        self.warnings = warnings
+
+
+class KnowledgeView(Endpoint):
+    @Operation(Role.EXPERT, Knowledge, costly=True)
+    def get(self) -> dict[str, Any]:
+        """Read all the knowledge.
+
+        This is the knowledge file, with pooled numbers, but without corrections and guide settings.
+        """
+        knowledge = knowledge_of(self.project)
+        return {"causes": []} | dump_knowledge(knowledge)
+
+    @Operation(Role.EXPERT, Stored, Knowledge, costly=True, most_bytes=MAX_FILE_BYTES)
+    def put(self, body: Knowledge) -> Stored:
+        """Replace all the knowledge.
+
+        What is left out is deleted, in one change that can be undone. To merge instead, import a file.
+        """
+        if body.corrections or body.guide:
+            raise InputError("Corrections and guide settings have addresses of their own. Or import this as a file.")
+        if imported_network(self.project):
+            raise Conflict("This project is an imported network, so it takes no knowledge.")
+        knowledge = read_knowledge(self.sent)
+        change = load_knowledge(self.actor, self.project, knowledge, "Replaced the knowledge", replace=True)
+        return Stored(change=change and change.revision)
+
+
+class ImportView(Endpoint):
+    @Operation(Role.EXPERT, Stored, File, costly=True)
+    def post(self) -> Stored:
+        """Import a knowledge file, a table or a network.
+
+        The file's name gives its format. Knowledge and tables are merged in, and rows that were left out are among
+        the warnings. A network replaces the project's imported network, and needs an engineer. Each is one change
+        that can be undone.
+        """
+        data, filename = upload_of(self.request)
+        if PurePath(filename).suffix.lower() in TABLE_SUFFIXES:
+            return self._import_table(data, filename)
+        imported = import_model(self.actor, self.project, read_model(data, filename), filename)
+        return Stored(change=imported.change and imported.change.revision, warnings=imported.warnings)
+
+    def _import_table(self, data: bytes, filename: str) -> Stored:
+        """A table has names and no ids, so it merges as its preview on the pages would have it."""
+        preview = preview_table(self.actor, self.project, data, filename)
+        assert preview.project
+        preview.project.seen, self.project = self.project.seen, preview.project
+        imported = accept_preview(self.actor, preview)
+        return Stored(change=imported.change and imported.change.revision, warnings=imported.reading.warnings)
+
+
+class ExportView(Endpoint):
+    @Operation(Role.EXPERT, File, query=ExportQuery, costly=True)
+    def get(self, extension: str, query: ExportQuery) -> HttpResponseBase:
+        """Export the draft as json, xlsx, csv, xdsl, net or bif.
+
+        A format that cannot hold it all is a conflict, with what would be lost in `details.warnings`.
+        """
+        if (suffix := f".{extension}") not in WRITE_SUFFIXES:
+            raise NotFound(f"The formats are {', '.join(each[1:] for each in WRITE_SUFFIXES)}.")
+        data, warnings = export_file(self.project, suffix, for_diagnosis=query.diagnosis == "true")
+        if warnings and query.anyway == "false":
+            raise Lossy(warnings)
+        return download(data, self.project.name + suffix)

@@ -1,0 +1,39 @@
+"""Limits of the consultation app. Those of the guides themselves are in control/limits.py."""
+
+from datetime import timedelta
+
+# Consultations
+PAGE_CHECK_SECONDS = 0.002  # of a stopping check, before a worker takes it over
+WORKER_CHECK_SECONDS = 20
+WORKER_STEP_SECONDS = 120  # for a step that was too slow for its request
+WORKER_EXPLANATION_SECONDS = 60  # likewise for an explanation
+PREPARED_GUIDES = 8  # the latest live ones, which a web process builds before anyone asks
+MAX_EVENTS = 2000  # in one consultation
+MAX_DESCRIPTION_LETTERS = 2000
+MAX_SEARCH_LETTERS = 100
+MAX_STARTS_AN_HOUR = 120  # by one visitor to public guides; a whole workshop may share an address
+MAX_STEPS_A_MINUTE = 120
+MAX_EXPLANATIONS_A_MINUTE = 60
+MAX_PROPOSALS_AN_HOUR = 20
+MAX_REMEMBERED = 20  # consultations that the browser of a visitor without an account can resume
+GIVEN_UP_AFTER = timedelta(hours=12)
+
+# Publishing
+PUBLISHED_GUIDE_CACHE_BYTES = 512 * 2**20
+TRIAL_GUIDE_CACHE_BYTES = 40 * 2**20
+MAX_NOTE_LENGTH = 2_000
+MAX_SHOWN_DIFFERENCES = 300
+MAX_SECOND_OPINION_CASES = 4  # of each kind: saved, and drawn at random
+VERSIONS_A_PAGE = 20
+
+# Saved cases, simulation and learning
+MAX_SAVED_CASES = 1_000
+MAX_CASE_NAME_LENGTH = 200
+MAX_SIMULATED_CASES = 5_000
+MAX_LEARNT_OUTCOMES = 50_000  # the latest ones
+CASE_SECONDS_ON_A_PAGE = 1.0  # saved cases that take longer are left to a worker
+CASE_SECONDS_WHILE_PUBLISHING = 10.0  # likewise
+ROWS_A_PAGE = 50
+MAX_SUGGESTED_CAUSES = 8
+MAX_INSIGHT_ROWS = 15
+MAX_SHOWN_ARGUMENTS = 5

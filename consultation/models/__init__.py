@@ -1,0 +1,17 @@
+from consultation.models.cases import SavedCase
+from consultation.models.consultations import Consultation, LoggedStep
+from consultation.models.guide_settings import DraftSettings
+from consultation.models.guides import Publication, StoredGuide
+from consultation.models.learning import ReviewedProposal
+from consultation.models.outcomes import Outcome
+
+__all__ = [
+    "Consultation",
+    "DraftSettings",
+    "LoggedStep",
+    "Outcome",
+    "Publication",
+    "ReviewedProposal",
+    "SavedCase",
+    "StoredGuide",
+]

@@ -1,0 +1,95 @@
+"""Where a consultation stands, as it is stored in its row."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from consultation.control.diagnosis import DifferentialAdvice
+from consultation.control.results import STANDING_WORDS
+from consultation.models.steps import AdviceInput, Facts
+
+
+class Stage(StrEnum):
+    NOTICING = "noticing"
+    ASKING = "asking"
+    WORKING = "working"  # a worker is finding the next question
+    CONFLICT = "conflict"  # the answers cannot all be true
+    STOPPED = "stopped"  # finished early
+    FIXED = "fixed"  # by a fix that was tried before the questions ended
+    CONFIRMED = "confirmed"
+    RULED_OUT = "ruled_out"
+    INCONCLUSIVE = "inconclusive"
+
+
+UNDER_WAY = (Stage.NOTICING, Stage.ASKING, Stage.WORKING, Stage.CONFLICT)
+VERDICTS = (Stage.CONFIRMED, Stage.RULED_OUT, Stage.INCONCLUSIVE)
+STAGE_WORDS = dict.fromkeys(UNDER_WAY, "Under way") | {
+    Stage.STOPPED: "Finished early",
+    Stage.FIXED: "Fixed along the way",
+    **{stage: STANDING_WORDS[stage] for stage in VERDICTS},
+}
+
+Check = Literal["", "wanted", "gave_up", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Shift:
+    """How the last answer or repair moved a candidate. `before` is None if it was not among the leaders."""
+
+    causes: list[str]
+    before: float | None
+    after: float
+
+
+@dataclass(frozen=True)
+class Pending:
+    """What a worker needs besides the facts, to finish a step that was too slow for its request."""
+
+    earlier: "ConsultationState | None"  # the latest state that was worked out
+    newest: dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class ConsultationState:
+    facts: Facts
+    advice: DifferentialAdvice | None  # None while the answers are impossible, or the step is pending
+    conflict: dict[str, str] = field(default_factory=dict)  # impossible answers, or else surprising ones
+    shifts: list[Shift] = field(default_factory=list)
+    check: Check = ""
+    # The latest ending that was left. Coming back to the same evidence brings it back, whatever the timing.
+    left_ending: tuple[AdviceInput, DifferentialAdvice] | None = None
+    pending: Pending | None = None
+    format: Literal[1] = 1
+
+    @property
+    def stage(self) -> Stage:
+        if self.pending:
+            return Stage.NOTICING if self.facts.noticing else Stage.WORKING
+        if self.advice is None:
+            return Stage.CONFLICT
+        if self.facts.noticing:
+            return Stage.NOTICING
+        if self.advice.question is None:
+            return Stage(self.advice.status)
+        return Stage.FIXED if self.facts.fixed_by else Stage.STOPPED if self.facts.finished else Stage.ASKING
+
+    @property
+    def checking(self) -> bool:
+        """Whether it waits for a worker."""
+        return self.check == "wanted" and self.stage in (Stage.ASKING, Stage.WORKING)
+
+    @property
+    def worked_out(self) -> "ConsultationState | None":
+        return self.pending.earlier if self.pending else self
+
+    def to_text(self) -> str:
+        return STATE_JSON.dump_json(self).decode()
+
+    @staticmethod
+    def from_text(text: str) -> "ConsultationState":
+        return STATE_JSON.validate_json(text)
+
+
+STATE_JSON = TypeAdapter(ConsultationState)

@@ -1,0 +1,74 @@
+"""Saving, editing and removing the cases that test a model."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from acquisition.services.texts import required_text
+from consultation.limits import MAX_CASE_NAME_LENGTH, MAX_SAVED_CASES
+from consultation.models import SavedCase
+from networks.engine.network import Network
+from networks.services.drafts import required_draft
+from networks.services.evidence import parse_finding
+from workspace.errors import Conflict, InputError, TooLarge
+from workspace.models import Project, Role, User
+from workspace.services.access import one, project_for
+from workspace.services.changes import changing
+
+
+def cases_of(project: Project) -> QuerySet[SavedCase]:
+    return SavedCase.objects.live().filter(project=project)
+
+
+def save_case(
+    actor: User,
+    project: Project,
+    name: str,
+    answers: Mapping[str, str],
+    causes: Sequence[str],
+    *,
+    case_id: int | None = None,
+    seen: int | None = None,
+) -> SavedCase:
+    """`causes` are variables, or `variable=state`. `seen` is the revision of the case that is being edited."""
+    project_for(actor, project.pk, Role.ENGINEER)
+    _check(required_draft(project).model.network, answers, causes)
+    name = required_text(name, "name", MAX_CASE_NAME_LENGTH)
+    values: dict[str, Any] = {
+        "name": name,
+        "answers_data": json.dumps(dict(answers)),
+        "causes": list(dict.fromkeys(causes)),
+    }
+    with changing(actor, project, Role.ENGINEER, f"Saved the case “{name}”") as batch:
+        if case_id is None:
+            if cases_of(project).count() >= MAX_SAVED_CASES:
+                raise TooLarge(f"A project may have {MAX_SAVED_CASES:,} saved cases at most.")
+            return batch.create(SavedCase(**values))
+        case = one(cases_of(project), pk=case_id)
+        if seen not in (None, case.revision):
+            raise Conflict("Someone else has changed this case meanwhile. Open it again to see how.")
+        return batch.update(case, **values)
+
+
+def remove_case(actor: User, project: Project, case_id: int) -> None:
+    with changing(actor, project, Role.ENGINEER) as batch:
+        case = one(cases_of(project), pk=case_id)
+        batch.summary = f"Removed the case “{case}”"
+        batch.archive(case)
+
+
+def fits(network: Network, variable: str, state: str) -> bool:
+    return variable in network.variables and state in network.variables[variable].states
+
+
+def _check(network: Network, answers: Mapping[str, str], causes: Sequence[str]) -> None:
+    if not answers:
+        raise InputError("Give at least one answer.", field="answers")
+    for variable, state in answers.items():
+        if not fits(network, variable, state):
+            raise InputError(f"The network has no “{variable}={state}”.", field="answers")
+    for cause in causes:
+        if cause not in network.variables:
+            parse_finding(network, cause)

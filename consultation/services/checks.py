@@ -1,0 +1,95 @@
+"""What a page could not finish: a stopping check, or a whole step. A worker does it, and identical ones share a job."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from uuid import UUID
+
+from consultation.control.results import Monitor
+from consultation.limits import WORKER_CHECK_SECONDS, WORKER_STEP_SECONDS
+from consultation.models import Consultation, StoredGuide
+from consultation.models.states import ConsultationState
+from consultation.models.steps import AdviceInput
+from consultation.services.access import Visitor, consultation_for
+from consultation.services.consultations import columns_for, release_check
+from consultation.services.guides import control_of
+from consultation.services.states import ADVICE, advise, state_of, trimmed, with_result, work_out
+from consultation.services.wording_cache import wording_for
+from workspace.models import Job, Project
+from workspace.services.budgeted_work import Work, time_limit
+
+CHECK_TASK = "stopping_check"
+STEP_TASK = "consultation_step"
+STEP_TOO_SLOW = "These answers take too long to work out. Leave some of them out."
+
+
+def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
+    """The task. Its result is text, because PostgreSQL would reorder the keys of JSON."""
+    guide = control_of(StoredGuide.objects.get(pk=guide_id))
+    advice = advise(guide, AdviceInput(**evidence), WORKER_CHECK_SECONDS, monitor)
+    return ADVICE.dump_json(trimmed(guide, advice)).decode()
+
+
+def run_step(monitor: Monitor, guide_id: int, pending: str) -> str:
+    guide = control_of(StoredGuide.objects.get(pk=guide_id))
+    with time_limit(monitor, WORKER_STEP_SECONDS, STEP_TOO_SLOW):
+        return work_out(guide, ConsultationState.from_text(pending)).to_text()
+
+
+def work_for(project: Project, guide_id: int, state: ConsultationState) -> Work[ConsultationState]:
+    """What takes this state further: its pending step, or else its stopping check."""
+
+    def after_step(result: str) -> ConsultationState:
+        return replace(
+            ConsultationState.from_text(result), facts=state.facts
+        )  # an outcome may have been recorded meanwhile
+
+    def after_check(result: str) -> ConsultationState:
+        return with_result(state, ADVICE.validate_json(result))
+
+    if state.pending:
+        step = {"guide_id": guide_id, "pending": state.to_text()}
+        return Work(project, STEP_TASK, step, after_step, Job.Queue.CHECKS)
+    check = {"guide_id": guide_id, "evidence": asdict(state.facts.evidence)}
+    return Work(project, CHECK_TASK, check, after_check, Job.Queue.CHECKS)
+
+
+def resume(visitor: Visitor, token: UUID) -> Consultation:
+    """The consultation as it stands now. Work that it waits for is handed to a worker, and finished work taken in."""
+    consultation = consultation_for(visitor, token)
+    state = state_of(consultation)
+    if not state.checking:
+        return consultation
+    work = work_for(consultation.project, consultation.guide_id, state)
+    job = consultation.stopping_check
+    if job is None or job.state == Job.State.CANCELLED:  # by a consultation that left just as this one joined
+        job = work.hand_over(visitor.key).job
+    if job is None:
+        return consultation
+    if job.state == Job.State.DONE:
+        saved = _save(consultation, work.read(job.result))
+    elif job.state == Job.State.FAILED:
+        saved = _save(consultation, replace(state, check="gave_up"))
+    elif not (saved := job.pk == consultation.stopping_check_id or _save(consultation, state, job)):
+        release_check(job.pk)
+    return consultation if saved else consultation_for(visitor, token)
+
+
+def cancel_check(visitor: Visitor, token: UUID) -> Consultation:
+    consultation = consultation_for(visitor, token)
+    state, job_id = state_of(consultation), consultation.stopping_check_id
+    if state.checking and _save(consultation, replace(state, check="cancelled")) and job_id:
+        release_check(job_id)
+    return consultation
+
+
+def _save(consultation: Consultation, state: ConsultationState, job: Job | None = None) -> bool:
+    """Only over the very state that was read, so a result can never land on newer answers."""
+    columns = columns_for(wording_for(consultation), state)
+    unchanged = Consultation.objects.filter(
+        pk=consultation.pk, step=consultation.step, state_data=consultation.state_data
+    )
+    if not unchanged.update(stopping_check=job, **columns):
+        return False
+    vars(consultation).update(columns)
+    consultation.stopping_check, consultation.parsed_state = job, state
+    return True

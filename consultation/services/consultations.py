@@ -1,0 +1,147 @@
+"""Starting a consultation and taking a step in it. Inference comes first; the transaction only writes its result."""
+
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from consultation.control.guide import Guide
+from consultation.control.wording import Wording
+from consultation.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
+from consultation.models import Consultation, StoredGuide
+from consultation.models.states import UNDER_WAY, ConsultationState, Stage
+from consultation.models.steps import LASTING, Facts, UserStep, after, replay
+from consultation.services import consultation_rows, outcomes
+from consultation.services.access import Visitor, consultation_for, limit_outsider
+from consultation.services.guides import control_of, live_guide, public_publication
+from consultation.services.publishing import trial_guide
+from consultation.services.states import needs_inference, pending_state, state_of, work_out
+from consultation.services.step_rules import checked
+from consultation.services.wording_cache import wording_for, wording_of
+from workspace.errors import Conflict, InputError, TooLarge
+from workspace.models import Job, Project, Role, User
+from workspace.services import jobs
+from workspace.services.access import project_for
+from workspace.services.budgeted_work import OverBudget, try_here
+from workspace.services.rates import throttle
+from workspace.text import shortened
+
+
+def start(actor: User, project: Project) -> Consultation:
+    """On the project's live guide."""
+    project = project_for(actor, project.pk, Role.END_USER)
+    if (guide := live_guide(project)) is None:
+        raise InputError("This project has no published guide yet.")
+    return _begin(guide, Visitor(actor))
+
+
+def start_trial(actor: User, project: Project) -> Consultation:
+    """On the draft as it is now."""
+    return _begin(trial_guide(actor, project), Visitor(actor), trial=True)
+
+
+def start_public(visitor: Visitor, link: str) -> Consultation:
+    publication = public_publication(link)
+    throttle("new consultations", visitor.key, MAX_STARTS_AN_HOUR, 3600)
+    return _begin(publication.live, visitor, link=link)
+
+
+def take_step(visitor: Visitor, token: UUID, seen: int, step: UserStep) -> Consultation:
+    """Record a step taken by someone who was looking at step number `seen`.
+
+    If the consultation has moved on since, nothing is recorded. That is a Conflict, unless it moved by this very step.
+    """
+    consultation = consultation_for(visitor, token)
+    limit_outsider(visitor, consultation, "answers", MAX_STEPS_A_MINUTE)
+    if seen == consultation.step and _append(visitor, consultation, step):
+        return consultation
+    for text in consultation.events.filter(number=min(max(seen, 0), MAX_EVENTS) + 1).values_list(
+        "step_data", flat=True
+    ):
+        if step.repeats(UserStep.from_text(text)):
+            return consultation_for(visitor, token)
+    raise Conflict("This consultation had moved on, perhaps in another tab, so that was not recorded.")
+
+
+def log_of(consultation: Consultation) -> list[UserStep]:
+    events = consultation.events.filter(number__lte=consultation.step).order_by("number")
+    return [UserStep.from_text(text) for text in events.values_list("step_data", flat=True)]
+
+
+def columns_for(wording: Wording, state: ConsultationState) -> dict[str, Any]:
+    stage, subject = _summary(wording, state)
+    return {
+        "stage": stage.value,
+        "subject": shortened(subject, 200),
+        "asked": len(state.facts.answers),
+        "fixed": bool(state.facts.fixed_by),
+        "state_data": state.to_text(),
+    }
+
+
+def release_check(job_id: UUID) -> None:
+    """Cancel a pending step's or stopping check's job, unless another consultation is waiting for it too."""
+    if not Consultation.objects.filter(stopping_check=job_id).exists():
+        for job in Job.objects.filter(pk=job_id, state__in=Job.UNFINISHED).only("requester", "queue"):
+            jobs.cancel(job)
+
+
+def _begin(stored: StoredGuide, visitor: Visitor, *, trial: bool = False, link: str = "") -> Consultation:
+    guide = control_of(stored, in_request=True)
+    columns = columns_for(wording_of(guide), _attempt(visitor, guide, pending_state(None, Facts(), {})))
+    made = Consultation.objects.create(
+        project_id=stored.project_id, guide=stored, trial=trial, link=link, starter=visitor.user, **columns
+    )
+    return consultation_for(visitor, made.token)
+
+
+def _append(visitor: Visitor, consultation: Consultation, step: UserStep) -> bool:
+    """False if someone else took a step first."""
+    if consultation.step >= MAX_EVENTS:
+        raise TooLarge(f"A consultation can take at most {MAX_EVENTS:,} steps. Start a new one.")
+    wording, state = wording_for(consultation), state_of(consultation)
+    step = checked(wording, state, step)
+    facts = replay([*log_of(consultation), step]) if step.kind == "back" else after(state.facts, step)
+    if step.kind in LASTING:
+        new = replace(state, facts=facts)
+    else:
+        new = _attempt(visitor, wording.guide, pending_state(state, facts, step.answers))
+    if step.kind == "outcome":
+        outcomes.allow(visitor, consultation, step)
+    old_check, actor_id = consultation.stopping_check_id, visitor.user_id
+    columns = columns_for(wording, new) | {"updated": timezone.now()}
+    if step.kind not in LASTING:  # even with no `old_check`: one may have been started since the row was read
+        columns["stopping_check_id"] = None
+    with transaction.atomic():
+        if not consultation_rows.append(consultation, step.to_text(), actor_id, columns):
+            return False
+        consultation.parsed_state = new
+        if step.kind == "outcome":
+            outcomes.store(consultation, wording, new, step)
+    if old_check and not consultation.stopping_check_id:
+        release_check(old_check)
+    return True
+
+
+def _attempt(visitor: Visitor, guide: Guide, pending: ConsultationState) -> ConsultationState:
+    """A step that is too slow stays pending. It is recorded all the same, and `checks.resume` gives it to a worker."""
+    if not needs_inference(pending):
+        return work_out(guide, pending)
+    try:
+        return try_here(visitor.key, lambda _: work_out(guide, pending))
+    except OverBudget:
+        return pending
+
+
+def _summary(wording: Wording, state: ConsultationState) -> tuple[Stage, str]:
+    stage, advice, facts = state.stage, state.advice, state.facts
+    found = [*facts.found, advice.shortlist] if advice and stage == Stage.CONFIRMED else facts.found
+    if found and stage not in UNDER_WAY:
+        return Stage.CONFIRMED, "; ".join(wording.causes(sorted(causes)) for causes in found)
+    if stage == Stage.FIXED:
+        return stage, wording.repairs.label(facts.fixed_by)
+    if advice and advice.question and stage != Stage.NOTICING:
+        return stage, wording.questions[advice.question].text
+    return stage, ""

@@ -1,0 +1,32 @@
+"""A simulation of the next guide, as a background job."""
+
+from typing import Any
+
+from consultation.control.results import Monitor
+from consultation.control.settings import GuideSettings
+from consultation.control.simulation import evaluate
+from consultation.limits import MAX_SIMULATED_CASES
+from consultation.services.next_guide import next_guide_of
+from networks.services.drafts import make_version
+from networks.services.versions import model_with_digest
+from workspace.errors import InputError
+from workspace.models import Job, Project, Role, User
+from workspace.services import jobs
+from workspace.services.access import project_for
+
+TASK = "simulation"
+
+
+def start_simulation(actor: User, project: Project, cases: int, seed: int = 0) -> Job:
+    project_for(actor, project.pk, Role.ENGINEER)
+    if not 1 <= cases <= MAX_SIMULATED_CASES:
+        raise InputError(f"This must be from 1 to {MAX_SIMULATED_CASES:,}.", field="cases")
+    candidate = next_guide_of(project)
+    digest = make_version(actor, project, candidate.draft).digest
+    arguments = {"digest": digest, "settings": candidate.settings_data, "cases": cases, "seed": seed}
+    return jobs.submit(project, TASK, arguments, requester=str(actor.pk))
+
+
+def simulate(monitor: Monitor, digest: str, settings: str, cases: int, seed: int) -> dict[str, Any]:
+    model, parsed = model_with_digest(digest), GuideSettings.model_validate_json(settings)
+    return evaluate(model, parsed, cases=cases, seed=seed, monitor=monitor).to_json()

@@ -1,0 +1,22 @@
+"""A consultation's report."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from consultation.presenters.consultations import present_of
+from consultation.services import checks
+from consultation.services.access import Visitor
+from consultation.views.explanations import explanation_context
+from consultation.views.visitors import visitor_view
+
+
+@require_safe
+@visitor_view
+def report(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
+    consultation = checks.resume(visitor, token)
+    context = {"consultation": consultation, "now": present_of(consultation)}
+    context |= explanation_context(visitor, consultation, "result")
+    return render(request, "consultation/report.html", context)

@@ -1,0 +1,52 @@
+"""What the pages that need no account share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponseBase
+from django.views.decorators.cache import never_cache
+
+from consultation.limits import MAX_REMEMBERED
+from consultation.models import Consultation
+from consultation.services.access import Closed, Visitor
+from workspace.errors import NotFound
+from workspace.models import User
+from workspace.services.rates import client_address
+from workspace.views.common import is_fragment
+
+View = Callable[..., HttpResponseBase]
+REMEMBERED = "consultations"
+
+
+def visitor_of(request: HttpRequest) -> Visitor:
+    return Visitor(request.user if isinstance(request.user, User) else None, client_address(request))
+
+
+def visitor_view(view: View) -> View:
+    """Give a view the visitor. One who is signed out may be a member, so is asked to sign in."""
+
+    @login_not_required
+    @never_cache
+    @wraps(view)
+    def visit(request: HttpRequest, token: UUID, **arguments: Any) -> HttpResponseBase:
+        visitor = visitor_of(request)
+        try:
+            return view(request, visitor, token, **arguments)
+        except NotFound as error:
+            if visitor.user or isinstance(error, Closed):
+                raise
+            if is_fragment(request):
+                raise NotFound("You are signed out. Reload the page to sign in again; your answers are kept.") from None
+            return redirect_to_login(request.path if request.method == "GET" else Consultation(token=token).address)
+
+    return visit
+
+
+def remember(request: HttpRequest, consultation: Consultation) -> None:
+    """Someone without an account can resume from the same browser."""
+    if not request.user.is_authenticated:
+        request.session[REMEMBERED] = [consultation.pk, *request.session.get(REMEMBERED, [])][:MAX_REMEMBERED]

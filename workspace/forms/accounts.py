@@ -1,0 +1,35 @@
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.password_validation import validate_password
+
+from workspace.models import User
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {"invalid_login": "That address and password do not match."}
+
+    def clean_username(self) -> str:
+        return self.cleaned_data["username"].lower()  # so that failures count together, whatever the letter case
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(label="Your name", max_length=100)
+
+
+class NewAccountForm(NameForm):
+    email = forms.EmailField(label="E-mail address", max_length=254, help_text="You sign in with this.")
+    password = forms.CharField(
+        strip=False,
+        help_text="At least 10 characters.",
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def unsaved_user(self) -> User:
+        user = User(name=self.cleaned_data["name"], email=self.cleaned_data["email"].lower())
+        user.set_password(self.cleaned_data["password"])
+        return user
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = forms.EmailField(label="E-mail address")

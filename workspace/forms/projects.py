@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import forms
+
+from workspace.limits import MAX_TEXT_LENGTH
+from workspace.models import Role
+
+
+def role_field(**options: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(coerce=lambda value: Role(int(value)), empty_value=None, **options)
+
+
+class InvitationForm(forms.Form):
+    role = role_field(
+        initial=Role.EXPERT,
+        widget=forms.RadioSelect,
+        choices=[
+            (Role.END_USER, "End user: consults the published guide"),
+            (Role.EXPERT, "Expert: also edits causes, the table and numbers"),
+            (Role.ENGINEER, "Engineer: also corrects, tests and publishes"),
+            (Role.OWNER, "Owner: also invites people and opens the guide to the public"),
+        ],
+    )
+    email = forms.EmailField(
+        label="E-mail address (optional)", required=False, help_text="Leave it empty for a link to pass on yourself."
+    )
+
+
+class RoleForm(forms.Form):
+    role = role_field(choices=Role.choices, required=False)
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(max_length=200)
+    purpose = forms.CharField(max_length=MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 4}))
+    seen_name = forms.CharField(required=False, widget=forms.HiddenInput)
+    seen_purpose = forms.CharField(required=False, widget=forms.HiddenInput)

@@ -1,0 +1,75 @@
+from django.db import models
+from django.urls import reverse
+
+from workspace.models.accounts import User
+
+
+class Role(models.IntegerChoices):
+    """Each role can do all that the lower ones can."""
+
+    END_USER = 10, "End user"
+    EXPERT = 20, "Expert"
+    ENGINEER = 30, "Engineer"
+    OWNER = 40, "Owner"
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=200)
+    purpose = models.TextField(blank=True)
+    revision = models.PositiveIntegerField(default=0)
+    archived = models.BooleanField(default=False)
+
+    shown_fields = ("name", "purpose")
+
+    role: Role  # of the person who fetched it through workspace.services.access
+    seen: int | None = None  # the revision that an API client expects; the next change is refused at any other
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("workspace:project", args=[self.pk])
+
+    @property
+    def for_expert(self) -> bool:
+        return self.role >= Role.EXPERT
+
+    @property
+    def for_engineer(self) -> bool:
+        return self.role >= Role.ENGINEER
+
+    @property
+    def for_owner(self) -> bool:
+        return self.role >= Role.OWNER
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    archived = models.BooleanField(default=False)
+
+    shown_fields = ("role",)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"
+
+
+class Invitation(models.Model):
+    """Good for one person. Without a project, it makes the first administrator."""
+
+    digest = models.CharField(max_length=64, unique=True)  # of the link's token, which is never stored
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    sender = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    email = models.EmailField(blank=True)
+    expires = models.DateTimeField()
+    archived = models.BooleanField(default=False)
+
+    unrecorded = ("digest",)
+
+    def __str__(self) -> str:
+        return self.email or "Anyone with the link"

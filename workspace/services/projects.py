@@ -1,0 +1,95 @@
+"""Making, describing and archiving projects, and who belongs to them."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from workspace.errors import InputError
+from workspace.models import Invitation, Membership, Project, Role, User
+from workspace.services.access import one
+from workspace.services.changes import Batch, changing
+
+
+@transaction.atomic
+def create_project(actor: User, name: str, purpose: str = "") -> Project:
+    """An empty project that the actor owns."""
+    project = Project.objects.create(name=name[:200], purpose=purpose)
+    Membership.objects.create(project=project, user=actor, role=Role.OWNER)
+    project.role = Role.OWNER
+    return project
+
+
+def describe_project(
+    actor: User, project: Project, *, seen: Mapping[str, str] | None = None, **name_or_purpose: str
+) -> None:
+    """The name is the owners', and so is the undoing of a change to it. Experts may change the purpose."""
+    role = Role.OWNER if "name" in name_or_purpose else Role.EXPERT
+    with changing(actor, project, role, "Changed the project's description") as batch:
+        batch.update(batch.project, seen=seen, **name_or_purpose)
+
+
+def archive_project(actor: User, project: Project) -> None:
+    with changing(actor, project, Role.OWNER, "Archived the project", undoable=False) as batch:
+        batch.archive(batch.project)
+
+
+def restore_project(actor: User, project_id: int) -> Project:
+    with transaction.atomic():
+        project = one(archived_projects_of(actor), pk=project_id)
+        Project.objects.filter(pk=project.pk).update(archived=False)  # access is only ever given to live projects
+        with changing(actor, project, Role.OWNER, "Restored the project", undoable=False) as batch:
+            batch.update(project, archived=False)
+    return project
+
+
+def archived_projects_of(actor: User) -> QuerySet[Project]:
+    return Project.objects.filter(
+        archived=True, memberships__user=actor, memberships__role=Role.OWNER, memberships__archived=False
+    )
+
+
+def members_of(project: Project, role: Role = Role.END_USER) -> QuerySet[Membership]:
+    """Those with at least this role who can sign in."""
+    return memberships_of(project).filter(role__gte=role, user__is_active=True)
+
+
+def memberships_of(project: Project) -> QuerySet[Membership]:
+    """Suspended people too."""
+    return project.memberships.filter(archived=False).select_related("user").order_by("-role", "user__name")
+
+
+def projects_owned_only_by(user: User) -> list[Project]:
+    owned = Project.objects.filter(memberships__user=user, memberships__role=Role.OWNER, memberships__archived=False)
+    return [project for project in owned if not members_of(project, Role.OWNER).exclude(user=user).exists()]
+
+
+def admit(batch: Batch, user: User, role: Role) -> None:
+    """Make someone a member. Whoever already has a higher role keeps it."""
+    if membership := batch.project.memberships.filter(user=user).first():
+        batch.update(membership, archived=False, role=role if membership.archived else max(role, membership.role))
+    else:
+        batch.create(Membership(user=user, role=role))
+
+
+def set_role(actor: User, project: Project, membership_id: int, role: Role | None) -> None:
+    """Give a member another role, or with None remove them."""
+    with changing(actor, project, Role.OWNER, undoable=False) as batch:
+        membership = one(memberships_of(project), pk=membership_id)
+        if role is None:
+            batch.summary = f"Removed {membership.user}"
+            batch.archive(membership)
+            project.tokens.filter(user=membership.user).delete()
+        else:
+            batch.summary = f"Made {membership.user} an {role.label.lower()}"
+            batch.update(membership, role=role)
+        if role != Role.OWNER:
+            batch.archive(*_invitations_ended_for(project, membership.user, role))
+        if not members_of(project, Role.OWNER).exists():
+            raise InputError("A project needs an owner. Make someone else an owner first.")
+
+
+def _invitations_ended_for(project: Project, user: User, role: Role | None) -> QuerySet[Invitation]:
+    """Those that this person sent as an owner, and those to their address that would give more than `role`."""
+    ended = Q(sender=user) | Q(email=user.email, role__gt=role or 0)
+    return project.invitations.filter(ended, archived=False)
