@@ -13,6 +13,7 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint --check */templates
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/ascertain manage makemigrations --check --dry-run

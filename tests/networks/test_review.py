@@ -99,7 +99,7 @@ def test_a_slow_tornado_comes_from_a_worker(engineer, switchboard, monkeypatch, 
 def test_the_table_keeps_its_search_when_the_evidence_changes(engineer, pump):
     page = engineer.get(at(pump, "network/table/?q=puddle&kind=symptom&e=dark%3Dyes")).text
     assert "q=puddle&amp;kind=symptom&amp;e=puddle%3Dyes" in page
-    assert 'class="button chip" href="?&amp;q=puddle&amp;kind=symptom"' in page
+    assert 'class="button chip" href="?&amp;q=puddle&amp;kind=symptom"' in " ".join(page.split())
     assert '<input type="hidden" name="q" value="puddle">' in page
 
 

@@ -99,7 +99,7 @@ def test_the_preview_says_what_would_be_renamed_and_lost(cast, open_page):
 def test_a_table_can_be_pasted_and_discarded(cast):
     client = client_of(cast.expert)
     address = client.post(NEW, {"text": as_csv(MANUAL, "\t").decode()}).url
-    assert "3 causes, 2 observations, 3 actions." in client.get(address).text
+    assert "3 causes, 2 observations, 3 actions." in " ".join(client.get(address).text.split())
     client.post(address, {"discard": ""})
     assert not PendingTable.objects.exists()
 
