@@ -56,11 +56,11 @@ def read_network(data: bytes, filename: str) -> tuple[Network, list[str]]:
     """The network in a file, and warnings about what had to be assumed."""
     try:
         with np.errstate(all="ignore"):  # an overflow is refused where the numbers are checked
-            draft, warnings = _read(_unzipped(data, filename), network_suffix(filename))
-        if draft.name.lower() in _NO_NAME:
-            draft.name = PurePath(filename).name.partition(".")[0]
-        network = draft.network()
-        return network, warnings + draft.warnings + ([] if draft.decisions_recall else recall_warnings(network))
+            parsed, warnings = _read(_unzipped(data, filename), network_suffix(filename))
+        if parsed.name.lower() in _NO_NAME:
+            parsed.name = PurePath(filename).name.partition(".")[0]
+        network = parsed.network()
+        return network, warnings + parsed.warnings + ([] if parsed.decisions_recall else recall_warnings(network))
     except InputError as error:
         error.file = filename
         raise

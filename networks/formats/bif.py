@@ -21,7 +21,7 @@ _STATES = re.compile(rf'(?:{_STRING}|[^{{}}"])*+')
 _HEAD = re.compile(rf'(?:{_STRING}|[^(){{}}"])*+')
 _ROW = re.compile(rf'\(((?:[^()"]++|{_STRING})*+)\)([^;(){{}}]*+);')
 _ROWS = re.compile(rf'(?:\((?:[^()"]++|{_STRING})*+\)[^;(){{}}]*+;\s*+)++')
-# The format allows any text here. A block with a misspelt keyword is missed later, as a variable or a table.
+# The format allows any text here. A misspelt block is skipped, and shows later as a missing variable or table.
 _BETWEEN_BLOCKS = re.compile(
     r".*?(?=\b(?:(?:network|variable)\b[^{};\n]{0,300}+\s*+\{|probability\s*+\()|\Z)", re.DOTALL
 )
@@ -41,26 +41,28 @@ class _Probability:
 
 
 def read_bif(text: str) -> ParsedNetwork:
-    scanner, draft = Scanner(text, C_COMMENT, _STRING), ParsedNetwork()
-    blocks, properties = [], {}
+    scanner = Scanner(text, C_COMMENT, _STRING)
+    parsed = ParsedNetwork()
+    blocks = []
+    properties = {}
     while scanner.match(_BETWEEN_BLOCKS) and not scanner.done:
         place = scanner.place
         if scanner.accept("network"):
-            draft.name = scanner.take(_TITLE, "a name").strip().strip('"')
+            parsed.name = scanner.take(_TITLE, "a name").strip().strip('"')
             scanner.expect("{")
             while not scanner.accept("}"):
                 _property(scanner, {})
         elif scanner.accept("variable"):
-            node = draft.add(Node(scanner.take(_TITLE, "a name").strip().strip('"'), place))
-            properties[node.id] = _variable(scanner, draft, node)
+            node = parsed.add(Node(scanner.take(_TITLE, "a name").strip().strip('"'), place))
+            properties[node.id] = _variable(scanner, parsed, node)
         else:
             scanner.expect("probability")
             blocks.append(_probability(scanner, place))
     for block in blocks:
-        _fill(draft, block)
-    for node in draft.nodes.values():
-        apply_properties(draft, node, properties[node.id])
-    return draft
+        _fill(parsed, block)
+    for node in parsed.nodes.values():
+        apply_properties(parsed, node, properties[node.id])
+    return parsed
 
 
 def split_property(text: str) -> tuple[str, str]:
@@ -69,7 +71,7 @@ def split_property(text: str) -> tuple[str, str]:
     return (match[1].lower(), match[2].strip().strip('"')) if match else ("", "")
 
 
-def apply_properties(draft: ParsedNetwork, node: Node, properties: dict[str, str]) -> None:
+def apply_properties(parsed: ParsedNetwork, node: Node, properties: dict[str, str]) -> None:
     """Labels and diagnostic marks. XMLBIF has the same properties."""
     node.label = properties.get("label") or properties.get("description") or node.label
     if properties.get("hypothesis") == "true":
@@ -78,10 +80,10 @@ def apply_properties(draft: ParsedNetwork, node: Node, properties: dict[str, str
     if properties.get("observable") == "true":
         node.mark_observation()
     if re.fullmatch(r"\d+\.?\d*", properties.get("cost", "")):
-        draft.set_cost(node, number(properties["cost"], node.place))
+        parsed.set_cost(node, number(properties["cost"], node.place))
     if "observed" in properties:
-        draft.warn("Findings saved in the file were not entered", node)
-    read_notes(draft, node, properties.get(PROPERTY, ""))
+        parsed.warn("Findings saved in the file were not entered", node)
+    read_notes(parsed, node, properties.get(PROPERTY, ""))
 
 
 def _names(text: str, count: int = 0) -> list[str]:
@@ -98,20 +100,21 @@ def _property(scanner: Scanner, properties: dict[str, str]) -> None:
     scanner.expect(";")
 
 
-def _variable(scanner: Scanner, draft: ParsedNetwork, node: Node) -> dict[str, str]:
+def _variable(scanner: Scanner, parsed: ParsedNetwork, node: Node) -> dict[str, str]:
     properties: dict[str, str] = {}
     scanner.expect("{")
     while not scanner.accept("}"):
         if not scanner.accept("type"):
             _property(scanner, properties)
             continue
-        if (kind := scanner.take(NAME, "discrete")) != "discrete":
+        kind = scanner.take(NAME, "discrete")
+        if kind != "discrete":
             node.refuse(f"is {kind}; only discrete variables are supported")
         scanner.expect("[")
-        count = draft.count_states(node, number(scanner.take(NAME, "the number of states"), node.place))
+        count = parsed.count_states(node, number(scanner.take(NAME, "the number of states"), node.place))
         scanner.expect("]")
         scanner.expect("{")
-        draft.set_states(node, _names(scanner.take(_STATES, "states"), count))
+        parsed.set_states(node, _names(scanner.take(_STATES, "states"), count))
         if len(node.states) != count:
             node.refuse(f"should have {count} states, but lists {len(node.states)}")
         scanner.expect("}")
@@ -127,10 +130,14 @@ def _probability(scanner: Scanner, place: str) -> _Probability:
     scanner.expect(")")
     scanner.expect("{")
     while not scanner.accept("}"):
-        line, place = scanner.line, scanner.place
-        if rows := scanner.match(_ROWS):
+        line = scanner.line
+        place = scanner.place
+        rows = scanner.match(_ROWS)
+        if rows:
             block.rows.append((line, rows[0]))
-        elif keyword := next((word for word in ("table", "default") if scanner.accept(word)), None):
+            continue
+        keyword = next((word for word in ("table", "default") if scanner.accept(word)), None)
+        if keyword:
             block.lists[keyword] = numbers(scanner.take(_STATEMENT, "numbers"), place, ",")
             scanner.expect(";")
         elif scanner.match(_BEFORE_PROPERTY):
@@ -140,64 +147,71 @@ def _probability(scanner: Scanner, place: str) -> _Probability:
     return block
 
 
-def _fill(draft: ParsedNetwork, block: _Probability) -> None:
-    node = draft.find(block.family[0], block.place)
+def _fill(parsed: ParsedNetwork, block: _Probability) -> None:
+    node = parsed.find(block.family[0], block.place)
     if node.table is not None or node.gate is not None:
         node.place = block.place
         node.refuse("has two tables")
-    node.place, node.parents = block.place, tuple(block.family[1:])
+    node.place = block.place
+    node.parents = tuple(block.family[1:])
     function = block.properties.get("function")
     if function == "max" and node.parents:
-        _fill_gate(draft, node, block)
+        _fill_gate(parsed, node, block)
     elif function and node.parents:
         node.refuse(f"uses the function {function!r}; only max is supported")
     elif "table" in block.lists and not block.rows:
-        draft.set_table(node, block.lists["table"], state_slowest=True)
+        parsed.set_table(node, block.lists["table"], state_slowest=True)
     else:
-        draft.set_table(node, _table(draft, node, block))
+        parsed.set_table(node, _table(parsed, node, block))
 
 
-def _table(draft: ParsedNetwork, node: Node, block: _Probability) -> Floats:
+def _table(parsed: ParsedNetwork, node: Node, block: _Probability) -> Floats:
     """Rows override the table, and the default fills what is left."""
-    shape = draft.shape(node)
+    shape = parsed.shape(node)
     table = np.full(shape, np.nan)
     for keyword, size in (("default", shape[-1]), ("table", math.prod(shape))):
-        if (values := block.lists.get(keyword)) is not None:
+        values = block.lists.get(keyword)
+        if values is not None:
             if values.size != size:
                 node.refuse(f"needs {size:,} numbers in its {keyword}, but has {values.size:,}")
             table[...] = values if keyword == "default" else values.reshape(shape[-1], -1).T.reshape(shape)
-    positions, values = _rows(draft, node, block)
+    positions, values = _rows(parsed, node, block)
     table.reshape(-1, shape[-1])[positions] = values
-    if (missing := np.isnan(table[..., 0])).any():
+    missing = np.isnan(table[..., 0])
+    if missing.any():
         states = np.unravel_index(missing.argmax(), missing.shape)
-        names = ", ".join(parent.states[state] for parent, state in zip(draft.parents_of(node), states, strict=True))
+        names = ", ".join(parent.states[state] for parent, state in zip(parsed.parents_of(node), states, strict=True))
         node.refuse(f"has no row for ({names})" if names else "has no table")
     return table
 
 
-def _fill_gate(draft: ParsedNetwork, node: Node, block: _Probability) -> None:
+def _fill_gate(parsed: ParsedNetwork, node: Node, block: _Probability) -> None:
     """The row with every parent in its first state is the leak, and each other row raises one parent."""
-    parents, size = draft.parents_of(node), len(node.states)
-    rows = dict(zip(*_rows(draft, node, block), strict=True))
+    parents = parsed.parents_of(node)
+    size = len(node.states)
+    rows = dict(zip(*_rows(parsed, node, block), strict=True))
     if len(rows) != 1 + sum(len(parent.states) - 1 for parent in parents):
         node.refuse("is a noisy-MAX, and needs a leak row and one row for each raised state of each parent")
-    effects, stride = [], 1
+    effects = []
+    stride = 1
     try:
         for parent in reversed(parents):
             effects.append(np.array([np.eye(1, size)[0], *(rows[s * stride] for s in range(1, len(parent.states)))]))
             stride *= len(parent.states)
-        draft.set_gate(node, rows[0], reversed(effects))
+        parsed.set_gate(node, rows[0], reversed(effects))
     except KeyError:
         node.refuse("is a noisy-MAX, so each of its rows may raise only one parent")
-    draft.warn("Noisy-MAX rows were read as each parent's own effect, without the leak", node)
+    parsed.warn("Noisy-MAX rows were read as each parent's own effect, without the leak", node)
 
 
-def _rows(draft: ParsedNetwork, node: Node, block: _Probability) -> tuple[list[int], Floats]:
+def _rows(parsed: ParsedNetwork, node: Node, block: _Probability) -> tuple[list[int], Floats]:
     """The position of each row in the table, and its numbers."""
-    indexes = [{state: at for at, state in enumerate(parent.states)} for parent in draft.parents_of(node)]
-    size, rows = len(node.states), dict[int, str]()
+    indexes = [{state: at for at, state in enumerate(parent.states)} for parent in parsed.parents_of(node)]
+    size = len(node.states)
+    rows: dict[int, str] = {}
     for line, row in _each_row(block):
-        states, position = _names(row[1], len(indexes)), 0
+        states = _names(row[1], len(indexes))
+        position = 0
         values = row[2].replace(",", " ")
         problem = ""
         try:

@@ -23,12 +23,14 @@ def write_bif(network: Network) -> tuple[str, list[str]]:
 
 
 def _variable(export: Export, variable: Variable) -> Iterator[str]:
-    states, label = export.states(variable.id), plain(export.label(variable), '"\\;{}/')
+    states = export.states(variable.id)
+    label = plain(export.label(variable), '"\\;{}/')
     yield f"variable {export.ids[variable.id]} {{"
     yield f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};"
     if label not in ("", export.ids[variable.id]):
         yield f'  property label = "{label}";'
-    if notes := export.notes(variable, export.holds_label(variable, label)):
+    notes = export.notes(variable, export.holds_label(variable, label))
+    if notes:
         yield f'  property {PROPERTY} = "{notes}";'
     yield "}"
 

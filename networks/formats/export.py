@@ -12,7 +12,8 @@ from networks.formats.notes import write_notes
 
 AnyNode = Variable | Decision | Utility
 
-NODE_WIDTH, NODE_HEIGHT = 120, 40
+NODE_WIDTH = 120
+NODE_HEIGHT = 40
 _COLUMNS = 12
 
 
@@ -52,7 +53,7 @@ class Export:
         return node.label or node.id
 
     def holds_label(self, node: AnyNode, written: str) -> list[str]:
-        """["label"] if the label field alone gives the label back. A label that repeats the id is read as none."""
+        """["label"] if reading the format's label field restores the label, so that the notes need not hold it."""
         return ["label"] if node.label == ("" if written == self.ids[node.id] else written) else []
 
     def notes(self, node: AnyNode, held: Collection[str] = ()) -> str:

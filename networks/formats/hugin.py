@@ -34,22 +34,25 @@ class _Potential:
 
 
 def read_hugin(text: str) -> ParsedNetwork:
-    scanner, draft = Scanner(text, r"%[^\n]*"), ParsedNetwork(decisions_recall=False)
+    scanner = Scanner(text, r"%[^\n]*")
+    parsed = ParsedNetwork(decisions_recall=False)
     declared: dict[str, dict[str, str]] = {}
     potentials = []
-    if in_class := scanner.accept("class"):
-        draft.name = scanner.take(_NAME, "the name of the class")
+    in_class = scanner.accept("class")
+    if in_class:
+        parsed.name = scanner.take(_NAME, "the name of the class")
         scanner.expect("{")
     while not (scanner.accept("}") if in_class else scanner.done):
-        place, word = scanner.place, scanner.take(_NAME, "a node or a potential")
+        place = scanner.place
+        word = scanner.take(_NAME, "a node or a potential")
         word = scanner.take(_NAME, "node") if word == "discrete" else word
         if in_class and scanner.accept("="):
             _value(scanner)
         elif word == "net":
             attributes = _attributes(scanner)
-            draft.name = _text(attributes, "label") or _text(attributes, "name")
+            parsed.name = _text(attributes, "label") or _text(attributes, "name")
         elif word in _ROLES:
-            node = draft.add(Node(scanner.take(_NAME, "a name"), place, _ROLES[word]))
+            node = parsed.add(Node(scanner.take(_NAME, "a name"), place, _ROLES[word]))
             declared[node.id] = _attributes(scanner)
         elif word == "potential":
             potentials.append(_potential(scanner, place))
@@ -59,8 +62,8 @@ def read_hugin(text: str) -> ParsedNetwork:
             )
     if not scanner.done:
         raise InputError(_UNSUPPORTED["class"], place=scanner.place)
-    _build(draft, declared, potentials)
-    return draft
+    _build(parsed, declared, potentials)
+    return parsed
 
 
 def _value(scanner: Scanner) -> str:
@@ -81,7 +84,8 @@ def _attributes(scanner: Scanner) -> dict[str, str]:
 
 def _potential(scanner: Scanner, place: str) -> _Potential:
     scanner.expect("(")
-    id_, parents = scanner.take(_NAME, "a node"), []
+    id_ = scanner.take(_NAME, "a node")
+    parents = []
     if scanner.accept("|"):
         while not scanner.accept(")"):
             parents.append(scanner.take(_NAME, "a parent or ')'"))
@@ -99,46 +103,46 @@ def _text(attributes: dict[str, str], name: str) -> str:
     return "".join(_items(attributes, name)).strip()
 
 
-def _build(draft: ParsedNetwork, declared: dict[str, dict[str, str]], potentials: list[_Potential]) -> None:
-    expressions = Expressions(draft)
-    for node in draft.nodes.values():
-        node.label = "" if (label := _text(declared[node.id], "label")) == node.id else label
+def _build(parsed: ParsedNetwork, declared: dict[str, dict[str, str]], potentials: list[_Potential]) -> None:
+    expressions = Expressions(parsed)
+    for node in parsed.nodes.values():
+        label = _text(declared[node.id], "label")
+        node.label = "" if label == node.id else label
         if node.role != "utility":
-            _read_states(draft, node, declared[node.id], expressions)
+            _read_states(parsed, node, declared[node.id], expressions)
     for potential in potentials:
-        node = draft.find(potential.id, potential.place)
-        node.place, node.parents = potential.place, potential.parents
+        node = parsed.find(potential.id, potential.place)
+        node.place = potential.place
+        node.parents = potential.parents
         if node.role != "decision":  # its table is only the last policy that HUGIN computed
-            _read_table(draft, node, potential.attributes, expressions)
-    for node in draft.nodes.values():
+            _read_table(parsed, node, potential.attributes, expressions)
+    for node in parsed.nodes.values():
         if node.role != "decision" and node.table is None:
-            draft.set_missing_table(node)
-        read_notes(draft, node, _text(declared[node.id], PROPERTY))
+            parsed.set_missing_table(node)
+        read_notes(parsed, node, _text(declared[node.id], PROPERTY))
 
 
-def _read_states(draft: ParsedNetwork, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
+def _read_states(parsed: ParsedNetwork, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
     """Numbered and interval nodes often leave their states unnamed."""
-    states, subtype, values = (
-        _items(attributes, "states"),
-        _text(attributes, "subtype"),
-        _items(attributes, "state_values"),
-    )
+    states = _items(attributes, "states")
+    subtype = _text(attributes, "subtype")
+    values = _items(attributes, "state_values")
     names = {"boolean": ["false", "true"], "number": values, "interval": [f"{a} - {b}" for a, b in pairwise(values)]}
     spare = names.get(subtype, [])
     if len(spare) == len(states) or not states:
         states = [state.strip() or name for state, name in zip(states or spare, spare, strict=True)]
-    draft.set_states(node, states)
+    parsed.set_states(node, states)
     expressions.declare(node, subtype, values)
 
 
-def _read_table(draft: ParsedNetwork, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
+def _read_table(parsed: ParsedNetwork, node: Node, attributes: dict[str, str], expressions: Expressions) -> None:
     """HUGIN saves the table that it generated beside an expression, or else a placeholder of equal weights."""
     data = numbers(attributes.get("data", ""), node.place, "(),")
     model = attributes.get("model_data", "")
     if model.strip("(), \t\r\n") and (not data.size or data.min() == data.max()):
         data = _generated(node, model, _items(attributes, "model_nodes"), expressions, data)
     if data.size:
-        draft.set_table(node, data, weights=True)
+        parsed.set_table(node, data, weights=True)
 
 
 def _generated(node: Node, model: str, model_nodes: list[str], expressions: Expressions, saved: Floats) -> Floats:

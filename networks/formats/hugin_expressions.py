@@ -61,8 +61,9 @@ _UNARY = {"not": np.logical_not} | {
 
 
 class Expressions:
-    def __init__(self, draft: ParsedNetwork) -> None:
-        self._draft, self._work = draft, 0
+    def __init__(self, parsed: ParsedNetwork) -> None:
+        self._parsed = parsed
+        self._work = 0
         self._subtypes: dict[str, tuple[str, list[str]]] = {}
 
     def declare(self, node: Node, subtype: str, state_values: list[str]) -> None:
@@ -70,7 +71,7 @@ class Expressions:
 
     def table(self, node: Node, model: str, model_nodes: list[str]) -> Floats:
         """`model` lists one expression for each combination of the states of `model_nodes`."""
-        shape = self._draft.shape(node)
+        shape = self._parsed.shape(node)
         self._work += len(model) * max(math.prod(shape), 100)
         if len(model) > MAX_EXPRESSION_LENGTH or self._work > MAX_EXPRESSION_WORK:
             raise TooLarge(f"The expressions of {node.id} are too large. Save it with its table", place=node.place)
@@ -91,7 +92,8 @@ class Expressions:
         if len(expressions) != math.prod(sizes):
             raise ValueError(f"{math.prod(sizes)} expressions are needed")
         chosen = np.ravel_multi_index([positions[selector] for selector in selectors], sizes) if sizes else 0
-        walk, table = _Walk(node, positions, self._values), np.zeros(shape)
+        walk = _Walk(node, positions, self._values)
+        table = np.zeros(shape)
         for index, expression in enumerate(expressions):
             rows = walk.value(expression) if node.role == "utility" else walk.distribution(expression)
             where = np.broadcast_to(chosen == index, grid)
@@ -105,7 +107,7 @@ class Expressions:
         subtype, values = self._subtypes[id_]
         if subtype in ("number", "interval"):
             return subtype, np.array(values, dtype=float)
-        return subtype, np.array([False, True] if subtype == "boolean" else self._draft.nodes[id_].states)
+        return subtype, np.array([False, True] if subtype == "boolean" else self._parsed.nodes[id_].states)
 
 
 def _parse(model: str) -> list[ast.expr]:
@@ -125,7 +127,9 @@ def _python_token(match: re.Match[str]) -> str:
 
 class _Walk:
     def __init__(self, node: Node, positions: dict[str, Any], values: Callable[[str], tuple[str, Any]]) -> None:
-        self._node, self._positions, self._values = node, positions, values
+        self._node = node
+        self._positions = positions
+        self._values = values
 
     def distribution(self, tree: ast.expr) -> Any:
         """Weights of the node's states, on a last axis."""

@@ -52,9 +52,11 @@ def _declaration(export: Export, node: AnyNode, x: int, y: int) -> Iterator[str]
     yield from ("", f"{_KINDS[type(node)]} {export.ids[node.id]}", "{")
     yield f'    label = "{label}";'
     yield f"    position = ({x} {y});"
-    if states := export.states(node.id):
+    states = export.states(node.id)
+    if states:
         yield "    states = ({});".format(" ".join(f'"{state}"' for state in states))
-    if notes := export.notes(node, export.holds_label(node, label)):
+    notes = export.notes(node, export.holds_label(node, label))
+    if notes:
         yield f'    {PROPERTY} = "{notes}";'
     yield "}"
 

@@ -10,8 +10,10 @@ _SHOWN = 8
 
 def distinct(names: Sequence[str], taken: Collection[str] = ()) -> list[str]:
     """The names, with a number added to each repeat and to each one that is taken."""
-    used, result = set(), []
-    wanted, repeats = set(names), Counter[str]()
+    used = set()
+    result = []
+    wanted = set(names)
+    repeats = Counter[str]()
     for name in names:
         free = name
         while free in used or free in taken or (free != name and free in wanted):

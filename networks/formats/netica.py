@@ -47,19 +47,20 @@ def read_netica(text: str) -> ParsedNetwork:
     _read_block(scanner, net, 0)
     if not scanner.done:
         scanner.fail("the end of the file, which should hold one network")
-    draft = ParsedNetwork(net.text("title") or "".join(net.heading[:1]))
+    parsed = ParsedNetwork(net.text("title") or "".join(net.heading[:1]))
     blocks = [block for block in _node_blocks(net) if block.text("kind") not in ("CONSTANT", "ASSUME")]
-    for node, block in [(_declare(draft, block), block) for block in blocks]:
+    for node, block in [(_declare(parsed, block), block) for block in blocks]:
         if node.role != "decision":  # its table is only the last policy that Netica computed
-            _define(draft, node, block)
-    return draft
+            _define(parsed, node, block)
+    return parsed
 
 
 def _read_block(scanner: Scanner, block: _Block, depth: int) -> None:
     if depth > MAX_NESTING:
         raise TooLarge(f"Blocks are nested more than {MAX_NESTING} deep", place=scanner.place)
     while not scanner.accept("}"):
-        place, word = scanner.place, scanner.take(NAME, "a field or '}'")
+        place = scanner.place
+        word = scanner.take(NAME, "a field or '}'")
         if scanner.accept("="):
             block.fields[word] = scanner.take(VALUE, "a value")
             if not scanner.accept("{"):  # as in `nodefont = font {...}`
@@ -97,8 +98,8 @@ def _node_blocks(net: _Block) -> Iterator[_Block]:
             yield block
 
 
-def _declare(draft: ParsedNetwork, block: _Block) -> Node:
-    node = draft.add(Node("".join(block.heading[:1]), block.place, parents=tuple(block.items("parents"))))
+def _declare(parsed: ParsedNetwork, block: _Block) -> Node:
+    node = parsed.add(Node("".join(block.heading[:1]), block.place, parents=tuple(block.items("parents"))))
     kind = block.text("kind") or "NATURE"
     if kind == "DISCONNECTED":
         node.refuse("is a disconnected link, so the file is only a fragment of a network")
@@ -106,13 +107,15 @@ def _declare(draft: ParsedNetwork, block: _Block) -> Node:
         node.refuse(f"is of the kind {kind}, which is not supported")
     if "persist" in block.fields or any(delay.strip("0.") for delay in block.each("delays")):
         node.refuse("has time delays, and dynamic networks are not supported. Expand time in Netica and save that")
-    node.role, node.label = _ROLES[kind], " ".join(block.text("title").split())
+    node.role = _ROLES[kind]
+    node.label = " ".join(block.text("title").split())
     if node.role != "utility":
-        draft.set_states(node, _states(draft, node, block))
-        if len(titles := block.items("statetitles")) == len(node.states):
+        parsed.set_states(node, _states(parsed, node, block))
+        titles = block.items("statetitles")
+        if len(titles) == len(node.states):
             node.state_labels = tuple(title or state for title, state in zip(titles, node.states, strict=True))
     if "evidence" in block.fields:
-        draft.warn("Findings saved in the file were not entered", node)
+        parsed.warn("Findings saved in the file were not entered", node)
     return node
 
 
@@ -120,36 +123,39 @@ def _is_continuous(block: _Block) -> bool:
     return block.text("discrete") == "FALSE"
 
 
-def _states(draft: ParsedNetwork, node: Node, block: _Block) -> list[str]:
+def _states(parsed: ParsedNetwork, node: Node, block: _Block) -> list[str]:
     levels = block.items("levels")
-    if states := block.items("states"):
+    states = block.items("states")
+    if states:
         return states
     if _is_continuous(block):
         if len(levels) < 2:
             node.refuse("is continuous, which is not supported. Discretise it in Netica")
         return [f"{low} to {high}" for low, high in pairwise(levels)]
     if "numstates" in block.fields and not levels:
-        return [""] * draft.count_states(node, number(block.fields["numstates"], node.place))
+        return [""] * parsed.count_states(node, number(block.fields["numstates"], node.place))
     return levels or block.items("statetitles")
 
 
-def _define(draft: ParsedNetwork, node: Node, block: _Block) -> None:
+def _define(parsed: ParsedNetwork, node: Node, block: _Block) -> None:
     if node.role == "chance" and "probs" in block.fields:
-        draft.set_table(node, _probabilities(draft, node, block.fields["probs"]))
+        parsed.set_table(node, _probabilities(parsed, node, block.fields["probs"]))
     elif node.role == "utility" and "functable" in block.fields:
-        draft.set_table(node, _utilities(draft, node, block))
+        parsed.set_table(node, _utilities(parsed, node, block))
     elif "functable" in block.fields:
-        draft.set_results(node, block.each("functable"), _States(node, block).position)
+        parsed.set_results(node, block.each("functable"), _States(node, block).position)
     elif block.text("equation"):
         node.refuse("has an equation but no table. In Netica, choose Table > Equation to Table, and save again")
     else:
-        draft.set_missing_table(node)
+        parsed.set_missing_table(node)
 
 
-def _probabilities(draft: ParsedNetwork, node: Node, text: str) -> Floats:
+def _probabilities(parsed: ParsedNetwork, node: Node, text: str) -> Floats:
     """Each row may leave out its last probability, and a row may be undefined."""
-    shape = draft.shape(node)
-    rows, size, unset = math.prod(shape[:-1]), shape[-1], -1e300
+    shape = parsed.shape(node)
+    rows = math.prod(shape[:-1])
+    size = shape[-1]
+    unset = -1e300
     values = numbers(_UNDEFINED.sub(repr(unset), text, rows * size), node.place, "(),")
     if values.size not in (rows * size, rows * (size - 1)):
         return values
@@ -159,14 +165,14 @@ def _probabilities(draft: ParsedNetwork, node: Node, text: str) -> Floats:
         table = np.column_stack([table, np.maximum(1 - table.sum(axis=1), 0)])
     if undefined.any():
         table[undefined] = 1 / size
-        draft.warn("Undefined rows were made uniform", node)
+        parsed.warn("Undefined rows were made uniform", node)
     return table
 
 
-def _utilities(draft: ParsedNetwork, node: Node, block: _Block) -> Floats:
-    text, undefined = _UNDEFINED.subn("0", block.fields["functable"], math.prod(draft.shape(node)))
+def _utilities(parsed: ParsedNetwork, node: Node, block: _Block) -> Floats:
+    text, undefined = _UNDEFINED.subn("0", block.fields["functable"], math.prod(parsed.shape(node)))
     if undefined:
-        draft.warn("Undefined utilities were taken as zero", node)
+        parsed.warn("Undefined utilities were taken as zero", node)
     return numbers(text, node.place, "(),")
 
 
@@ -176,7 +182,8 @@ class _States:
     def __init__(self, node: Node, block: _Block) -> None:
         self._named = {f"#{position}": position for position in range(len(node.states))}
         self._named |= {state: position for position, state in enumerate(node.states)}
-        self._continuous, self._count = _is_continuous(block), len(node.states)
+        self._continuous = _is_continuous(block)
+        self._count = len(node.states)
         self._levels = [_level(level) for level in block.items("levels")[: self._count + 1]]
         self._rising = sorted(self._levels)
 
@@ -190,7 +197,8 @@ class _States:
             return int(value) if value in range(self._count) else self._count
         if not self._continuous:
             return self._levels.index(value) if value in self._levels else self._count
-        first, last = bisect_left(self._rising, value), bisect_right(self._rising, value)
+        first = bisect_left(self._rising, value)
+        last = bisect_right(self._rising, value)
         if not self._rising[0] <= value <= self._rising[-1] or len(self._rising) <= self._count:
             return self._count
         interval = first if last - first > 1 else min(last, self._count) - 1  # a repeated level is a single point

@@ -20,7 +20,7 @@ PROPERTY = "ascertain"
 def write_notes(
     node: Variable | Decision | Utility, spelt_id: str, spelt_states: Mapping[str, str], held: Collection[str]
 ) -> str:
-    """The notes of a node, but for the fields that the format has `held` in its own way."""
+    """A node's fields as a query string. `held` names those to leave out, because the format has a place for them."""
     notes = {"id": node.id if node.id != spelt_id else "", "label": node.label}
     if not isinstance(node, Utility):
         notes |= {f"state.{spelt}": state for state, spelt in spelt_states.items() if spelt != state}
@@ -37,12 +37,12 @@ def write_notes(
     return urlencode({key: value for key, value in notes.items() if (value or key == "label") and key not in held})
 
 
-def read_notes(draft: ParsedNetwork, node: Node, text: str) -> None:
-    """Call it last: it gives states their original names, which the file's tables do not use."""
+def read_notes(parsed: ParsedNetwork, node: Node, text: str) -> None:
+    """Apply a node's notes. Call this after reading the tables: it renames the states that they refer to."""
     if len(text) > MAX_NOTES_LENGTH:
         node.refuse(f"has a property of more than {MAX_NOTES_LENGTH:,} characters")
     notes = dict(parse_qsl(text, keep_blank_values=True))
-    if "id" in notes and node.id.startswith(identifier(notes["id"])):  # else it has been renamed since
+    if "id" in notes and node.id.startswith(identifier(notes["id"])):  # else the other tool renamed it
         node.original_id = notes["id"]
     node.label = notes.get("label", node.label)
     node.question = notes.get("question", node.question)
@@ -50,7 +50,7 @@ def read_notes(draft: ParsedNetwork, node: Node, text: str) -> None:
     node.asked_first |= "first" in notes
     node.kind = next((kind for kind in get_args(Kind) if kind == notes.get("kind")), node.kind)
     if "cost" in notes:
-        draft.set_cost(node, number(notes["cost"], node.place))
+        parsed.set_cost(node, number(notes["cost"], node.place))
     original = {state: notes.get(f"state.{state}", state) for state in node.states}
     if len(set(original.values())) < len(original):
         original = {state: state for state in node.states}

@@ -138,9 +138,11 @@ class ParsedNetwork:
     def set_results(self, node: Node, results: Iterable[str], position: Callable[[str], int | None]) -> None:
         """A deterministic table, as the resulting state in each row. A position of -1 leaves a row undefined."""
         shape = self.shape(node)
-        count, positions = math.prod(shape[:-1]), []
+        count = math.prod(shape[:-1])
+        positions = []
         for result in islice(results, count + 1):
-            positions.append(found := position(result))
+            found = position(result)
+            positions.append(found)
             if found is None:
                 node.refuse(f"has no state {result[:40]!r}")
         if len(positions) != count:
@@ -171,9 +173,9 @@ class ParsedNetwork:
     def normalised(self, node: Node, rows: Floats, *, weights: bool = False) -> Floats:
         if rows.min() < 0:
             node.refuse(f"has the negative probability {rows.min():g}")
-        if weights and not (used := rows.any(axis=-1, keepdims=True)).all():
+        if weights and not rows.any(axis=-1).all():
             self.warn("Rows of zeros were made uniform", node)
-            rows = np.where(used, rows, 1 / rows.shape[-1])
+            rows = np.where(rows.any(axis=-1, keepdims=True), rows, 1 / rows.shape[-1])
         sums = rows.sum(axis=-1, keepdims=True)
         errors = np.abs(sums - 1)
         worst = errors.max()
@@ -191,7 +193,9 @@ class ParsedNetwork:
         ids = {node.id: node.original_id or node.id for node in self.nodes.values()}
         if len(set(ids.values())) < len(ids):  # a node was copied in the other tool, notes and all
             ids = {id_: id_ for id_ in ids}
-        variables, decisions, utilities = {}, {}, {}
+        variables = {}
+        decisions = {}
+        utilities = {}
         for node in self.nodes.values():
             node = replace(node, id=ids[node.id], parents=tuple(ids[parent.id] for parent in self.parents_of(node)))
             if node.role == "decision":
@@ -215,7 +219,8 @@ class ParsedNetwork:
         return ", where " + ", ".join(f"{p.id} = {p.states[state]}" for p, state in zip(parents, states, strict=True))
 
     def _check_acyclic(self) -> None:
-        if path := find_cycle({id_: [p.id for p in self.parents_of(node)] for id_, node in self.nodes.items()}):
+        path = find_cycle({id_: [p.id for p in self.parents_of(node)] for id_, node in self.nodes.items()})
+        if path:
             self.nodes[path[0]].refuse(f"is on a cycle: {' -> '.join(path[:20])}")
 
 

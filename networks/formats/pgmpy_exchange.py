@@ -22,12 +22,13 @@ def to_pgmpy(network: Network) -> Any:
 
 
 def pgmpy_model(network: Network) -> Any:
-    """The same, for a network that holds only variables with tables."""
+    """The pgmpy model of a network that holds only variables with tables."""
     import networkx
     from pgmpy.factors.discrete import TabularCPD
     from pgmpy.models import DiscreteBayesianNetwork
 
-    variables, model = network.variables, DiscreteBayesianNetwork()
+    variables = network.variables
+    model = DiscreteBayesianNetwork()
     model.name = network.name
     model.add_nodes_from(variables)
     # pgmpy's own methods search for a cycle at each arc, and through all tables at each table.
@@ -51,19 +52,20 @@ def from_pgmpy(model: Any) -> tuple[Network, list[str]]:
 
     if not isinstance(model, DiscreteBayesianNetwork) or type(model).__name__ == "FunctionalBayesianNetwork":
         raise InputError(f"Only a DiscreteBayesianNetwork can be taken from pgmpy, not a {type(model).__name__}")
-    draft, tables = ParsedNetwork(str(model.name or "")), {cpd.variable: cpd for cpd in model.get_cpds()}
+    parsed = ParsedNetwork(str(model.name or ""))
+    tables = {cpd.variable: cpd for cpd in model.get_cpds()}
     for name in model.nodes:
-        node = draft.add(Node(str(name), ""))
+        node = parsed.add(Node(str(name), ""))
         if name not in tables:
             node.refuse("has no table")
         if set(tables[name].variables[1:]) != set(model.predecessors(name)):
             node.refuse("has a table whose parents are not those in the graph")
-        draft.set_states(node, [str(state) for state in tables[name].state_names[name]])
+        parsed.set_states(node, [str(state) for state in tables[name].state_names[name]])
         node.parents = tuple(map(str, tables[name].variables[1:]))
     for name in model.nodes:
-        node = draft.nodes[str(name)]
-        draft.set_table(node, _values(node, tables[name], tables), state_slowest=True)
-    return draft.network(), draft.warnings
+        node = parsed.nodes[str(name)]
+        parsed.set_table(node, _values(node, tables[name], tables), state_slowest=True)
+    return parsed.network(), parsed.warnings
 
 
 def _values(node: Node, table: Any, tables: dict[Any, Any]) -> Any:
@@ -72,7 +74,8 @@ def _values(node: Node, table: Any, tables: dict[Any, Any]) -> Any:
     if not np.isfinite(values).all():
         node.refuse("has a probability that is not a number")
     for axis, parent in enumerate(table.variables[1:], 1):
-        own, theirs = list(table.state_names[parent]), list(tables[parent].state_names[parent])
+        own = list(table.state_names[parent])
+        theirs = list(tables[parent].state_names[parent])
         if set(own) == set(theirs):
             values = values.take([own.index(state) for state in theirs], axis)
         elif own != list(range(len(theirs))):

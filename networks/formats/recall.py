@@ -1,4 +1,7 @@
-"""Here a decision recalls what earlier ones knew and chose. In HUGIN it knows only its parents (a LIMID)."""
+"""What a decision knows, which differs between Ascertain and HUGIN.
+
+In Ascertain a decision recalls what earlier ones knew and chose. In HUGIN it knows only its parents (a LIMID).
+"""
 
 import math
 from dataclasses import replace
@@ -11,7 +14,7 @@ from networks.formats.names import listed
 
 
 def missing_recall(network: Network) -> dict[str, tuple[str, ...]]:
-    """For each decision that has any: what it recalls without an arc to say so."""
+    """The nodes that each decision recalls although they are not its parents."""
     turns = decision_turns(network) if network.decisions else {}
     missing = {}
     for name, (place, known) in turns.items():
@@ -42,7 +45,7 @@ def with_recall_arcs(network: Network) -> tuple[Network, list[str]]:
 
 
 def recall_warnings(network: Network) -> list[str]:
-    """For a diagram that came from HUGIN."""
+    """Warn if a diagram from HUGIN has decisions that will know more here than they did there."""
     forgetful = missing_recall(network)
     message = (
         "In HUGIN a decision knows only its parents. Here it also recalls what earlier decisions knew and chose, "

@@ -92,7 +92,8 @@ class Scanner:
             self.fail(repr(symbol))
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self._text, self._at):
+        found = pattern.match(self._text, self._at)
+        if found:
             self._advance(found.end())
         return found
 
@@ -104,7 +105,7 @@ class Scanner:
         return (self.match(pattern) or self.fail(expected))[0]
 
     def words(self, count: int) -> str:
-        """The next so many words, as one text."""
+        """The next `count` words, as one text."""
         return self.take(re.compile(rf"(?:\S++\s*+){{{count}}}+"), f"{count:,} numbers")
 
     def fail(self, expected: str) -> NoReturn:

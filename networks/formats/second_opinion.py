@@ -52,23 +52,26 @@ def second_opinion(
     givens = [{n: s for n, s in case.items() if s is not None and n in network.variables} for case in cases]
     wanted = sum(name not in given for given in givens for name in engine.network.variables)
     import_module("pgmpy.inference")  # takes seconds, which are not to be counted
-    start, differences = time.monotonic(), list[tuple[float, str]]()
+    start = time.monotonic()
+    differences: list[tuple[float, str]] = []
     for done, (name, given, ours) in enumerate(_beliefs(engine, givens)):
         fraction = max(done / wanted, (time.monotonic() - start) / seconds if differences else 0)
         if fraction >= 1 or (monitor and monitor(fraction)):
             break
-        if (theirs := _pgmpy_belief(network, name, given)) is not None:
+        theirs = _pgmpy_belief(network, name, given)
+        if theirs is not None:
             differences.append((float(np.abs(ours - theirs).max()), name))
     largest, worst = max(differences, default=(0.0, None))
     return SecondOpinion(len(differences), wanted - len(differences), largest, worst)
 
 
 def _beliefs(engine: "Engine", givens: list[dict[str, str]]) -> Iterator[tuple[str, dict[str, str], Floats]]:
-    """In an order that has touched every case and every part of the network, however early it is cut short."""
+    """Our beliefs, ordered so that a comparison that runs out of time has still sampled every case and part."""
     exact = []
     for given in givens:
         try:
-            if (beliefs := engine.beliefs(given)).exact:
+            beliefs = engine.beliefs(given)
+            if beliefs.exact:
                 exact.append((given, beliefs))
         except ImpossibleEvidence:
             continue
@@ -83,7 +86,8 @@ def _pgmpy_belief(network: Network, name: str, given: dict[str, str]) -> Floats 
 
     relevant = ancestors(parents_of(network), [name, *given])
     part = Network("", {id_: variable for id_, variable in network.variables.items() if id_ in relevant})
-    if (order := _order_that_fits(part, name, given)) is None:
+    order = _order_that_fits(part, name, given)
+    if order is None:
         return None
     with np.errstate(all="ignore"):
         inference = VariableElimination(pgmpy_model(part))

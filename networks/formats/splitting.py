@@ -12,17 +12,20 @@ from networks.engine.network import Floats, Gate, Network, Product, Table, Utili
 from networks.formats.limits import MAX_LINK_ENTRIES, MAX_UNSPLIT_ENTRIES
 from networks.formats.names import listed
 
-# A factor, scaled to lie in -1..1, is the mean of a draw from these; and so is a product of such draws.
+# A product is written as a chain of variables with these states. Each factor, scaled to lie in -1..1, becomes a
+# distribution over them with that mean, so the mean of their product is the product of the factors.
 _SIGNS = {"zero": 0.0, "plus": 1.0, "minus": -1.0}
 
 
 def as_tables(network: Network, keep: Callable[[Gate], bool] = lambda gate: False) -> tuple[Network, list[str]]:
-    """The same beliefs and utilities with no product, and no gate but those to `keep`; and what was split."""
+    """An equivalent network of tables, apart from the gates to `keep`, and warnings that name what was split."""
     taken = {*network.variables, *network.decisions, *network.utilities}
     variables: dict[str, Variable] = {}
-    utilities, split = {}, []
+    utilities = {}
+    split = []
     for variable in network.variables.values():
-        gate, chain = variable.distribution, [variable]
+        gate = variable.distribution
+        chain = [variable]
         if isinstance(gate, Gate) and not keep(gate):
             chain = list(_gate_chain(variable, gate, taken))
         variables |= {link.id: link for link in chain}
@@ -47,7 +50,8 @@ def _groups(sizes: Sequence[int], states: int) -> list[slice]:
     """The parents that each link of the chain takes."""
     if math.prod(sizes) * states <= MAX_UNSPLIT_ENTRIES:
         return [slice(0, len(sizes))]
-    starts, entries = [0], states**2
+    starts = [0]
+    entries = states**2
     for position, size in enumerate(sizes):
         if entries * size > MAX_LINK_ENTRIES and position > starts[-1]:
             starts.append(position)
@@ -62,9 +66,11 @@ def _gate_chain(variable: Variable, gate: Gate, taken: set[str]) -> Iterator[Var
     lowest = np.eye(size)[-1 if gate.descending else 0]
     previous = ""
     for number, group in enumerate(groups, 1):
-        parents, link = variable.parents[group], replace(gate, effects=gate.effects[group])
+        parents = variable.parents[group]
+        link = replace(gate, effects=gate.effects[group])
         if previous:
-            parents, link = (previous, *parents), replace(link, leak=lowest, effects=(np.eye(size), *link.effects))
+            parents = (previous, *parents)
+            link = replace(link, leak=lowest, effects=(np.eye(size), *link.effects))
         if number == len(groups):
             yield replace(variable, parents=parents, distribution=Table(gate_table(link)))
         else:
@@ -79,7 +85,8 @@ def _outer(factors: Sequence[Floats]) -> Floats:
 def _product_chain(utility: Utility, taken: set[str]) -> tuple[list[Variable], Utility]:
     if not isinstance(utility.values, Product):
         return [], utility
-    factors, signs = utility.values.factors, np.array(list(_SIGNS.values()))
+    factors = utility.values.factors
+    signs = np.array(list(_SIGNS.values()))
     if math.prod(map(len, factors)) <= MAX_UNSPLIT_ENTRIES:
         return [], replace(utility, values=_outer(factors))
     scales = [float(np.abs(factor).max()) or 1.0 for factor in factors]

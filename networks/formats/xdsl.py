@@ -26,64 +26,68 @@ _GENERATED_LABEL = re.compile(r"F\d+")  # GeNIe numbers the states of a diagnost
 
 def read_xdsl(root: Element) -> ParsedNetwork:
     elements = [element for nodes in root.all("nodes") for element in nodes.children]
-    if timed := root.all("dynamic") or [element for element in elements if element.get("dynamic")]:
+    timed = root.all("dynamic") or [element for element in elements if element.get("dynamic")]
+    if timed:
         raise InputError(
             "Dynamic networks are not supported. Unroll the network in GeNIe and save that", place=timed[0].place
         )
     genie = next(root.descendants("genie"), root)
-    draft = ParsedNetwork(genie.get("name") or root.get("id"))
-    nodes = [(_declare(draft, element), element) for element in elements if element.tag != "mau"]
+    parsed = ParsedNetwork(genie.get("name") or root.get("id"))
+    nodes = [(_declare(parsed, element), element) for element in elements if element.tag != "mau"]
     for node, element in nodes:
-        _define(draft, node, element)
-        _mark(draft, node, element)
-    _weigh_utilities(draft, [element for element in elements if element.tag == "mau"])
+        _define(parsed, node, element)
+        _mark(parsed, node, element)
+    _weigh_utilities(parsed, [element for element in elements if element.tag == "mau"])
     observations = [(node, element) for node, element in nodes if node.observable]
-    _read_costs(draft, [element for costs in root.all("observationcost") for element in costs.all("node")])
-    _read_asking(draft, observations)
+    _read_costs(parsed, [element for costs in root.all("observationcost") for element in costs.all("node")])
+    _read_asking(parsed, observations)
     for element in genie.descendants("node"):
-        if shown := draft.nodes.get(element.get("id")):
+        shown = parsed.nodes.get(element.get("id"))
+        if shown:
             shown.label = "" if element.text_of("name") == shown.id else element.text_of("name")
             shown.question = element.text_of("question")
     for node, element in nodes:
-        read_notes(draft, node, "&".join(p.text for p in element.all("property") if p.get("id") == PROPERTY))
+        read_notes(parsed, node, "&".join(p.text for p in element.all("property") if p.get("id") == PROPERTY))
     if genie.get("app").startswith("aGrUM"):
-        draft.warn_of_agrum()
-    return draft
+        parsed.warn_of_agrum()
+    return parsed
 
 
 def _parents(element: Element) -> tuple[str, ...]:
     return tuple(element.text_of("parents").split(maxsplit=MAX_NODES))
 
 
-def _declare(draft: ParsedNetwork, element: Element) -> Node:
-    node = draft.add(Node(element.get("id"), element.place, parents=_parents(element)))
+def _declare(parsed: ParsedNetwork, element: Element) -> Node:
+    node = parsed.add(Node(element.get("id"), element.place, parents=_parents(element)))
     if element.tag not in _ROLES:
         node.refuse(f"is {_UNSUPPORTED.get(element.tag, 'a ' + element.tag)} node, which is not supported")
     node.role = _ROLES[element.tag]
     if node.role != "utility":
-        draft.set_states(node, [state.get("id") for state in element.all("state")])
+        parsed.set_states(node, [state.get("id") for state in element.all("state")])
     return node
 
 
-def _define(draft: ParsedNetwork, node: Node, element: Element) -> None:
+def _define(parsed: ParsedNetwork, node: Node, element: Element) -> None:
     if element.tag == "cpt":
-        draft.set_table(node, element.numbers_of("probabilities"))
+        parsed.set_table(node, element.numbers_of("probabilities"))
     elif element.tag == "utility":
-        draft.set_table(node, element.numbers_of("utilities"))
+        parsed.set_table(node, element.numbers_of("utilities"))
     elif element.tag == "noisymax":
-        _define_gate(draft, node, element)
+        _define_gate(parsed, node, element)
     elif element.tag == "deterministic":
         results = (match[0] for match in re.finditer(r"\S+", element.text_of("resultingstates")))
-        draft.set_results(node, results, {state: position for position, state in enumerate(node.states)}.get)
+        parsed.set_results(node, results, {state: position for position, state in enumerate(node.states)}.get)
 
 
-def _define_gate(draft: ParsedNetwork, node: Node, element: Element) -> None:
+def _define_gate(parsed: ParsedNetwork, node: Node, element: Element) -> None:
     """`strengths` lists each parent's states in the order of their rows; the leak comes last.
 
     Rows are each parent's own effect (SMILE's "net" parameters), and the node's last state is its lowest.
     """
-    sizes, size = [len(parent.states) for parent in draft.parents_of(node)], len(node.states)
-    strengths, parameters = element.numbers_of("strengths"), element.numbers_of("parameters")
+    sizes = [len(parent.states) for parent in parsed.parents_of(node)]
+    size = len(node.states)
+    strengths = element.numbers_of("strengths")
+    parameters = element.numbers_of("parameters")
     if parameters.size != (sum(sizes) + 1) * size:
         node.refuse(f"needs {(sum(sizes) + 1) * size} noisy-MAX parameters, but has {parameters.size}")
     if not strengths.size:
@@ -94,10 +98,10 @@ def _define_gate(draft: ParsedNetwork, node: Node, element: Element) -> None:
     if surplus.size or any(sorted(order) != list(range(n)) for order, n in zip(orders, sizes, strict=True)):
         node.refuse("needs strengths that list the states of each parent once")
     effects = [block[np.argsort(order)] for block, order in zip(blocks, orders, strict=True)]
-    draft.set_gate(node, leak[0], effects, descending=True)
+    parsed.set_gate(node, leak[0], effects, descending=True)
 
 
-def _mark(draft: ParsedNetwork, node: Node, element: Element) -> None:
+def _mark(parsed: ParsedNetwork, node: Node, element: Element) -> None:
     states = list(zip(node.states, element.all("state"), strict=False))
     node.fault_states = tuple(name for name, state in states if _is_set(state, "fault"))
     if element.get("diagtype") in ("target", "fault"):
@@ -113,52 +117,54 @@ def _is_set(element: Element, attribute: str) -> bool:
     return element.get(attribute) in ("true", "1")
 
 
-def _read_asking(draft: ParsedNetwork, observations: list[tuple[Node, Element]]) -> None:
+def _read_asking(parsed: ParsedNetwork, observations: list[tuple[Node, Element]]) -> None:
     """GeNIe suggests only ranked observations. A file that ranks none has said nothing about what to ask."""
     any_ranked = any(_is_set(element, "ranked") for _, element in observations)
     for node, element in observations:
         node.asked_first = _is_set(element, "mandatory")
         if any(_is_set(state, "default") for state in element.all("state")):
-            draft.warn("A guide assumes no answer, so these are asked instead of taking their default state", node)
+            parsed.warn("A guide assumes no answer, so these are asked instead of taking their default state", node)
         elif any_ranked and not node.asked_first and not _is_set(element, "ranked"):
             node.observable = False
-            draft.warn("These observations are not ranked, so a guide asks them only if its settings say so", node)
+            parsed.warn("These observations are not ranked, so a guide asks them only if its settings say so", node)
 
 
-def _read_costs(draft: ParsedNetwork, elements: list[Element]) -> None:
+def _read_costs(parsed: ParsedNetwork, elements: list[Element]) -> None:
     """In GeNIe an observation with no cost is free, like one with a cost of zero."""
-    means = {node.id: 0.0 for node in draft.nodes.values() if node.observable}
+    means = {node.id: 0.0 for node in parsed.nodes.values() if node.observable}
     for element in elements:
-        node = draft.find(element.get("id"), element.place)
+        node = parsed.find(element.get("id"), element.place)
         costs = element.numbers_of("cost")
         if costs.size:
             means[node.id] = float((costs / costs.size).sum())
             if costs.min() < costs.max():
-                draft.warn("A cost that depends on other observations was replaced by its mean", node)
+                parsed.warn("A cost that depends on other observations was replaced by its mean", node)
     cheapest = min((mean for mean in means.values() if mean > 0), default=None)
     if cheapest is None:
         return
     for id_, mean in means.items():
-        draft.set_cost(draft.nodes[id_], mean if mean > 0 else _FREE_SHARE * cheapest)
+        parsed.set_cost(parsed.nodes[id_], mean if mean > 0 else _FREE_SHARE * cheapest)
         if mean <= 0:
-            draft.warn("Free observations were given a tenth of the lowest cost", draft.nodes[id_])
+            parsed.warn("Free observations were given a tenth of the lowest cost", parsed.nodes[id_])
 
 
-def _weigh_utilities(draft: ParsedNetwork, elements: list[Element]) -> None:
+def _weigh_utilities(parsed: ParsedNetwork, elements: list[Element]) -> None:
     """A multi-attribute utility is a weighted sum, so its weights move into the utilities beneath it."""
     sums = {element.get("id"): element for element in elements}
     terms = {id_: _parents(element) for id_, element in sums.items()}
     weights: dict[str, float] = defaultdict(float)
     for id_ in reversed(topological_order({id_: [term for term in terms[id_] if term in sums] for id_ in sums})):
-        element, factors = sums[id_], sums[id_].numbers_of("weights")
-        plain = all(term in sums or draft.find(term, element.place).role == "utility" for term in terms[id_])
+        element = sums[id_]
+        factors = sums[id_].numbers_of("weights")
+        plain = all(term in sums or parsed.find(term, element.place).role == "utility" for term in terms[id_])
         if element.all("expression") or not plain or factors.size != len(terms[id_]):
             cause = f"{id_} is a multi-attribute utility other than a weighted sum of utilities, which is not supported"
             raise InputError(cause, place=element.place)
         for term, factor in zip(terms[id_], factors, strict=True):
             weights[term] += weights.get(id_, 1.0) * factor
     for id_, weight in weights.items():
-        if (node := draft.nodes.get(id_)) and node.table is not None:
+        node = parsed.nodes.get(id_)
+        if node and node.table is not None:
             node.table = np.asarray(node.table * weight)
             if not np.isfinite(node.table).all():
                 node.refuse("has a weighted utility that is too large")

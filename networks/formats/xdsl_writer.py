@@ -61,10 +61,12 @@ def _reversed(network: Network, ids: Collection[str]) -> Network:
         return np.flip(values, tuple(axis for axis, id_ in enumerate(axes) if id_ in ids))
 
     def turned(v: Variable) -> Variable:
-        if not isinstance(gate := v.distribution, Gate):
+        gate = v.distribution
+        if not isinstance(gate, Gate):
             return replace(v, distribution=Table(flip(table_in(v), v.parents)))
         effects = tuple(flip(effect, (parent, v.id)) for parent, effect in zip(v.parents, gate.effects, strict=True))
-        step, gate = -1 if v.id in ids else 1, Gate(flip(gate.leak, (v.id,)), effects, descending=True)
+        step = -1 if v.id in ids else 1
+        gate = Gate(flip(gate.leak, (v.id,)), effects, descending=True)
         return replace(v, distribution=gate, states=v.states[::step], state_labels=v.state_labels[::step])
 
     return replace(
@@ -96,12 +98,14 @@ def _add_node(nodes: Element, export: Export, node: AnyNode) -> None:
 
 
 def _add_distribution(element: Element, variable: Variable) -> None:
-    if not isinstance(gate := variable.distribution, Gate):
+    gate = variable.distribution
+    if not isinstance(gate, Gate):
         element.tag = "cpt"
         _add_text(element, "probabilities", spelt(table_in(variable)))
         return
     element.tag = "noisymax"
-    strengths, rows = [], []
+    strengths = []
+    rows = []
     for effect in gate.effects:
         idle = _idle_state(gate, effect)
         order = sorted(range(len(effect)), key=lambda state: state == idle)
@@ -112,7 +116,7 @@ def _add_distribution(element: Element, variable: Variable) -> None:
 
 
 def _add_marks(element: Element, states: list[Element], variable: Variable) -> list[str]:
-    """GeNIe's diagnostic marks; returns the fields that they hold."""
+    """Write GeNIe's diagnostic marks, and return the names of the fields that they hold."""
     held = ["cost"] + ["question"] * (plain(variable.question, "") == variable.question)
     if variable.kind == "diagnosis":
         element.attrib |= {"diagtype": "target", "ranked": "true"}
@@ -141,7 +145,8 @@ def _add_costs(root: Element, export: Export) -> None:
 def _add_display(root: Element, export: Export, name: str) -> None:
     genie = SubElement(SubElement(root, "extensions"), "genie", version="1.0", app="Ascertain", name=plain(name, ""))
     for id_, (x, y) in export.positions().items():
-        node, element = export.by_id[id_], SubElement(genie, "node", id=export.ids[id_])
+        node = export.by_id[id_]
+        element = SubElement(genie, "node", id=export.ids[id_])
         SubElement(element, "name").text = plain(export.label(node), "")
         SubElement(element, "interior", color=_COLOURS.get(getattr(node, "kind", ""), "e5f6f7"))
         SubElement(element, "outline", color="000080")
