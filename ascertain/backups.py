@@ -36,10 +36,11 @@ OVERLONG_SUMMARIES = {"workspace.Change.summary", "consultation.Consultation.sub
 
 @explaining_database_errors()
 def write_backup(path: Path) -> int:
-    """Returns the number of rows. The file appears whole or not at all."""
+    """Write a backup and return its number of rows. The file appears whole or not at all."""
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, _snapshot(Path(folder)) as alias:
         loader = MigrationLoader(connections[alias])
-        if not (applied := known_migrations(loader, loader.applied_migrations)):
+        applied = known_migrations(loader, loader.applied_migrations)
+        if not applied:
             raise InputError("There is nothing to back up here. Check --data or DATABASE_URL.")
         draft = Path(folder) / "backup"
         count = 0
@@ -61,7 +62,7 @@ def write_backup(path: Path) -> int:
 
 @explaining_database_errors()
 def restore_backup(path: Path) -> int:
-    """Returns the number of rows. It never overwrites: the database must be new."""
+    """Restore a backup into a new database, and return its number of rows."""
     migrations, count = _read_through(path)
     models = _prepare_schema(migrations)
     try:
@@ -79,7 +80,9 @@ def _read_through(path: Path) -> tuple[list[Migration], int]:
         suppress(gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError),
         gzip.open(path, "rb") as lines,
     ):
-        header, count, line = json.loads(lines.readline()), 0, b""
+        header = json.loads(lines.readline())
+        count = 0
+        line = b""
         known_format = header["ascertain_backup"] <= FORMAT
         for line in lines:
             count += line.startswith(b"[")
@@ -135,7 +138,8 @@ def _as_text(value: object) -> str:
 
 def _prepare_schema(migrations: list[Migration]) -> dict[str, type[Model]]:
     executor = MigrationExecutor(connection)
-    wanted, applied = known_migrations(executor.loader, migrations), set(executor.loader.applied_migrations)
+    wanted = known_migrations(executor.loader, migrations)
+    applied = set(executor.loader.applied_migrations)
     if not applied <= set(wanted) or any(
         model._base_manager.exists() for model in _models(executor.loader, sorted(applied)).values()
     ):
@@ -162,7 +166,10 @@ def _insert(model: type[Model], columns: list[str], rows: Iterator[list[Any]]) -
     fields: list[Any] = [model._meta.get_field(column) for column in columns]
     for field in fields:
         field.auto_now = field.auto_now_add = False  # or every row would be stamped with the time of restoring
-    while batch := list(islice(rows, BATCH)):
+    while True:
+        batch = list(islice(rows, BATCH))
+        if not batch:
+            return
         model._base_manager.bulk_create(
             model(**{field.attname: _value_for(field, value) for field, value in zip(fields, row, strict=True)})
             for row in batch

@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from workspace.errors import InputError
 from workspace.services.disk import is_lack_of_space
 
-REMADE_APPS = {"contenttypes", "auth", "sessions", "axes"}  # Django fills these again, or they are only of the moment
+REMADE_APPS = {"contenttypes", "auth", "sessions", "axes"}  # Django fills these again, or their rows are short-lived
 
 Migration = tuple[str, str]
 

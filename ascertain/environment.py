@@ -12,7 +12,7 @@ from workspace.errors import InputError
 
 
 def refuse_unreadable_settings() -> None:
-    """The libraries would end in a traceback."""
+    """Report a bad setting in one line, where the libraries would end in a traceback."""
     if os.environ.get("ASCERTAIN_LOG_LEVEL", "WARNING").upper() not in logging.getLevelNamesMapping():
         raise InputError("ASCERTAIN_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
     try:

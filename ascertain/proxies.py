@@ -1,4 +1,4 @@
-"""Whose word is taken for a visitor's address and scheme. Waitress itself can trust one address only, not a range."""
+"""Which proxies may report a visitor's address and scheme. Waitress itself can trust one address, not a range."""
 
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network

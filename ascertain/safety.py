@@ -12,7 +12,8 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def refuse_unsafe_settings(host: str) -> None:
-    on_loopback, public = host in LOOPBACK, urlsplit(settings.PUBLIC_URL).hostname not in (None, *LOOPBACK)
+    on_loopback = host in LOOPBACK
+    public = urlsplit(settings.PUBLIC_URL).hostname not in (None, *LOOPBACK)
     if settings.PUBLIC_URL and not re.fullmatch(
         r"https?://([\w.-]+|\[[\w:.]+\])(:\d+)?", settings.PUBLIC_URL, re.ASCII
     ):

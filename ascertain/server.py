@@ -51,7 +51,7 @@ def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
     invitation = f"\nCreate the first administrator with this one-time link:\n\n    {address}{first_link}\n"
     for work, seconds in ((jobs.revive, REVIVE_SECONDS), (_tidy, TIDY_SECONDS)):
         threading.Thread(target=_repeat, args=(work, seconds), daemon=True).start()
-    # A page takes the interpreter's lock back after each query; at the default 5 ms, a busy thread beside it shows.
+    # A request waits for the GIL after each query. At the default 5 ms, one busy thread would slow every page.
     sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), nullcontext() if settings.REDIS_URL else embedded_workers():

@@ -23,12 +23,14 @@ class Browser:
     """One connection and its cookies. With a `user`, Django must be set up on the server's database."""
 
     def __init__(self, port: int, user: Any = None, seconds: float = 600) -> None:
-        self.cookies, self.headers = {"csrftoken": CSRF}, {"HX-Request": "true"}
+        self.cookies = {"csrftoken": CSRF}
+        self.headers = {"HX-Request": "true"}
         self._connection = HTTPConnection("127.0.0.1", port, seconds)
         if user:
             from django.test import Client
 
-            (client := Client()).force_login(user)
+            client = Client()
+            client.force_login(user)
             self.cookies["sessionid"] = client.cookies["sessionid"].value
 
     def fetch(self, path: str, form: Mapping[str, str] | None = None) -> tuple[str, float]:

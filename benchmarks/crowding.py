@@ -58,7 +58,7 @@ def crowd(port: int, link: str, answers: dict[str, str]) -> list[float]:
 
 
 def others_requests(browser: Browser, project: Any) -> Iterator[float]:
-    """For ever: the time until a new consultation shows its first question."""
+    """Start consultations without end, and yield the time until each shows its first question."""
     while True:
         start = time.perf_counter()
         address = browser.fetch(f"/projects/{project.pk}/consult/", {})[0]

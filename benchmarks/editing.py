@@ -16,7 +16,7 @@ Request = Callable[[Any, int], Any]  # given a project and a number that differs
 
 
 def requests_by(client: Any) -> dict[str, tuple[Request, int]]:
-    """Each with the number of its repeats."""
+    """The requests to time, each with how often to repeat it."""
 
     def post(path: str, fields: Callable[[int], dict[str, str]]) -> Request:
         return lambda project, turn: client.post(project.get_absolute_url() + path, fields(turn), follow=True)
@@ -65,7 +65,8 @@ def row(name: str, request: Request, repeats: int, projects: list[Any]) -> list[
         response = request(project, turn)
         assert response.status_code == 200, response.content
 
-    turns = range(first := 1000 * len(name), first + repeats)
+    first = 1000 * len(name)
+    turns = range(first, first + repeats)
     times = [[seconds(checked, project, turn) for project in projects] for turn in turns]
     medians = [statistics.median(column) for column in zip(*times, strict=True)]
     return [name, *map(duration, medians), f"{medians[1] / medians[0]:.2f}"]
@@ -79,7 +80,8 @@ def measure() -> None:
     from workspace.models import User
 
     call_command("migrate", verbosity=0)
-    expert, client = User.objects.create(email="expert@example.org", name="Expert"), Client(SERVER_NAME="localhost")
+    expert = User.objects.create(email="expert@example.org", name="Expert")
+    client = Client(SERVER_NAME="localhost")
     client.force_login(expert)
     projects = [create_from_knowledge(expert, plant(size)) for size in SIZES]
     header = ["Request", *(f"{size:,} faults" for size in SIZES), f"{SIZES[1]} against {SIZES[0]}"]

@@ -42,8 +42,10 @@ class Scenario:
 
     def consult(self, next_question: Callable[[Answers], str | None]) -> Answers:
         answers = dict(self.given)
-        while question := next_question(answers):
+        question = next_question(answers)
+        while question:
             answers[question] = self.truth[question]
+            question = next_question(answers)
         return answers
 
     def belief(self, answers: Mapping[str, str]) -> float:
@@ -52,18 +54,22 @@ class Scenario:
 
 
 def public_scenarios(name: str, hypothesis: Hypothesis, count: int) -> list[Scenario]:
-    model = Model.from_network(network := public_network(name))
+    network = public_network(name)
+    model = Model.from_network(network)
     observables = [v for v in network.variables if v not in LIVER_DISORDERS] if name == "hepar2" else None
     cases = model.engine.sample({}, count, np.random.default_rng(0), observables or default_observables(network))
     return [Scenario(model, hypothesis, cases.case(number), {}) for number in range(count)]
 
 
 def plant_scenarios(faults: int, count: int) -> Iterator[Scenario]:
-    """The hypothesis is the likeliest fault after the first symptom, rightly or not."""
-    model, rng = Model.from_knowledge(knowledge := plant(faults)), random.Random(0)
+    """The hypothesis is the likeliest fault after the first symptom, whether or not it is the true one."""
+    knowledge = plant(faults)
+    model = Model.from_knowledge(knowledge)
+    rng = random.Random(0)
     diagnoses = [cause.id for cause in knowledge.causes if cause.mark == "+"]
     for _ in range(count):
         truth, noticed = breakdown(knowledge, rng)
-        beliefs = model.beliefs(given := {"plant": YES, noticed: truth[noticed]}, diagnoses)
+        given = {"plant": YES, noticed: truth[noticed]}
+        beliefs = model.beliefs(given, diagnoses)
         _, suspect = max((beliefs[fault][YES], fault) for fault in diagnoses)
         yield Scenario(model, (suspect, YES), {each.id: truth[each.id] for each in knowledge.observations}, given)

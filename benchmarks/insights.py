@@ -43,14 +43,18 @@ def rows() -> Iterator[list[str]]:
 
     from consultation.services.consultations import start
 
-    owner, client, rng = make_user("owner"), Client(headers={"Host": "localhost"}), random.Random(0)
+    owner = make_user("owner")
+    client = Client(headers={"Host": "localhost"})
+    rng = random.Random(0)
     project = publish_model(owner, Model.from_knowledge(plant(50)))
-    first, stored = start(owner, project), 0
+    first = start(owner, project)
+    stored = 0
     client.force_login(owner)
     for count in (1000, 10_000, 100_000):
         for _ in range((count - stored) // BATCH):
             add_batch(first, rng)
-        stored, insights = count, f"/projects/{project.pk}/insights/"
+        stored = count
+        insights = f"/projects/{project.pk}/insights/"
         assert f"{count + 1:,}" in client.get(insights).text
         pages = (insights, f"{insights}?period=month", "/")
         yield [f"{count:,}", *(duration(median_seconds(lambda page=page: client.get(page))) for page in pages)]

@@ -31,7 +31,8 @@ from networks.diagnostic_model import Model
 
 SIZES = (500, 5000)
 SEED = 31  # no other benchmark has these plants
-REPEATS, ANSWERS = 3, 8
+REPEATS = 3
+ANSWERS = 8
 Times = dict[tuple[str, str], list[float]]
 
 
@@ -66,7 +67,8 @@ def case_of(knowledge: Knowledge, path: Path) -> Case:
 
 class Stopwatch:
     def __init__(self, interface: str, times: Times) -> None:
-        self.interface, self.times = interface, times
+        self.interface = interface
+        self.times = times
 
     def __call__(self, feature: str, work: Callable[..., Any], *arguments: Any, repeats: int = 1) -> Any:
         for _ in range(repeats):
@@ -82,7 +84,8 @@ class Site:
     def __init__(self, project: Any = None, owner: Any = None) -> None:
         from django.test import Client
 
-        self.client, self.base = Client(SERVER_NAME="localhost"), project.get_absolute_url() if project else "/"
+        self.client = Client(SERVER_NAME="localhost")
+        self.base = project.get_absolute_url() if project else "/"
         self.client.force_login(owner)
 
     def get(self, path: str) -> Any:
@@ -107,7 +110,8 @@ class Api(Site):
         from workspace.services.tokens import make_token
 
         headers = {"Authorization": f"Bearer {make_token(owner, project, 'Benchmark', Role.ENGINEER)}"}
-        self.client, self.base = Client(SERVER_NAME="localhost", headers=headers), f"/api/v1/projects/{project.pk}/"
+        self.client = Client(SERVER_NAME="localhost", headers=headers)
+        self.base = f"/api/v1/projects/{project.pk}/"
 
     def post(self, path: str, fields: Any = None, method: str = "POST") -> Any:
         sent = fields if isinstance(fields, bytes) else json.dumps(fields or {})
@@ -149,7 +153,8 @@ def engineer_pages(timed: Stopwatch, site: Site, case: Case) -> None:
 
 def consulting_pages(timed: Stopwatch, site: Site, case: Case, first: str = "") -> None:
     def start() -> str:
-        site.get(address := site.post("consult/")["Location"])
+        address = site.post("consult/")["Location"]
+        site.get(address)
         return str(address)
 
     address = timed(f"Start a consultation{first}", start)
@@ -159,7 +164,8 @@ def consulting_pages(timed: Stopwatch, site: Site, case: Case, first: str = "") 
         return
     timed("Why this question?", site.get, address + "why/question/")
     for step in range(1, ANSWERS + 1):
-        if answer := true_answer(page, case.truth):
+        answer = true_answer(page, case.truth)
+        if answer:
             page = timed("An answer", site.post, address, {"step": step, "answer": answer}).text
     timed("Why this result?", site.get, address + "why/result/")
     timed("What could overturn it?", site.get, address + "why/overturn/")
@@ -180,7 +186,8 @@ def through_pages(timed: Stopwatch, case: Case, owner: Any) -> Any:
         run_jobs()  # a large file is left to a worker
 
     timed("Upload a knowledge file", upload)
-    site = Site(project := Project.objects.latest("pk"), owner)
+    project = Project.objects.latest("pk")
+    site = Site(project, owner)
     for visit in (expert_pages, engineer_pages):
         visit(timed, site, case)
     consulting_pages(timed, site, case, ", after publishing")
@@ -194,7 +201,8 @@ def after_a_restart(case: Case, project_id: int, owner_id: int) -> Times:
     from workspace.models import Project, User
 
     timed = Stopwatch("Pages", defaultdict(list))
-    (site := Site(Project.objects.get(pk=project_id), User.objects.get(pk=owner_id))).get("/account/")
+    site = Site(Project.objects.get(pk=project_id), User.objects.get(pk=owner_id))
+    site.get("/account/")
     timed("Load the kernels, as the server starts", warm_up)
     consulting_pages(timed, site, case, ", after a restart")
     return timed.times
@@ -216,13 +224,15 @@ def through_api(timed: Stopwatch, case: Case, owner: Any) -> None:
     timed("Review and publish", api.post, "guides/")
     api.post("guides/live/advice/", {"answers": case.noticed})
     steps = f"consultations/{timed('Start a consultation', api.post, 'consultations/', repeats=REPEATS)['id']}/steps/"
-    answers, given = dict(case.noticed), case.noticed
+    answers = dict(case.noticed)
+    given = case.noticed
     for _ in range(ANSWERS):
         question = timed("An answer", api.post, steps, {"answers": given})["present"]["question"]
         timed("Stateless advice", api.post, "guides/live/advice/", {"answers": answers})
         if question is None:
             break
-        answers |= (given := case.answer_among([option["answers"] for option in question["options"]]))
+        given = case.answer_among([option["answers"] for option in question["options"]])
+        answers |= given
 
 
 def python(*arguments: object) -> None:
@@ -245,7 +255,8 @@ def through_python(timed: Stopwatch, case: Case) -> None:
     timed("Start and import ascertain", python, "-c", "import ascertain")
     model = timed("load", ascertain.load, case.path)
     guide = timed("Guide", ascertain.Guide, model)
-    advice = timed("advise, first", guide.advise, answers := case.noticed)
+    answers = case.noticed
+    advice = timed("advise, first", guide.advise, answers)
     for _ in range(ANSWERS):
         if advice.question:
             answers[advice.question] = case.truth[advice.question]

@@ -31,14 +31,19 @@ def misjudged(knowledge: Knowledge, seed: int = 0) -> Knowledge:
 
 
 def consultations(world: Model, believed: Model, count: int, seed: int = 0) -> Iterator[Case]:
-    """Only when the problem is present. The user volunteers one symptom, and answers only what the guide asks."""
-    rng, guide, variables = np.random.default_rng(seed), Guide(believed), world.network.variables
+    """Cases with the problem present. The user volunteers one symptom, and answers only what the guide asks."""
+    rng = np.random.default_rng(seed)
+    guide = Guide(believed)
+    variables = world.network.variables
     samples = world.engine.sample({ROOT: YES}, count, rng)
     for truth in map(samples.case, range(count)):
         shown = [name for name, each in variables.items() if each.kind == "symptom" and truth[name] == YES]
-        answers = dict.fromkeys(volunteered := [shown[rng.integers(len(shown))]] if shown else [], YES)
-        while question := guide.advise(answers, 0).question:
+        volunteered = [shown[rng.integers(len(shown))]] if shown else []
+        answers = dict.fromkeys(volunteered, YES)
+        question = guide.advise(answers, 0).question
+        while question:
             answers[question] = truth[question]
+            question = guide.advise(answers, 0).question
         faults = [name for name, each in variables.items() if each.kind == "diagnosis" and truth[name] == YES]
         yield Case(answers, faults, volunteered)
 
@@ -58,7 +63,8 @@ def errors(world: Model, believed: Model, cases: list[Case]) -> tuple[float, flo
 
 def main() -> None:
     knowledge = plant(50)
-    world, believed = Model.from_knowledge(knowledge), Model.from_knowledge(misjudged(knowledge))
+    world = Model.from_knowledge(knowledge)
+    believed = Model.from_knowledge(misjudged(knowledge))
     cases = list(consultations(world, believed, 5000))
     rows = ((count, *errors(world, believed, cases[:count])) for count in (0, 50, 200, 1000, 5000))
     print_table(

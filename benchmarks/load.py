@@ -50,14 +50,18 @@ class Log:
     """Latencies and errors by kind of request."""
 
     def __init__(self) -> None:
-        self.counting, self.over = threading.Event(), threading.Event()
+        self.counting = threading.Event()
+        self.over = threading.Event()
         self.latencies: dict[str, list[float]] = defaultdict(list)
         self.errors: list[tuple[str, str]] = []
 
 
 class Person:
     def __init__(self, browser: Browser, log: Log, seed: int) -> None:
-        self.browser, self.log, self.seed, self.rng = browser, log, seed, np.random.default_rng(seed)
+        self.browser = browser
+        self.log = log
+        self.seed = seed
+        self.rng = np.random.default_rng(seed)
 
     def fetch(self, kind: str, path: str, form: Mapping[str, str] | None = None, *, whole: bool = False) -> str:
         self.browser.headers = {} if whole else {"HX-Request": "true"}
@@ -97,7 +101,8 @@ def consult(subject: Subject, person: Person) -> None:
             piece = person.fetch("Follow a check", f"{address}check/?step={step}")
             page = piece if "<form" in piece else page
             person.pause(CHECK_POLL_SECONDS)
-        if (answer := true_answer(page, truth)) is None:
+        answer = true_answer(page, truth)
+        if answer is None:
             return
         person.pause(ready - time.monotonic())
         form = {"step": str(step), "answer": answer}
@@ -105,7 +110,8 @@ def consult(subject: Subject, person: Person) -> None:
 
 def edit(subject: Subject, person: Person) -> None:
     """Add a cause, give it a symptom, remark on it, and so on with the next."""
-    base, knowledge = f"/projects/{subject.project.pk}/", subject.model.knowledge
+    base = f"/projects/{subject.project.pk}/"
+    knowledge = subject.model.knowledge
     headings = sorted({cause.parent for cause in knowledge.causes if cause.parent})
     symptoms = sorted(
         {link.item for link in knowledge.links if link.role == "symptom"} - {c.id for c in knowledge.causes}
@@ -155,7 +161,8 @@ def make_member(name: str, project: Any, role: int) -> Any:
 
 def megabytes(processes: list[Process]) -> float:
     """Of these process groups. Pages that processes share are divided among them."""
-    groups, kilobytes = {each.process.pid for each in processes}, 0
+    groups = {each.process.pid for each in processes}
+    kilobytes = 0
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             if os.getpgid(int(folder.name)) in groups:
@@ -167,7 +174,9 @@ def run(options: argparse.Namespace, webs: list[WebServer], workers: list[Proces
     from benchmarks.harness import print_table
     from workspace.models import Role
 
-    log, ports, threads = Log(), cycle(web.port for web in webs), []
+    log = Log()
+    ports = cycle(web.port for web in webs)
+    threads = []
     editable = [subject for subject in subjects if subject.model.knowledge]
     parts = [(consult, subjects[n % len(subjects)], Role.END_USER) for n in range(options.consultations)]
     parts += [(edit, editable[n % len(editable)], Role.EXPERT) for n in range(options.experts)]
@@ -230,8 +239,10 @@ def main() -> None:
         from consultation.control.kernel_warm_up import warm_up
 
         warm_up()  # so that the servers only load the kernels
-        subjects, folder = publish_subjects(make_user("owner")), Path(os.environ["ASCERTAIN_DATA"])
-        program, verbose = [sys.executable, "-m", "ascertain"], {"env": os.environ | {"ASCERTAIN_LOG_LEVEL": "INFO"}}
+        subjects = publish_subjects(make_user("owner"))
+        folder = Path(os.environ["ASCERTAIN_DATA"])
+        program = [sys.executable, "-m", "ascertain"]
+        verbose = {"env": os.environ | {"ASCERTAIN_LOG_LEVEL": "INFO"}}
         worker = Process([*program, "worker", "--processes", options.workers], folder / "worker.log")
         stack.enter_context(worker)
         webs = [stack.enter_context(WebServer(program, folder / f"web{n}.log", **verbose)) for n in range(options.web)]

@@ -20,7 +20,9 @@ from benchmarks.harness import print_table
 from benchmarks.plants import ROOT, breakdown, plant
 from networks.diagnostic_model import Model
 
-FAULTS, PLANTS, CASES = 50, 8, 1500
+FAULTS = 50
+PLANTS = 8
+CASES = 1500
 AT_A_TIME = 10
 COUNTS = (0, 10, 20, 40, 80, 120, 160, 200, 240, 1000)  # the last is more than any plant has
 
@@ -29,7 +31,8 @@ E = TypeVar("E", CauseData, ObservationData)
 
 class Trial:
     def __init__(self, seed: int) -> None:
-        self.truth, self.rng = plant(FAULTS, seed), random.Random(seed)
+        self.truth = plant(FAULTS, seed)
+        self.rng = random.Random(seed)
         self.slots = [slot for slot in given_numbers(self.truth) if slot.quantity in ("base", "strength")]
         self.faults = Analysis(self.truth).hierarchy.leaves
         states = [breakdown(self.truth, self.rng)[0] for _ in range(CASES)]
@@ -54,9 +57,11 @@ class Trial:
 
     def queue_order(self) -> list[Slot]:
         asked: list[Slot] = []
-        while left := set(self.slots).difference(asked):
+        left = set(self.slots)
+        while left:
             order = NumberQueue(Analysis(self.knowing(set(asked))), {}).order
             asked += [slot for slot in order if slot in left][:AT_A_TIME]
+            left.difference_update(asked)
         return asked
 
     def curves(self) -> list[list[float]]:

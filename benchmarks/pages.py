@@ -40,30 +40,38 @@ def serve(announce: Any) -> None:
 
 def follow_check(browser: Browser, address: str, step: int) -> str:
     deadline = time.monotonic() + READING_SECONDS
-    while is_checking(piece := browser.fetch(f"{address}check/?step={step}")[0]) and time.monotonic() < deadline:
+    while True:
+        piece, _ = browser.fetch(f"{address}check/?step={step}")
+        if not is_checking(piece) or time.monotonic() >= deadline:
+            return piece
         time.sleep(0.03)
-    return piece
 
 
 def timed_answers(browser: Browser, project: Any, model: Model) -> Iterator[tuple[float, float, bool]]:
-    """For cases drawn from the model, for ever: an answer's time, a trivial page's, and whether a worker checks."""
+    """Answer drawn cases without end. Yields an answer's time, a trivial page's, and whether a worker checks."""
     rng = np.random.default_rng(0)
     while True:
         truth = draw_case(model, rng)
         address = browser.fetch(f"/projects/{project.pk}/consult/", {})[0]
-        page, step = browser.fetch(address, first_step(model, truth))[0], 1
-        while true := true_answer(page, truth):
-            (page, taken), step = browser.fetch(address, {"step": str(step), "answer": true}), step + 1
+        page = browser.fetch(address, first_step(model, truth))[0]
+        step = 1
+        answer = true_answer(page, truth)
+        while answer:
+            page, taken = browser.fetch(address, {"step": str(step), "answer": answer})
+            step += 1
             checking = is_checking(page)
             yield taken, browser.fetch("/trivial/")[1], checking
-            if checking and "<form" in (later := follow_check(browser, address, step)):
+            later = follow_check(browser, address, step) if checking else ""
+            if "<form" in later:
                 page = later
+            answer = true_answer(page, truth)
 
 
 def row(name: str, target: int, browser: Browser, project: Any, model: Model) -> list[object]:
     timings = timed_answers(browser, project, model)
     answers, trivial, checks = zip(*[next(timings) for _ in range(WARM_UP + ANSWERS)][WARM_UP:], strict=True)
-    median, bare = statistics.median(answers), statistics.median(trivial)
+    median = statistics.median(answers)
+    bare = statistics.median(trivial)
     slow = statistics.quantiles(answers, n=10)[-1]
     return [
         name,
@@ -86,9 +94,11 @@ def main() -> None:
         ("plant of 500 faults", 20, Model.from_knowledge(plant(500)), {}),
     ]
     with installation():
-        owner, spawn = make_user("owner"), multiprocessing.get_context("spawn")
+        owner = make_user("owner")
+        spawn = multiprocessing.get_context("spawn")
         projects = [publish_model(owner, model, **settings) for _, _, model, settings in guides]
-        server = spawn.Process(target=serve, args=(announce := spawn.Queue(),))
+        announce = spawn.Queue()
+        server = spawn.Process(target=serve, args=(announce,))
         server.start()
         try:
             browser = Browser(int(re.findall(r":(\d+)/", announce.get(timeout=600))[0]), owner)

@@ -51,7 +51,8 @@ class _Builder:
         """An observation comes into being with its first link."""
         if item not in self.observations:
             base = self.rng.uniform(0.1, 0.35) if role == "background" else self.rng.uniform(0.001, 0.012)
-            name, cost = item.replace("_", " ").capitalize(), 8 if role == "test" else 1
+            name = item.replace("_", " ").capitalize()
+            cost = 8 if role == "test" else 1
             self.observations[item] = ObservationData(id=item, name=name, base=(base,), cost=cost)
         self.links.append(LinkData(cause=cause, item=item, role=role, strength=(strength,)))
 
@@ -85,7 +86,8 @@ def _add_machine(builder: _Builder, line: str, machine: str, size: int, rate: fl
     builder.heading(machine, line)
     builder.link(machine, f"{machine}_alarm", rng.uniform(0.55, 0.85))
     for number in range(size):
-        builder.fault(fault := f"{machine}_fault{number}", machine, rate)
+        fault = f"{machine}_fault{number}"
+        builder.fault(fault, machine, rate)
         for reading in rng.sample(range(size // 2 + 2), rng.randint(1, 2)):
             builder.link(fault, f"{machine}_reading{reading}", rng.uniform(0.65, 0.97))
         if rng.random() < 0.45:
@@ -102,9 +104,11 @@ def _add_machine(builder: _Builder, line: str, machine: str, size: int, rate: fl
 def flat_table(faults: int, symptoms: int, seed: int = 0) -> Knowledge:
     """Like a real FMEA: all faults under one heading, with one to three symptoms each, some of them very common."""
     builder = _Builder(seed)
-    rng, commonness = builder.rng, [1 / (rank + 5) for rank in range(symptoms)]
+    rng = builder.rng
+    commonness = [1 / (rank + 5) for rank in range(symptoms)]
     for number in range(faults):
-        builder.fault(fault := f"fault{number}", ROOT, min(0.25 / faults, 0.001))
+        fault = f"fault{number}"
+        builder.fault(fault, ROOT, min(0.25 / faults, 0.001))
         for symptom in sorted(set(rng.choices(range(symptoms), commonness, k=rng.choice((1, 1, 2, 3))))):
             builder.link(fault, f"symptom{symptom}", rng.uniform(0.6, 0.95))
     return builder.knowledge(f"Table of {faults} faults")

@@ -32,7 +32,8 @@ PUBLIC = (
 
 def enumeration(scenario: Scenario, answers: Answers) -> tuple[float, float]:
     """The number of completions as a power of two, and the seconds that it would take to visit them."""
-    model, remaining = scenario.model, [name for name in scenario.truth if name not in answers]
+    model = scenario.model
+    remaining = [name for name in scenario.truth if name not in answers]
     bits = sum(math.log2(len(model.network.variables[name].states)) for name in remaining)
     rows = np.unique(
         model.engine.sample(answers, TIMED_COMPLETIONS, np.random.default_rng(0), remaining).states, axis=0
@@ -42,7 +43,8 @@ def enumeration(scenario: Scenario, answers: Answers) -> tuple[float, float]:
 
 
 def measured(scenario: Scenario) -> tuple[float, float, float] | None:
-    guide, undecided = scenario.guide(), 0
+    guide = scenario.guide()
+    undecided = 0
 
     def next_question(answers: Answers) -> str | None:
         nonlocal undecided
@@ -56,7 +58,8 @@ def measured(scenario: Scenario) -> tuple[float, float, float] | None:
 
 def row(label: str, scenarios: Iterable[Scenario]) -> list[str]:
     cases = list(map(measured, scenarios))
-    if not (proven := list(filter(None, cases))):
+    proven = list(filter(None, cases))
+    if not proven:
         return [label, f"0/{len(cases)}", "", "", "", ""]
     bits, enumerating, proving = zip(*proven, strict=True)
     slow = statistics.median_low(enumerating)

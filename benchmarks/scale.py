@@ -30,19 +30,21 @@ Answers = dict[str, str]
 
 class Subject:
     def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge, self.model = knowledge, Model.from_knowledge(knowledge)
+        self.knowledge = knowledge
+        self.model = Model.from_knowledge(knowledge)
         self.causes = [cause.id for cause in knowledge.causes]
         self.guide = Guide(self.model, hypothesis=(self.causes[-1], YES), utility="linear")
         self.step({ROOT: YES})
 
     def step(self, answers: Answers) -> bool:
-        """Whether it was exact."""
+        """Take one step of a consultation, and say whether its beliefs were exact."""
         self.guide.rank(answers)
         return self.model.engine.beliefs(answers, self.causes).exact
 
     def cases(self, breakdowns: int, normal_answers: int | None = NORMAL_ANSWERS) -> Iterator[Answers]:
-        """All that so many breakdowns at once show, and some normal answers (all of them, if None)."""
-        rng, observations = random.Random(breakdowns), [observation.id for observation in self.knowledge.observations]
+        """Every sign of several simultaneous breakdowns, and some normal answers (all of them, if None)."""
+        rng = random.Random(breakdowns)
+        observations = [observation.id for observation in self.knowledge.observations]
         symptoms = {link.item for link in self.knowledge.links if link.role != "background"}
         for _ in range(CASES):
             truths = [breakdown(self.knowledge, rng)[0] for _ in range(breakdowns)]
@@ -52,12 +54,16 @@ class Subject:
 
 
 def pyagrum_seconds(subject: Subject, answers: Answers) -> float:
-    """Its beliefs alone, set-up not counted. It gets the network with unasked symptoms dropped, each "no" split
-    among its causes and every other gate as a chain: it cannot hold the network otherwise."""
+    """The time that pyAgrum takes for the beliefs alone, without its set-up.
+
+    It cannot hold the network as it is. So unasked symptoms are dropped, each "no" is split among its causes, and
+    every other gate is written as a chain.
+    """
     import pyagrum
 
     factors, sizes, names = factors_of(subject.model.network, answers, subject.causes)
-    field, known = pyagrum.MarkovRandomField(), set()
+    field = pyagrum.MarkovRandomField()
+    known = set()
     for variable in sorted({variable for scope, _ in factors for variable in scope}):
         field.add(str(variable), sizes[variable])
     for scope, values in (factor for factor in factors if factor.scope):
@@ -95,7 +101,8 @@ def beside_pyagrum() -> Iterator[list[object]]:
 def growth(faults: int) -> list[object]:
     """Run in a process of its own, so that the peak memory is this plant's."""
     warm_up()
-    knowledge, start = plant(faults), time.perf_counter()
+    knowledge = plant(faults)
+    start = time.perf_counter()
     subject = Subject(knowledge)
     times = [time.perf_counter() - start]
     for cases in (subject.cases(1), subject.cases(2, None)):
@@ -108,7 +115,8 @@ def growth(faults: int) -> list[object]:
 def shared_findings() -> Iterator[list[object]]:
     subject = Subject(plant(500))
     for count in (2, 4, 6, 8, 10, 12):
-        answers, start = dict.fromkeys([ROOT, *VAGUE[:count]], YES), time.perf_counter()
+        answers = dict.fromkeys([ROOT, *VAGUE[:count]], YES)
+        start = time.perf_counter()
         exact = subject.step(answers)
         yield [count, duration(time.perf_counter() - start), "exact" if exact else "sampled"]
 

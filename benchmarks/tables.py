@@ -19,9 +19,11 @@ HEADINGS = ["System", "Component", "Failure mode", "Effects", "Severity", "Cause
 
 def fmea(size: int) -> list[list[object]]:
     """Five rows for each component, blank "as above" cells, and effects that are shared and listed with commas."""
-    rng, rows = random.Random(size), list[list[object]]()
+    rng = random.Random(size)
+    rows: list[list[object]] = []
     for row in range(size):
-        part, mode = row // 5, row % 5 // 2
+        part = row // 5
+        mode = row % 5 // 2
         effects = f"Alarm {rng.randrange(size // 4)} sounds" + rng.choice(["", ", loss of power", ", vibration"])
         failure = [f"Failure {mode}", effects, rng.randint(1, 10)] if row % 5 % 2 == 0 else [""] * 3
         headings = [f"System {row // 100}" * (row % 100 == 0), f"Component {part}" * (row % 5 == 0)]
@@ -31,11 +33,14 @@ def fmea(size: int) -> list[list[object]]:
 
 
 def files(size: int) -> tuple[bytes, bytes]:
-    rows, workbook = fmea(size), Workbook()
-    csv.writer(text := io.StringIO()).writerows(rows)
+    rows = fmea(size)
+    workbook = Workbook()
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     for row in rows:
         workbook.active.append(row)
-    workbook.save(file := io.BytesIO())
+    file = io.BytesIO()
+    workbook.save(file)
     return text.getvalue().encode(), file.getvalue()
 
 

@@ -38,7 +38,9 @@ def with_cycles(knowledge: Knowledge) -> Knowledge:
 
 
 def steps(knowledge: Knowledge) -> dict[str, Callable[[], object]]:
-    data, guessed, cyclic = write_knowledge(knowledge), without_numbers(knowledge), with_cycles(knowledge)
+    data = write_knowledge(knowledge)
+    guessed = without_numbers(knowledge)
+    cyclic = with_cycles(knowledge)
     return {
         "Read and check the file": lambda: read_knowledge(data),
         "Translate": lambda: Model.from_knowledge(knowledge),

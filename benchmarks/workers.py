@@ -24,14 +24,18 @@ LONGEST = 0.5  # seconds; a single long check would measure itself, not the work
 def unfinished_checks(guide: Guide) -> list[dict[str, str | None]]:
     from consultation.limits import PAGE_CHECK_SECONDS
 
-    rng, found = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    found = []
     while len(found) < CHECKS:
-        truth, answers = guide.model.engine.sample({}, 1, rng).case(0), {}
-        while (advice := guide.advise(answers, PAGE_CHECK_SECONDS)).question:
+        truth = guide.model.engine.sample({}, 1, rng).case(0)
+        answers = {}
+        advice = guide.advise(answers, PAGE_CHECK_SECONDS)
+        while advice.question:
             new = advice.status == "unknown" and answers not in found
             if new and PAGE_CHECK_SECONDS < seconds(guide.advise, answers, LONGEST) < 0.9 * LONGEST:
                 found.append(answers)
             answers = answers | {advice.question: truth[advice.question]}
+            advice = guide.advise(answers, PAGE_CHECK_SECONDS)
     return found[:CHECKS]
 
 
@@ -70,9 +74,11 @@ def main() -> None:
     if not (os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL")):
         sys.exit(__doc__)
     with installation():
-        model, hypothesis = Model.from_network(public_network("hepar2")), ("PBC", "present")
+        model = Model.from_network(public_network("hepar2"))
+        hypothesis = ("PBC", "present")
         project = publish_model(make_user("owner"), model, hypothesis=hypothesis)
-        cases, cores = unfinished_checks(Guide(model, hypothesis)), os.cpu_count() or 1
+        cases = unfinished_checks(Guide(model, hypothesis))
+        cores = os.cpu_count() or 1
         rates = {count: rate(project, cases, count) for count in (1, 2, 4, 8) if count <= max(cores, 2)}
         print_table(
             [f"Worker processes ({cores} cores)", "Checks per second", "Against one"],

@@ -9,6 +9,7 @@ MAX_UPLOAD_BYTES = 64 * 2**20
 MAX_SHOWN_ROWS = 256  # of one node's table
 MAX_TYPED_NUMBERS = 4096  # in the form for an explicit table
 MAX_SHOWN_FINDINGS = 50  # of one kind
+MAX_SHOWN_SUBJECTS = 8  # of one finding
 MAX_SHOWN_DECISIONS = 50
 MAX_SHOWN_RULES = 64  # of one decision's policy
 ROWS_A_PAGE = 100

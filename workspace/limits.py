@@ -14,6 +14,8 @@ RECEIPT_LIFE = timedelta(hours=24)  # for so long, a repeated request gets the f
 RECEIPT_SILENCE = timedelta(seconds=30)  # after this, a repeat takes over from a request that has written nothing
 REPEAT_WAIT_SECONDS = 10  # of a repeat, for the first request's reply
 DRAFT_CACHE_BYTES = 512 * 2**20  # the latest draft of each project in use, in one process
+MAX_SHOWN_WARNINGS = 50  # after a large change
+MIN_FREE_BYTES = 4 * 2**20  # on the disk; with less, even a small write may fail
 
 # The REST API
 MAX_TOKENS = 200  # of one person in one project

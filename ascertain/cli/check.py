@@ -24,7 +24,9 @@ def check(file: Path, strict: bool, as_json: bool) -> None:
         from ascertain.files import load
 
         model = load(file)
-        name, counts, notes = model.network.name, _counts(model), _notes(model)
+        name = model.network.name
+        counts = _counts(model)
+        notes = _notes(model)
     if as_json:
         click.echo(json.dumps({"name": name, "counts": counts, "warnings": model.warnings, "notes": notes}, indent=2))
     else:
@@ -37,7 +39,8 @@ def check(file: Path, strict: bool, as_json: bool) -> None:
 
 
 def _counts(model: "Model") -> dict[str, int]:
-    network, knowledge = model.network, model.knowledge
+    network = model.network
+    knowledge = model.knowledge
     if knowledge is None:
         return {
             "variables": len(network.variables),

@@ -56,7 +56,8 @@ class NextGuide:
     def differences(self) -> list[str]:
         if self.live is None or self.is_live:
             return []
-        old, model = control_of(self.live), self.draft.model
+        old = control_of(self.live)
+        model = self.draft.model
         changes = [] if self.live.digest == self.draft.digest else model.difference_from(old.model)
         if self.live.purpose != self.purpose:
             changes.append(f"The purpose now reads “{self.purpose}”." if self.purpose else "The purpose is removed.")
@@ -92,7 +93,8 @@ def check_settings(project: Project, settings: GuideSettings, model: Model) -> N
     claims = [*([settings.hypothesis] if settings.hypothesis else []), *(settings.diagnoses or ())]
     named = [*(name for name, _ in claims), *(settings.observables or ()), *settings.opening, *settings.costs]
     variables = model.network.variables
-    if gone := [id_ for id_ in dict.fromkeys(named) if id_ not in variables]:
+    gone = [id_ for id_ in dict.fromkeys(named) if id_ not in variables]
+    if gone:
         names = former_names(project, gone) | model.labels
         listed = quoted_list(names.get(id_, id_) for id_ in gone)
         raise InputError(f"The settings name {listed}, which the draft no longer has")

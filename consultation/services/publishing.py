@@ -37,7 +37,8 @@ def publish(
     candidate = next_guide_of(project)
     if reviewed not in (None, candidate.fingerprint):
         raise Conflict("The draft has changed since you looked at it, so nothing was published. Review it again.")
-    if not despite_failures and (failed := _count_newly_failing(actor, project, candidate)):
+    failed = 0 if despite_failures else _count_newly_failing(actor, project, candidate)
+    if failed:
         cases = "1 saved case" if failed == 1 else f"{failed} saved cases"
         raise InputError(f"{cases} would now fail. Mend the model, or say so here.", field="despite_failures")
     guide = _unsaved_guide(actor, project, candidate)
@@ -66,7 +67,8 @@ def set_public(actor: User, project: Project, public: bool) -> Publication:
     """Each time that the link is switched on it is a new one, so switching it off shuts out whoever had it."""
     summary = "Made the guide public by link" if public else "Made the guide private"
     with changing(actor, project, Role.OWNER, summary, undoable=False) as batch:
-        if (publication := publication_of(project)) is None:
+        publication = publication_of(project)
+        if publication is None:
             raise InputError("Publish a guide first.")
         if public != bool(publication.token):
             batch.update(publication, token=secrets.token_urlsafe(24) if public else "")
@@ -94,7 +96,8 @@ def _unsaved_guide(actor: User, project: Project, candidate: NextGuide) -> Store
 
 
 def _go_live(batch: Batch, guide: StoredGuide) -> None:
-    if publication := publication_of(batch.project):
+    publication = publication_of(batch.project)
+    if publication:
         batch.update(publication, live_id=guide.pk)
     else:
         batch.create(Publication(live=guide))

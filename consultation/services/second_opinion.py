@@ -50,7 +50,8 @@ def ask_pgmpy(monitor: Monitor, project_id: int, digest: str) -> dict[str, Any]:
 
 
 def _drawn(model: Model) -> list[dict[str, str]]:
-    rng, questions = np.random.default_rng(0), default_observables(model.network)
+    rng = np.random.default_rng(0)
+    questions = default_observables(model.network)
     samples = model.engine.sample({}, MAX_SECOND_OPINION_CASES, rng, questions)
     cases = map(samples.case, range(MAX_SECOND_OPINION_CASES))
     return [

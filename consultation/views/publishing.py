@@ -60,7 +60,8 @@ def overview(request: SignedInRequest, project: Project, draft: DraftModel) -> H
 
 
 def _review(project: Project, candidate: NextGuide) -> dict[str, Any]:
-    model, questions = candidate.draft.model, len(candidate.guide.questions.names)
+    model = candidate.draft.model
+    questions = len(candidate.guide.questions.names)
     words = settings_in_words(candidate.guide) | {"May ask": f"{questions:,} questions"}
     context: dict[str, Any] = {"candidate": candidate, "settings": words}
     if candidate.is_live:

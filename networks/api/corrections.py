@@ -22,7 +22,8 @@ class CorrectionEntry(Shown):
 
 
 def shown(draft: DraftModel, position: int) -> CorrectionEntry:
-    stored, outcome = draft.corrections[position], draft.model.corrections[position]
+    stored = draft.corrections[position]
+    outcome = draft.model.corrections[position]
     return CorrectionEntry(
         id=stored.pk,
         author=stored.author.name,

@@ -66,7 +66,8 @@ class CorrectionForm(forms.Form):
         self, model: Model, data: QueryDict | None, initial: Mapping[str, Any], reserved: Collection[str] = ()
     ) -> None:
         super().__init__(data, initial=dict(initial))
-        self.model, self.network = model, model.network
+        self.model = model
+        self.network = model.network
         self._reserved = reserved
         self.fields |= self.own_fields()
         self.fields["reason"] = forms.CharField(
@@ -141,7 +142,9 @@ def _strength() -> ChancesField:
 
 
 class AddArcForm(GateArcForm):
-    kind, title, about = "add_arc", "Add an arc", "One thing also depends on another."
+    kind = "add_arc"
+    title = "Add an arc"
+    about = "One thing also depends on another."
 
     def own_fields(self) -> dict[str, forms.Field]:
         return {
@@ -153,7 +156,9 @@ class AddArcForm(GateArcForm):
 
 
 class DropArcForm(CorrectionForm):
-    kind, title, about = "drop_arc", "Drop an arc", "A table is averaged over the parent that it loses."
+    kind = "drop_arc"
+    title = "Drop an arc"
+    about = "A table is averaged over the parent that it loses."
 
     def own_fields(self) -> dict[str, forms.Field]:
         names = dict(node_choices(nodes_of(self.network).values()))
@@ -169,7 +174,9 @@ class DropArcForm(CorrectionForm):
 
 
 class ReverseArcForm(GateArcForm, DropArcForm):
-    kind, title, about = "reverse_arc", "Reverse an arc", "Between tables, Bayes' rule keeps all beliefs as they are."
+    kind = "reverse_arc"
+    title = "Reverse an arc"
+    about = "Between tables, Bayes' rule keeps all beliefs as they are."
 
     def own_fields(self) -> dict[str, forms.Field]:
         hint = "Only between two noisy-MAX gates: that of the new arc. Left empty, it is guessed."
@@ -181,7 +188,9 @@ class ReverseArcForm(GateArcForm, DropArcForm):
 
 
 class AddVariableForm(CorrectionForm):
-    kind, title, about = "add_variable", "Add a variable", "Something that the experts' table has no place for."
+    kind = "add_variable"
+    title = "Add a variable"
+    about = "Something that the experts' table has no place for."
 
     def own_fields(self) -> dict[str, forms.Field]:
         roles = [(kind, name) for kind, name in KIND_NAMES.items() if kind not in ("decision", "utility")]
@@ -217,7 +226,8 @@ class TableShapeForm(forms.Form):
         self.fields["parents"] = any_of(label, node_choices(_parents_in(network)), required=not of_node, help_text=hint)
 
     def clean(self) -> None:
-        network, id_ = self.network, self.cleaned_data.get("node", "")
+        network = self.network
+        id_ = self.cleaned_data.get("node", "")
         node = network.variables.get(id_) or network.utilities.get(id_)
         axes = {
             *self.cleaned_data.get("parents", ()),
@@ -232,7 +242,8 @@ class TableForm(CorrectionForm):
     """`initial` has the `parents`, the `node` unless it is a new utility, and any table already `written`."""
 
     def own_fields(self) -> dict[str, forms.Field]:
-        network, id_ = self.network, self.initial.get("node", "")
+        network = self.network
+        id_ = self.initial.get("node", "")
         self._written: TableCorrection | None = self.initial.get("written")
         self.node: Variable | Utility | None = network.variables.get(id_) or network.utilities.get(id_)
         wanted = [parent for parent in self.initial["parents"] if parent != id_]
@@ -310,14 +321,18 @@ class TableForm(CorrectionForm):
 
 
 class SetTableForm(TableForm):
-    kind, title, about = "set_table", "Give an explicit table", "Any distribution of a variable, or a utility's values."
+    kind = "set_table"
+    title = "Give an explicit table"
+    about = "Any distribution of a variable, or a utility's values."
 
     def correction(self) -> dict[str, Any]:
         return super().correction() | {"node": self.initial["node"]}
 
 
 class AddUtilityForm(TableForm):
-    kind, title, about = "add_utility", "Add a utility", "An option is worth more, or less, in some situations."
+    kind = "add_utility"
+    title = "Add a utility"
+    about = "An option is worth more, or less, in some situations."
 
     def own_fields(self) -> dict[str, forms.Field]:
         return super().own_fields() | {"label": forms.CharField(label="Name", max_length=MAX_NAME_LENGTH)}
@@ -327,7 +342,9 @@ class AddUtilityForm(TableForm):
 
 
 class DropUtilityForm(CorrectionForm):
-    kind, title, about = "drop_utility", "Drop a utility", "A cost or a harm that should not count."
+    kind = "drop_utility"
+    title = "Drop a utility"
+    about = "A cost or a harm that should not count."
 
     @classmethod
     def applies_to(cls, model: Model) -> bool:
@@ -338,7 +355,9 @@ class DropUtilityForm(CorrectionForm):
 
 
 class RegroupActionsForm(CorrectionForm):
-    kind, title, about = "regroup_actions", "Regroup actions", "Actions in one group exclude each other."
+    kind = "regroup_actions"
+    title = "Regroup actions"
+    about = "Actions in one group exclude each other."
 
     @classmethod
     def applies_to(cls, model: Model) -> bool:
@@ -354,14 +373,17 @@ class RegroupActionsForm(CorrectionForm):
 
 
 class SetKnownForm(CorrectionForm):
-    kind, title, about = "set_known", "Say what a decision knows", "What has been observed by the time it is made."
+    kind = "set_known"
+    title = "Say what a decision knows"
+    about = "What has been observed by the time it is made."
 
     @classmethod
     def applies_to(cls, model: Model) -> bool:
         return bool(model.network.decisions)
 
     def own_fields(self) -> dict[str, forms.Field]:
-        if decision := self.network.decisions.get(self.initial.get("decision", "")):
+        decision = self.network.decisions.get(self.initial.get("decision", ""))
+        if decision:
             self.initial.setdefault("known", decision.parents)
         return {
             "decision": one_of("Decision", node_choices(self.network.decisions.values())),
@@ -370,7 +392,9 @@ class SetKnownForm(CorrectionForm):
 
 
 class OrderDecisionsForm(CorrectionForm):
-    kind, title, about = "order_decisions", "Order decisions", "A later decision knows all that earlier ones did."
+    kind = "order_decisions"
+    title = "Order decisions"
+    about = "A later decision knows all that earlier ones did."
     MOST_PLACES = 8
 
     @classmethod
@@ -378,7 +402,8 @@ class OrderDecisionsForm(CorrectionForm):
         return len(model.network.decisions) > 1
 
     def own_fields(self) -> dict[str, forms.Field]:
-        order, choices = self.initial.get("order", ()), node_choices(self.network.decisions.values())
+        order = self.initial.get("order", ())
+        choices = node_choices(self.network.decisions.values())
         self.initial.update({f"place{number}": id_ for number, id_ in enumerate(order)})
         places = max(len(order), min(len(choices), self.MOST_PLACES))
         return {f"place{n}": one_of(f"Decision {n + 1}", choices, required=n < 2) for n in range(places)}

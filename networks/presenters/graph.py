@@ -35,7 +35,8 @@ def described_nodes(model: Model) -> list[dict[str, Any]]:
     nodes = nodes_of(model.network)
     order = topological_order({id_: node.parents for id_, node in nodes.items()})
     described = {id_: _described(nodes[id_], model) for id_ in order}
-    if tree := model.analysis and model.analysis.hierarchy:
+    tree = model.analysis and model.analysis.hierarchy
+    if tree:
         for place, cause in enumerate(tree.order, 1):
             described[cause] |= {"outline": place, "heading": tree.parent[cause]}
     return list(described.values())
@@ -50,7 +51,8 @@ def _described(node: Node, model: Model) -> dict[str, Any]:
         "parents": node.parents,
         "states": states,
     }
-    if isinstance(node, Variable) and (abnormal := node.fault_states or (model.analysis and node.states[1:])):
+    if isinstance(node, Variable) and (node.fault_states or model.analysis):
+        abnormal = node.fault_states or node.states[1:]
         entry["abnormal"] = [node.states.index(state) for state in abnormal]
     return entry
 
@@ -66,7 +68,9 @@ class RankedOption:
 
 def ranked_options(decision: Decision, utilities: Mapping[str, float]) -> list[RankedOption]:
     """In the decision's order. Of equally good options the first is the best, so that doing nothing wins a tie."""
-    low, high, labels = min(utilities.values()), max(utilities.values()), state_labels(decision)
+    low = min(utilities.values())
+    high = max(utilities.values())
+    labels = state_labels(decision)
     best = next(option for option, value in utilities.items() if value >= high - 1e-12 * abs(high))
     return [
         RankedOption(option, labels[option], value, (value - low) / ((high - low) or 1), option == best)
@@ -82,9 +86,8 @@ def amount(value: float) -> str:
 
 def figures_under(model: Model, evidence: Mapping[str, str], ids: Collection[str]) -> tuple[Figures, bool]:
     """For each state of these nodes the share of its bar and its figure, and whether they are exact."""
-    variables, decisions = (
-        [id_ for id_ in ids if id_ in kind] for kind in (model.network.variables, model.network.decisions)
-    )
+    variables = [id_ for id_ in ids if id_ in model.network.variables]
+    decisions = [id_ for id_ in ids if id_ in model.network.decisions]
     beliefs = model.engine.beliefs(evidence, variables)
     figures = {id_: [(round(p, 4), percent(p)) for p in beliefs[id_].tolist()] for id_ in variables}
     try:

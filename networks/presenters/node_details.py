@@ -40,7 +40,8 @@ class Numbers:
 
 
 def node_in(network: Network, id_: str) -> Node:
-    if node := settable(network, id_) or network.utilities.get(id_):
+    node = settable(network, id_) or network.utilities.get(id_)
+    if node:
         return node
     raise NotFound("The network has no such node. The experts may have deleted it.")
 
@@ -54,7 +55,8 @@ def arc_ends(network: Network, node: Node) -> tuple[list[tuple[str, str]], list[
 def shown_arcs(model: Model, sources: Sources, node: Node, ends: list[tuple[str, str]]) -> list[Arc]:
     arcs = []
     for parent, child in ends[:MAX_SHOWN_ROWS]:
-        origin, other = model.origins.of_arc(parent, child), parent if child == node.id else child
+        origin = model.origins.of_arc(parent, child)
+        other = parent if child == node.id else child
         numbers = [sources.number(slot) for slot in origin.slots]
         effect = ""
         if origin.correction is not None:
@@ -102,12 +104,15 @@ def _table_numbers(network: Network, node: Variable | Utility) -> Numbers | None
     conditions = [label_of(node_in(network, parent)) for parent in node.parents]
     combinations = islice(product(*(labelled_states(network, parent) for parent in node.parents)), MAX_SHOWN_ROWS)
     if isinstance(node, Variable):
-        columns, show = list(state_labels(node).values()), _chance
+        columns = list(state_labels(node).values())
+        show = _chance
         table = node.distribution.arrays[0].reshape(-1, len(columns))
     elif isinstance(node.values, Product):
         return None
     else:
-        columns, show, table = ["Utility"], amount, node.values.reshape(-1, 1)
+        columns = ["Utility"]
+        show = amount
+        table = node.values.reshape(-1, 1)
     rows = [(list(given), [show(value) for value in row]) for given, row in zip(combinations, table, strict=False)]
     return Numbers(conditions, columns, rows, len(table) - len(rows))
 
@@ -115,7 +120,8 @@ def _table_numbers(network: Network, node: Variable | Utility) -> Numbers | None
 def _gate_numbers(network: Network, variable: Variable, gate: Gate) -> Numbers:
     rows = [(["By itself"], gate.leak)]
     for parent, effect in zip(variable.parents, gate.effects, strict=True):
-        name, lowest = label_of(node_in(network, parent)), -1 if gate.descending else 0
+        name = label_of(node_in(network, parent))
+        lowest = -1 if gate.descending else 0
         named = zip(labelled_states(network, parent), effect, strict=True)
         rows += [([f"{name}: {state}"], row) for state, row in named if row[lowest] < 1]
     shown = [(given, [_chance(value) for value in row]) for given, row in rows[:MAX_SHOWN_ROWS]]
@@ -128,7 +134,8 @@ def _chance(value: float) -> str:
 
 def question_places(model: Model, node: Node) -> dict[str, str]:
     """The threads in which the experts can be asked about a node, as `subject:column`, each with its name."""
-    if (analysis := model.analysis) is None:
+    analysis = model.analysis
+    if analysis is None:
         return {}
     into, out_of = arc_ends(model.network, node)
     origins: list[Origin] = [model.origins.of_node(node.id), *(model.origins.of_arc(*arc) for arc in into + out_of)]

@@ -35,7 +35,8 @@ class ShownOrigin:
 
 class Sources:
     def __init__(self, draft: DraftModel) -> None:
-        self._draft, self._analysis = draft, draft.model.analysis
+        self._draft = draft
+        self._analysis = draft.model.analysis
 
     def origin(self, origin: Origin) -> ShownOrigin:
         pk = self._draft.project_id
@@ -46,22 +47,23 @@ class Sources:
         if origin.source == "file":
             return ShownOrigin(f"From the file {self._draft.filename}.")
         if origin.role and origin.subject:
-            address, link = cell_url(pk, origin.subject, origin.role), "Open the cell"
+            address = cell_url(pk, origin.subject, origin.role)
+            link = "Open the cell"
             author = self._draft.authors.cells.get((origin.subject, origin.role, origin.item))
         elif origin.source == "action":
-            address, link, author = (
-                action_url(pk, origin.item),
-                "Open the action",
-                self._draft.authors.actions.get(origin.item),
-            )
+            address = action_url(pk, origin.item)
+            link = "Open the action"
+            author = self._draft.authors.actions.get(origin.item)
         else:
             link = "Open the observation" if origin.source == "observation" else "Open the cause"
-            address, author = item_url(pk, origin.subject), self._draft.authors.items.get(origin.subject)
+            address = item_url(pk, origin.subject)
+            author = self._draft.authors.items.get(origin.subject)
         return ShownOrigin(origin.text, address, link, *author or ())
 
     def number(self, slot: Slot) -> ShownNumber:
         assert self._analysis
-        number, assessed = self._analysis.numbers[slot], self._draft.authors.numbers.get(str(slot))
+        number = self._analysis.numbers[slot]
+        assessed = self._draft.authors.numbers.get(str(slot))
         return ShownNumber(
             name=number_name(slot, self._analysis),
             value=number_text(slot, number.values),

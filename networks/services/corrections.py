@@ -56,7 +56,8 @@ def edit_correction(
 
 def remove_correction(actor: User, project: Project, correction_id: int) -> None:
     project_for(actor, project.pk, Role.ENGINEER)
-    labels = draft.model.labels if (draft := draft_of(project)) else {}
+    draft = draft_of(project)
+    labels = draft.model.labels if draft else {}
     with changing(actor, project, Role.ENGINEER) as batch:
         stored = _fetch(project, correction_id)
         batch.summary = f"Removed a correction: {parse_correction(stored.content).describe(labels)}"
@@ -123,7 +124,8 @@ def model_before(draft: DraftModel, position: int) -> Model:
     """What the correction at this position is applied to. Regroupings come first wherever they stand."""
     if position == len(draft.corrections):
         return draft.model
-    earlier, later = draft.source.corrections[:position], draft.source.corrections[position + 1 :]
+    earlier = draft.source.corrections[:position]
+    later = draft.source.corrections[position + 1 :]
     return draft.source.model_with([*earlier, *(each for each in later if each["kind"] == "regroup_actions")])
 
 
@@ -192,7 +194,8 @@ def _checked(draft: DraftModel, position: int, correction: Correction) -> str:
     corrections = list(draft.source.corrections)
     corrections[position : position + 1] = [correction.model_dump(mode="json")]
     model = draft.source.model_with(corrections)
-    if problem := model.corrections[position].problem:
+    problem = model.corrections[position].problem
+    if problem:
         raise InputError(problem)
     return correction.describe(draft.model.labels | model.labels)
 

@@ -115,7 +115,8 @@ def draft_of(project: Project) -> DraftModel | None:
 
 
 def required_draft(project: Project) -> DraftModel:
-    if draft := draft_of(project):
+    draft = draft_of(project)
+    if draft:
         return draft
     raise InputError("This project has no causes and no network yet. Add some, or import a file.")
 

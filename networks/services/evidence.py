@@ -31,8 +31,10 @@ def finding_choices(nodes: Iterable[Variable | Decision]) -> Iterator[tuple[str,
 def parse_finding(network: Network, text: str) -> tuple[str, str]:
     """Ids and states may hold an equals sign themselves."""
     for position in (at for at, letter in enumerate(text) if letter == "="):
-        id_, state = text[:position], text[position + 1 :]
-        if (node := settable(network, id_)) and state in node.states:
+        id_ = text[:position]
+        state = text[position + 1 :]
+        node = settable(network, id_)
+        if node and state in node.states:
             return id_, state
     raise InputError(f"The network has no “{text}”.")
 

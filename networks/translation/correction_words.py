@@ -17,7 +17,10 @@ _MOST_ROWS_TOLD = 12  # of one table
 def arc_in_words(outcome: CorrectionResult, network: Network, labels: Mapping[str, str]) -> str:
     """What an arc that was added into a gate does. Empty for any other correction."""
     correction = outcome.correction
-    if outcome.problem or not isinstance(correction, GateArc) or not (arc := added_arc(correction, network)):
+    if outcome.problem or not isinstance(correction, GateArc):
+        return ""
+    arc = added_arc(correction, network)
+    if not arc:
         return ""
     source, target = correction.new_arc
     acting = " or ".join(f"“{state}”" for state in arc.acting)
@@ -61,7 +64,8 @@ def correction_changes(
         was = earlier[pairs[position]]
         if was.substance == outcome.correction.substance:
             continue
-        if arc and (former_arc := arc_in_words(before, old_network, labels)):
+        former_arc = arc_in_words(before, old_network, labels)
+        if arc and former_arc:
             details = [arc, f"Before: {former_arc}"]
         else:
             details = list(_details(was, outcome.correction, new_network, labels))

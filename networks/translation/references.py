@@ -48,7 +48,8 @@ def following_renamed_groups(corrections: Sequence[Correction], network: Network
     def moves_of(correction: Correction) -> dict[str, str]:
         moves = {}
         for id_, actions in _remembered_options(correction).items():
-            if new_id := by_actions.get(frozenset(existing.intersection(actions))):
+            new_id = by_actions.get(frozenset(existing.intersection(actions)))
+            if new_id:
                 moves[id_] = new_id
                 moves[cost_id(id_)] = cost_id(new_id)
         return moves

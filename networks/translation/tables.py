@@ -72,7 +72,8 @@ def without_effect(variable: Variable, gate: Gate, parent: str) -> Variable:
 
 def averaged_over(node: Variable | Utility, parent: str, chances: Floats, network: Network) -> Variable | Utility:
     """Without the parent, whose states are weighted by these chances."""
-    axis, parents = node.parents.index(parent), tuple(other for other in node.parents if other != parent)
+    axis = node.parents.index(parent)
+    parents = tuple(other for other in node.parents if other != parent)
     if isinstance(node, Variable):
         return with_table(node, parents, np.tensordot(chances, table_of(node, network), (0, axis)))
     if not isinstance(node.values, Product):

@@ -26,7 +26,8 @@ def draft_view(title: str) -> Callable[[View], View]:
         @project_view(Role.ENGINEER)
         @wraps(view)
         def with_draft(request: HttpRequest, project: Project, **arguments: Any) -> HttpResponseBase:
-            if draft := draft_of(project):
+            draft = draft_of(project)
+            if draft:
                 return view(request, project, draft, **arguments)
             if is_fragment(request):
                 raise InputError("This project has no network any more.")

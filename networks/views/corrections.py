@@ -110,7 +110,8 @@ def _form_page(
             return render(request, "networks/table_shape.html", context | {"form": shape})
         if not stored or set(shape.cleaned_data["parents"]) != set(initial["parents"]):
             initial = initial | {"parents": shape.cleaned_data["parents"]}
-        if (node := shape.cleaned_data.get("node")) != initial.get("node"):
+        node = shape.cleaned_data.get("node")
+        if node != initial.get("node"):
             initial = initial | {"written": None, "node": node}
     reserved = {id_ for outcome in draft.model.corrections for id_ in outcome.correction.ids}
     form = kind(model, posted(request), initial, reserved)

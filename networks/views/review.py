@@ -14,7 +14,7 @@ from acquisition.services.comments import add_comment
 from networks.diagnostic_model import Model
 from networks.engine.network import Utility
 from networks.forms.questions import QuestionForm
-from networks.limits import MAX_SHOWN_FINDINGS, ROWS_A_PAGE
+from networks.limits import MAX_SHOWN_FINDINGS, MAX_SHOWN_SUBJECTS, ROWS_A_PAGE
 from networks.presenters import node_details
 from networks.presenters.graph import KIND_NAMES, Figures, described_nodes, figures_under, kind_of
 from networks.presenters.origins import Sources
@@ -34,14 +34,14 @@ _FINDING_TITLES = {
     "idle_question": "Questions that never matter",
     "inference_cost": "Cost of inference",
 }
-_MOST_SUBJECTS = 8
 
 
 @require_safe
 @draft_view("Network")
 def graph(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     model = draft.model
-    evidence, nodes = usable_evidence(request, model), described_nodes(model)
+    evidence = usable_evidence(request, model)
+    nodes = described_nodes(model)
     kinds = {node["kind"] for node in nodes}
     context = {
         "project": project,
@@ -60,7 +60,10 @@ def _finding_groups(model: Model) -> list[dict[str, Any]]:
     for kind, group in groupby(model.findings, lambda finding: finding.kind):
         found = list(group)
         shown = [
-            {"message": each.message, "subjects": [(id_, model.labels[id_]) for id_ in each.subjects[:_MOST_SUBJECTS]]}
+            {
+                "message": each.message,
+                "subjects": [(id_, model.labels[id_]) for id_ in each.subjects[:MAX_SHOWN_SUBJECTS]],
+            }
             for each in found[:MAX_SHOWN_FINDINGS]
         ]
         groups.append({"kind": kind, "title": _FINDING_TITLES[kind], "count": len(found), "findings": shown})
@@ -79,9 +82,11 @@ def beliefs(request: SignedInRequest, project: Project, draft: DraftModel) -> Ht
 @require_safe
 @draft_view("Network")
 def table(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
-    model, sources = draft.model, Sources(draft)
+    model = draft.model
+    sources = Sources(draft)
     evidence = usable_evidence(request, model)
-    words, kind = request.GET.get("q", "").casefold().split(), request.GET.get("kind", "")
+    words = request.GET.get("q", "").casefold().split()
+    kind = request.GET.get("kind", "")
     matching = [
         node
         for node in nodes_of(model.network).values()
@@ -121,18 +126,22 @@ def _states(node: Node, figures: Figures, evidence: dict[str, str]) -> list[dict
 @draft_view("Network")
 def node(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     """The panel beside the drawing, or a page of its own. Posting sends a question to the experts."""
-    model, sources = draft.model, Sources(draft)
+    model = draft.model
+    sources = Sources(draft)
     shown = node_details.node_in(model.network, request.GET.get("id", ""))
     places = node_details.question_places(model, shown)
-    form, sent = QuestionForm(places, posted(request)), False
+    form = QuestionForm(places, posted(request))
+    sent = False
     if form.is_valid():
         with errors_on(form):
             add_comment(request.user, project, *form.thread, form.cleaned_data["text"])
-            form, sent = QuestionForm(places), True
+            form = QuestionForm(places)
+            sent = True
     if sent and not is_fragment(request):
         messages.success(request, "Your question is waiting for the experts.")
         return redirect(reverse("networks:node", args=[project.pk], query={"id": shown.id}))
-    evidence, origin = usable_evidence(request, model), model.origins.of_node(shown.id)
+    evidence = usable_evidence(request, model)
+    origin = model.origins.of_node(shown.id)
     into, out_of = node_details.arc_ends(model.network, shown)
     context = {
         "project": project,

@@ -23,8 +23,10 @@ from workspace.services.access import SignedInRequest
 @require_http_methods(["GET", "POST"])
 @draft_view("Network")
 def sensitivity(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
-    model, network = draft.model, draft.model.network
-    evidence, asked = usable_evidence(request, model), request.GET.get("of", "")
+    model = draft.model
+    network = draft.model.network
+    evidence = usable_evidence(request, model)
+    asked = request.GET.get("of", "")
     of = parse_finding(network, asked) if asked else _likeliest_diagnosis(model, evidence)
     if request.method == "POST" and of:
         start_sensitivities(request.user, project, draft, of, evidence)
@@ -53,7 +55,8 @@ def _likeliest_diagnosis(model: Model, evidence: dict[str, str]) -> tuple[str, s
 def _tornado(bars: list[Sensitivity], model: Model, sources: Sources) -> list[dict[str, Any]]:
     """Places are percentages of the chart's width, which spans all the bars."""
     ends = [end for bar in bars for end in (bar.at_low, bar.at_high, bar.belief)]
-    left, right = min(ends, default=0), max(ends, default=1)
+    left = min(ends, default=0)
+    right = max(ends, default=1)
 
     def span(start: float, end: float) -> tuple[str, str]:
         return (
@@ -64,7 +67,7 @@ def _tornado(bars: list[Sensitivity], model: Model, sources: Sources) -> list[di
     return [
         {
             "bar": bar,
-            "number": sources.number(slot) if (slot := _slot(bar)) in model.numbers else None,
+            "number": sources.number(_slot(bar)) if _slot(bar) in model.numbers else None,
             "words": _in_words(bar, model),
             "values": [f"{100 * value:.3g}%" for value in (bar.value, bar.low_value, bar.high_value)],
             "ends": f"{_finely(bar.at_low)} to {_finely(bar.at_high)}",

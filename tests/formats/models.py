@@ -37,7 +37,8 @@ def public_network(name):
 def with_decisions(network, rng, count):
     """Some variables become decisions, each knowing the one before, and utilities are added."""
     chosen = sorted(rng.permutation(len(network.variables))[: min(count, len(network.variables) - 1)])
-    variables, decisions = dict(network.variables), {}
+    variables = dict(network.variables)
+    decisions = {}
     for name in [list(network.variables)[position] for position in chosen]:
         variable = variables.pop(name)
         decisions[name] = Decision(
@@ -88,7 +89,8 @@ def dressed(draw, network):
 
 def total_utility(network, joint):
     """The sum of the utilities, with the axes of the joint."""
-    total, axes = np.zeros(joint.table.shape), list(range(joint.table.ndim))
+    total = np.zeros(joint.table.shape)
+    axes = list(range(joint.table.ndim))
     for utility in network.utilities.values():
         values = utility.values
         table = reduce(np.multiply.outer, values.factors) if isinstance(values, Product) else values
@@ -98,7 +100,8 @@ def total_utility(network, joint):
 
 def in_order_of(reference, network, of=lambda network, joint: joint.table):
     """An array over the joint of `network`, with the axes and states of `reference`."""
-    joint, wanted = Joint(network), Joint(reference).names
+    joint = Joint(network)
+    wanted = Joint(reference).names
     table = of(network, joint)
     table = np.einsum(table, list(range(table.ndim)), [joint.names.index(name) for name in wanted])
     for axis, name in enumerate(wanted):

@@ -79,7 +79,8 @@ def test_a_file_of_another_kind_is_refused(name, data, message):
 
 
 def test_no_xml_entity_is_expanded_or_fetched(tmp_path):
-    (private := tmp_path / "private.txt").write_text("private")
+    private = tmp_path / "private.txt"
+    private.write_text("private")
     for declaration in ('"aaaa"', f'SYSTEM "{private.as_uri()}"'):
         text = samples.XMLBIF.replace("<!ELEMENT", f"<!ENTITY e {declaration}> <!ELEMENT").replace("pump<", "&e;<")
         with pytest.raises(InputError, match="declares XML entities"):
@@ -87,7 +88,8 @@ def test_no_xml_entity_is_expanded_or_fetched(tmp_path):
 
 
 def test_an_outside_document_type_is_not_fetched(tmp_path):
-    (dtd := tmp_path / "bif.dtd").write_text('<!ENTITY e "private">')
+    dtd = tmp_path / "bif.dtd"
+    dtd.write_text('<!ENTITY e "private">')
     text = re.sub("<!DOCTYPE.*", f'<!DOCTYPE BIF SYSTEM "{dtd.as_uri()}">', samples.XMLBIF)
     assert read_network(text.encode(), "x.xml")[0].name == "pump"
     with pytest.raises(InputError, match="undefined entity"):
@@ -131,7 +133,8 @@ ODD_WORDS = ["", "0", "-1", "1e999", "1e308", "nan", "99999999999", "²", "é", 
 def mutated(text, rng):
     words = re.findall(r"\w+|\s+|.", text)
     for _ in range(rng.choice([1, 1, 2, 4])):
-        at, other = rng.randrange(len(words)), rng.randrange(len(words))
+        at = rng.randrange(len(words))
+        other = rng.randrange(len(words))
         words[at : at + rng.choice([0, 1, 1, 1, 3, 12])] = rng.choice(
             [[rng.choice(ODD_WORDS)], [words[other]], words[other : other + rng.randrange(30)]]
         )

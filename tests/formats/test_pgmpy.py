@@ -23,10 +23,12 @@ def pgmpy_belief(bn, name, answers):
 @settings(max_examples=25)
 @given(networks(max_variables=6), st.data())
 def test_pgmpy_agrees_with_us_in_both_directions(network, data):
-    model, answers = ascertain.Model.from_network(network), data.draw(answers_for(network))
+    model = ascertain.Model.from_network(network)
+    answers = data.draw(answers_for(network))
     bn = model.to_pgmpy()
     assert bn.check_model()
-    ours, returned = model.beliefs(answers), ascertain.from_pgmpy(bn).beliefs(answers)
+    ours = model.beliefs(answers)
+    returned = ascertain.from_pgmpy(bn).beliefs(answers)
     for name in network.variables.keys() - answers.keys():
         assert pgmpy_belief(bn, name, answers) == pytest.approx(ours[name], abs=1e-9)
         assert returned[name] == pytest.approx(ours[name], abs=1e-12)
@@ -72,7 +74,8 @@ def test_the_second_opinion_agrees_on_a_plant():
 
 
 def test_the_second_opinion_notices_a_wrong_belief():
-    engine, other = Engine(wide_network(3)), wide_network(3)
+    engine = Engine(wide_network(3))
+    other = wide_network(3)
     other.variables["noise"].distribution.leak[:] = [0.5, 0.5]
     engine.network = other  # its arrays are still those of the first
     opinion = second_opinion(engine)

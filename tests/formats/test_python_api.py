@@ -38,7 +38,8 @@ def test_a_knowledge_file_is_saved_with_its_corrections(tmp_path):
 def test_translated_knowledge_survives_an_export(tmp_path, example, suffix):
     model = ascertain.load(EXAMPLES / example)
     ascertain.save(model, tmp_path / f"copy{suffix}")
-    copy, answers = ascertain.load(tmp_path / f"copy{suffix}"), {model.knowledge.causes[0].id: "yes"}
+    copy = ascertain.load(tmp_path / f"copy{suffix}")
+    answers = {model.knowledge.causes[0].id: "yes"}
     beliefs = copy.beliefs(answers)
     assert copy.expected_utility() == pytest.approx(model.expected_utility())
     for name, belief in model.beliefs(answers).items():
@@ -55,7 +56,8 @@ def test_what_a_format_cannot_hold_is_a_warning(tmp_path):
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path):
-    (old := tmp_path / "model.json").write_text("old")
+    old = tmp_path / "model.json"
+    old.write_text("old")
     model = ascertain.load(EXAMPLES / "cardiac.bif")
     with pytest.raises(ascertain.InputError, match="an imported network has neither"):
         ascertain.save(model, old)

@@ -102,7 +102,8 @@ def test_xmlbif_holds_decisions_and_utilities():
 
 def test_genie_marks_questions_and_costs_are_read():
     network, warnings = read("marks.xdsl", encoding="latin-1")
-    seal, leak = network.variables["Seal"], network.variables["Leak"]
+    seal = network.variables["Seal"]
+    leak = network.variables["Leak"]
     assert (seal.kind, seal.fault_states, seal.observable, seal.state_labels) == (
         "diagnosis",
         ("worn", "torn"),
@@ -129,7 +130,8 @@ def test_genie_strengths_default_to_the_order_of_the_states():
 def test_files_saved_by_pyagrum_are_read_right_or_with_a_warning(tmp_path, suffix):
     gum = pytest.importorskip("pyagrum")
     (tmp_path / "pump.bif").write_text(samples.BIF.replace('property label = "Age of the pump";', ""))
-    gum.saveBN(gum.loadBN(str(tmp_path / "pump.bif")), str(saved := tmp_path / f"saved{suffix}"))
+    saved = tmp_path / f"saved{suffix}"
+    gum.saveBN(gum.loadBN(str(tmp_path / "pump.bif")), str(saved))
     network, warnings = read_network(saved.read_bytes(), saved.name)
     if suffix in (".xdsl", ".uai"):
         assert "aGrUM is known to reverse parents" in warnings[0]

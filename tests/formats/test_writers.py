@@ -71,7 +71,8 @@ def test_chains_of_helpers_keep_beliefs_and_utilities(network):
 
 
 def wide_network(count=60):
-    states, effect = ("no", "yes"), np.array([[1, 0], [0.2, 0.8]])
+    states = ("no", "yes")
+    effect = np.array([[1, 0], [0.2, 0.8]])
     causes = {f"c{n}": Variable(f"c{n}", states, (), Gate(np.array([0.99, 0.01]), ())) for n in range(count)}
     symptom = Variable("noise", states, tuple(causes), Gate(np.array([0.99, 0.01]), (effect,) * count))
     decisions = {f"d{n}": Decision(f"d{n}", ("Continue", "fix")) for n in range(count)}

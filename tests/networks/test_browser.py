@@ -22,7 +22,8 @@ BOXES = "bodies => bodies.map(body => body.getBoundingClientRect().toJSON())"
 
 def assert_readable(page):
     """All nodes are in the window, none covers another, and no name is tiny."""
-    frame, boxes = page.locator("#network").evaluate_all(BOXES)[0], page.locator("#network .body").evaluate_all(BOXES)
+    frame = page.locator("#network").evaluate_all(BOXES)[0]
+    boxes = page.locator("#network .body").evaluate_all(BOXES)
     for number, box in enumerate(boxes):
         assert frame["left"] <= box["left"] < box["right"] <= frame["right"]
         assert frame["top"] <= box["top"] < box["bottom"] <= frame["bottom"]
@@ -74,7 +75,8 @@ def test_the_drawing_pans_and_zooms(cast, switchboard, open_page):
     page = open_page(cast.engineer, at(switchboard, "network/"))
     drawn(page)
     lamp = page.locator(".node[data-node=lamp] .body")
-    start, frame = lamp.bounding_box(), page.locator("#network").bounding_box()
+    start = lamp.bounding_box()
+    frame = page.locator("#network").bounding_box()
     page.mouse.move(frame["x"] + 10, frame["y"] + 10)
     page.mouse.down()
     page.mouse.move(frame["x"] + 60, frame["y"] + 40, steps=3)

@@ -28,7 +28,8 @@ def test_an_edit_gives_a_new_model_and_a_comment_does_not(cast, pump):
 
 
 def test_a_version_is_stored_once_and_never_changes(cast, pump):
-    version, beliefs = make_version(cast.engineer, pump), draft_of(pump).model.beliefs({"puddle": "yes"})
+    version = make_version(cast.engineer, pump)
+    beliefs = draft_of(pump).model.beliefs({"puddle": "yes"})
     assert make_version(cast.expert, pump) == version
     causes.delete_cause(cast.expert, pump, "seal")
     assert make_version(cast.engineer, pump) != version

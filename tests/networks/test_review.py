@@ -67,7 +67,8 @@ def test_ids_and_states_may_hold_an_equals_sign():
 
 
 def test_names_stay_text(cast, engineer, pump):
-    causes.edit_cause(cast.expert, pump, "seal", name=(name := "</script><b>seal"))
+    name = "</script><b>seal"
+    causes.edit_cause(cast.expert, pump, "seal", name=name)
     for path in [*PAGES[:2], "network/node/?id=seal", "corrections/new/drop_arc/", "corrections/new/set_known/"]:
         assert name not in engineer.get(at(pump, path)).text
     assert escape(name) in engineer.get(at(pump, "network/table/")).text

@@ -83,7 +83,8 @@ def test_equal_networks_keep_the_warnings_of_their_own_files(cast):
 
 def test_a_version_keeps_the_guesses_that_it_was_made_with(cast, pump, monkeypatch):
     table.add_by_name(cast.expert, pump, ["seal"], "action", "Kick it")
-    made, version = draft_of(pump).model, make_version(cast.engineer, pump)
+    made = draft_of(pump).model
+    version = make_version(cast.engineer, pump)
     monkeypatch.setattr(guesses, "SUCCESS", 0.5)
     monkeypatch.setattr(guesses, "FALSE_ALARM_SHARE", 0.001)
     MODELS.clear()

@@ -100,7 +100,8 @@ def test_what_a_format_cannot_hold_is_said_before_the_download(engineer, pump):
 
 
 def test_a_table_is_previewed_before_anything_is_stored(engineer, pump):
-    table, revision = b"Problem,Cause,Remedy\nNo flow,Air lock,Bleed the casing\n", pump.revision
+    table = b"Problem,Cause,Remedy\nNo flow,Air lock,Bleed the casing\n"
+    revision = pump.revision
     for path in ("/projects/upload/", at(pump, "transfer/")):
         assert "Air lock" in upload(engineer, path, "faults.CSV", table).text
     assert Project.objects.get().revision == revision

@@ -21,9 +21,11 @@ def alter():
             time.sleep(0.05)
         return run_check(monitor, **arguments)
 
-    run_check, checks.run_check = checks.run_check, held_check
+    run_check = checks.run_check
+    checks.run_check = held_check
     states.PAGE_CHECK_SECONDS = 0
-    jobs.SILENCE, jobs.MAX_JOB_ATTEMPTS = timedelta(seconds=4), 1000  # a slow machine may then look dead, harmlessly
+    jobs.SILENCE = timedelta(seconds=4)
+    jobs.MAX_JOB_ATTEMPTS = 1000  # a slow machine may then look dead, harmlessly
 
 
 if __name__ == "__main__":

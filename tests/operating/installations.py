@@ -15,8 +15,10 @@ from benchmarks.client import Browser
 from tests.servers import Process, WebServer
 
 ROOT = Path(__file__).parents[2]
-EMAIL, PASSWORD = "owner@example.org", "a long test phrase"
-CAR, CARDIAC = "/projects/1/", "/projects/3/"  # the examples, on a new server
+EMAIL = "owner@example.org"
+PASSWORD = "a long test phrase"
+CAR = "/projects/1/"
+CARDIAC = "/projects/3/"  # the examples, on a new server
 
 
 def clean_environment():
@@ -29,7 +31,9 @@ class Installation:
 
     def __init__(self, folder, module="ascertain", **settings):
         folder.mkdir(exist_ok=True)
-        self.folder, self.data, self.program = folder, folder / "data", [sys.executable, "-m", module]
+        self.folder = folder
+        self.data = folder / "data"
+        self.program = [sys.executable, "-m", module]
         self.options = {"cwd": ROOT, "env": clean_environment() | {"ASCERTAIN_DATA": str(self.data)} | settings}
 
     def attempt(self, *arguments):
@@ -56,7 +60,8 @@ class Installation:
         url = self.options["env"].get("DATABASE_URL")
         connection = psycopg2.connect(url) if url else sqlite3.connect(self.data / "ascertain.sqlite3", timeout=600)
         with closing(connection), connection:
-            (cursor := connection.cursor()).execute(statement)
+            cursor = connection.cursor()
+            cursor.execute(statement)
             return cursor.fetchall() if cursor.description else None
 
 

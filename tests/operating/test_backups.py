@@ -83,7 +83,8 @@ def test_released_guide_settings_keep_their_place_in_the_history(tmp_path):
 
 @each_release
 def test_a_released_backup_brings_back_every_row(release, tmp_path):
-    original, restored = unpacked(release, tmp_path / "original"), Installation(tmp_path / "restored")
+    original = unpacked(release, tmp_path / "original")
+    restored = Installation(tmp_path / "restored")
     original.run("manage", "migrate")
     restored.run("restore", release / "ascertain.backup")
     assert rows_of(restored) == rows_of(original)
@@ -111,7 +112,8 @@ def test_the_jobs_that_waited_in_a_released_backup_are_found_again_and_done(rele
 def test_every_row_goes_from_sqlite_to_postgresql_to_postgresql_and_back(servers, tmp_path):
     source = unpacked(ALL[-1], tmp_path / "source")
     source.run("manage", "migrate")
-    rows, second = rows_of(source), on_postgresql(servers, tmp_path / "second")
+    rows = rows_of(source)
+    second = on_postgresql(servers, tmp_path / "second")
     for target in (on_postgresql(servers, tmp_path / "first"), second, Installation(tmp_path / "last")):
         source.run("backup", source.folder / "backup")
         target.run("restore", source.folder / "backup")
@@ -142,7 +144,8 @@ def test_a_backup_while_serving_holds_all_that_came_before_it(engine, request, t
     )
     with site.server() as web, Traffic(become_administrator(web), web) as traffic:
         before = len(traffic.causes), len(traffic.answers)
-        site.run("backup", backup := tmp_path / "backup")
+        backup = tmp_path / "backup"
+        site.run("backup", backup)
         assert "in use" in site.refusal("restore", backup)
         traffic.goes_on()
     assert not traffic.failures and backup.stat().st_mode & 0o077 == 0
@@ -169,14 +172,16 @@ def repacked(change):
     ids=["truncated", "rows missing", "another file", "from a later version"],
 )
 def test_a_bad_backup_restores_nothing(damaged, hint, tmp_path):
-    (backup := tmp_path / "backup").write_bytes(damaged)
+    backup = tmp_path / "backup"
+    backup.write_bytes(damaged)
     site = Installation(tmp_path)
     assert hint in site.refusal("restore", backup)
     assert not site.query("SELECT name FROM sqlite_master")
 
 
 def test_a_backup_replaces_no_file_and_is_never_of_nothing(tmp_path):
-    site, backup = Installation(tmp_path), tmp_path / "backup"
+    site = Installation(tmp_path)
+    backup = tmp_path / "backup"
     assert "nothing to back up" in site.refusal("backup", backup) and not backup.exists()
     backup.write_text("mine")
     assert "new file" in site.refusal("backup", backup) and backup.read_text() == "mine"

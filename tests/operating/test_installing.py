@@ -49,9 +49,12 @@ class Installed(Installation):
 
     def __init__(self, folder):
         super().__init__(folder, ASCERTAIN_LOG_LEVEL="INFO", NUMBA_DEBUG_CACHE="1", PYTHONUNBUFFERED="1")
-        self.venv, self.source, self.elsewhere = folder / "venv", folder / "source", folder / "elsewhere"
+        self.venv = folder / "venv"
+        self.source = folder / "source"
+        self.elsewhere = folder / "elsewhere"
         self.elsewhere.mkdir()
-        self.program, self.options["cwd"] = [self.venv / "bin" / "ascertain"], self.elsewhere
+        self.program = [self.venv / "bin" / "ascertain"]
+        self.options["cwd"] = self.elsewhere
         self.options["env"].pop("NUMBA_CACHE_DIR", None)
         self.options["env"] |= dict.fromkeys(["HOME", "TMPDIR", "XDG_CACHE_HOME"], str(self.elsewhere))
         run(sys.executable, "-m", "venv", "--without-pip", self.venv)
@@ -165,7 +168,8 @@ def test_the_compose_files_commands_and_health_checks_work(installed):
             command = [program, *(["-p", str(redis.port)] if name == "redis" else []), *arguments]
             return subprocess.run(command, capture_output=True, **options(name)).returncode == 0
 
-        web.command, web.options = [*map(here, COMPOSE["web"]["command"]), "--port", str(web.port)], options("web")
+        web.command = [*map(here, COMPOSE["web"]["command"]), "--port", str(web.port)]
+        web.options = options("web")
         stack.enter_context(web)
         for name in ("worker", "long-worker"):
             stack.enter_context(Process(COMPOSE[name]["command"], folder / f"{name}.log", **options(name)))

@@ -13,7 +13,8 @@ from workspace.services import jobs
 
 
 def test_nobody_waits_for_a_broker_that_does_not_answer(transactional_db, bare_project, monkeypatch):
-    answered, senders = threading.Event(), []
+    answered = threading.Event()
+    senders = []
 
     def hang(*arguments, **options):
         senders.append(threading.current_thread())

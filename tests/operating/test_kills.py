@@ -148,7 +148,8 @@ def test_a_second_web_process_sees_all_that_the_first_did(team, tmp_path):
         tmp_path, DATABASE_URL=team.postgres.url, REDIS_URL=team.redis.url, ASCERTAIN_SECRET_KEY=key
     )
     with elsewhere.server() as web:
-        first, second = another_tab(team.browser, team.web), another_tab(team.browser, web)
+        first = another_tab(team.browser, team.web)
+        second = another_tab(team.browser, web)
         assert b"Chewed cable" not in second.read(f"{CAR}transfer/export/json/")
         add_cause(first, "Chewed cable")
         assert b"Chewed cable" in second.read(f"{CAR}transfer/export/json/")

@@ -139,8 +139,9 @@ def test_each_forwarded_address_has_its_own_rate_limit(proxied):
 
 
 def test_logs_are_json_lines_without_secret_links(proxied):
+    used = first_link(proxied)
     with pytest.raises(Refused, match="404"):
-        through_proxy(proxied).read(used := first_link(proxied))
+        through_proxy(proxied).read(used)
     assert "Not Found: /join/[hidden]/" in [entry["message"] for entry in log_entries(proxied)]
     assert used.split("/")[2] not in proxied.log.read_text()
 

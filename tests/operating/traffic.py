@@ -13,7 +13,10 @@ ANSWERS = [{"S": "true"}, {"S": "false"}, {"F": "true"}]
 
 class Traffic:
     def __init__(self, browser, server):
-        self.causes, self.answers, self.failures, self._ended = [], [], [], threading.Event()
+        self.causes = []
+        self.answers = []
+        self.failures = []
+        self._ended = threading.Event()
         self._threads = [
             threading.Thread(target=self._repeat, args=(work, another_tab(browser, server)))
             for work in (self._edit, self._consult)
@@ -32,7 +35,8 @@ class Traffic:
 
     def goes_on(self):
         """Wait until more edits and more answers have been acknowledged."""
-        causes, answers = len(self.causes), len(self.answers)
+        causes = len(self.causes)
+        answers = len(self.answers)
         wait_until(lambda: len(self.causes) > causes + 3 and len(self.answers) > answers + 3)
 
     def statuses(self):
@@ -61,7 +65,8 @@ class Traffic:
                 self.failures.append(failure)
 
     def _edit(self, browser):
-        add_cause(browser, name := f"Fault {uuid4().hex}")
+        name = f"Fault {uuid4().hex}"
+        add_cause(browser, name)
         self.causes.append(name)
 
     def _consult(self, browser):

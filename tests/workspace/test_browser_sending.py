@@ -70,7 +70,8 @@ def test_a_double_click_and_a_reload_make_one_token_and_the_next_form_another(op
 
 def test_reloading_the_browsers_error_page_after_a_lost_reply_shows_the_first_result(open_page, cast, project):
     page = open_page(cast.expert, "/projects/new/")
-    name, create = page.locator("main input[type=text]").first, page.get_by_role("button", name="Create project")
+    name = page.locator("main input[type=text]").first
+    create = page.get_by_role("button", name="Create project")
     on_next_post(page, lose_the_reply)
     name.fill("Boiler is cold")
     create.click()

@@ -70,7 +70,8 @@ def test_an_archived_project_is_hidden_until_an_owner_restores_it(cast, bare_pro
 
 
 def test_a_project_with_the_longest_purpose_can_be_renamed(cast, bare_project):
-    projects.describe_project(cast.expert, bare_project, purpose=(purpose := "x" * MAX_TEXT_LENGTH))
+    purpose = "x" * MAX_TEXT_LENGTH
+    projects.describe_project(cast.expert, bare_project, purpose=purpose)
     form = {"name": "Pump house", "seen_name": bare_project.name, "purpose": purpose, "seen_purpose": purpose}
     client_of(cast.owner).post(f"/projects/{bare_project.pk}/settings/", form)
     assert Project.objects.get().name == "Pump house"

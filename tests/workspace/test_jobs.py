@@ -62,7 +62,8 @@ def test_identical_jobs_share_one_result_unless_it_was_cancelled(bare_project):
 
 
 def test_a_refusal_is_shown_but_a_crash_is_only_logged(bare_project):
-    refused, crashed = submit(bare_project, "refuse"), submit(bare_project, "crash")
+    refused = submit(bare_project, "refuse")
+    crashed = submit(bare_project, "crash")
     run_jobs()
     assert fresh(refused).error == "That cannot be done."
     assert fresh(crashed).state == "failed"

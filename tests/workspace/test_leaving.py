@@ -56,7 +56,8 @@ def test_a_former_owners_invitations_do_not_come_back_with_the_role(cast, bare_p
 def test_a_suspended_member_is_listed_and_can_be_removed(cast, bare_project):
     User.objects.filter(pk=cast.expert.pk).update(is_active=False)
     invite(cast.owner, bare_project)
-    owner, people = client_of(cast.owner), f"/projects/{bare_project.pk}/people/"
+    owner = client_of(cast.owner)
+    people = f"/projects/{bare_project.pk}/people/"
     assert "suspended" in owner.get(people).text
     page = owner.post(f"{people}{cast.expert.memberships.get().pk}/", {"role": ""}, follow=True)
     assert cast.expert.memberships.get().archived

@@ -59,10 +59,13 @@ def test_every_form_and_script_post_is_safe_to_send_twice(cast):
     User.objects.filter(pk=cast.owner.pk).update(is_administrator=True)
     _, things = stock(cast, "our_", "Ours")
     things["user"] = cast.expert.pk
-    visiting, headers = Visiting(), session_of(cast.owner)
+    visiting = Visiting()
+    headers = session_of(cast.owner)
     posts = [(form.address, form.fields) for form in forms_of(visiting, things, headers) if form.method == "POST"]
     posts += [(address_of(row, things), {}) for row in TABLE if "POST" in row.methods and not row.in_api]
-    faults, tried, writing = [], set(), set()
+    faults = []
+    tried = set()
+    writing = set()
     for address, fields in posts:
         kind = (kind_of(address), *fields)
         if kind in tried:
@@ -71,7 +74,8 @@ def test_every_form_and_script_post_is_safe_to_send_twice(cast):
         first, second = visiting.repeat(2, "POST", address, headers, fields | PAGE_TOKEN)
         if first.written:
             writing.add(kind_of(address)[0])
-        if fault := fault_in(first, second, address):
+        fault = fault_in(first, second, address)
+        if fault:
             faults.append(f"{address} {fields}: {fault}")
     assert not faults, "\n".join(faults)
     assert len(writing) > 35
@@ -80,13 +84,15 @@ def test_every_form_and_script_post_is_safe_to_send_twice(cast):
 def test_every_write_of_the_api_is_safe_to_send_twice_with_a_key(cast):
     project, things = stock(cast, "our_", "Ours")
     headers = {"Authorization": f"Bearer {token_for(cast.owner, project)}", "Idempotency-Key": "one"}
-    faults, writing = [], 0
+    faults = []
+    writing = 0
     for row in (row for row in TABLE if row.in_api):
         for method in sorted(set(row.methods) - {"GET"}):
             address = address_of(row, things)
             first, second = Visiting().repeat(2, method, address, headers, filled(row.data, things))
             writing += bool(first.written)
-            if fault := fault_in(first, second, address):
+            fault = fault_in(first, second, address)
+            if fault:
                 faults.append(f"{method} {row}: {fault}")
     assert not faults, "\n".join(faults)
     assert writing > 25
@@ -138,7 +144,8 @@ def test_creating_an_account_twice_signs_in_to_one_account(cast, bare_project, l
 
 
 def test_a_new_password_whose_reply_was_lost_leaves_one_signed_in(cast):
-    client, address = client_of(cast.expert), "/account/password/"
+    client = client_of(cast.expert)
+    address = "/account/password/"
     form = {"old_password": PASSWORD} | dict.fromkeys(["new_password1", "new_password2"], "a new long phrase")
     form |= form_token(client, address)
     post_and_lose_the_reply(client, address, form)
@@ -200,7 +207,9 @@ def test_requests_that_arrive_together_get_one_result(transactional_db, cast, to
 def test_a_repeat_takes_over_from_a_silent_request_which_then_writes_nothing(
     transactional_db, cast, tokens_page, monkeypatch
 ):
-    begun, resume, make_token = threading.Event(), threading.Event(), tokens.make_token
+    begun = threading.Event()
+    resume = threading.Event()
+    make_token = tokens.make_token
 
     def stalling_once(*arguments, **named):
         if not begun.is_set():

@@ -71,7 +71,7 @@ def handle(error: Exception, context: object = None) -> HttpResponse | None:
         return failure(error.status_code, str(error.detail))
     if not isinstance(error, AscertainError):
         return None
-    details = {name: value for name in DETAILS if (value := getattr(error, name, None))}
+    details = {name: getattr(error, name) for name in DETAILS if getattr(error, name, None)}
     code = next((code for kind, code in OWN_CODES.items() if isinstance(error, kind)), "")
     return failure(_status(error), str(error), code, getattr(error, "field", ""), **details)
 
@@ -90,7 +90,7 @@ def no_such_address(request: HttpRequest) -> HttpResponse:
 
 
 def or_failure(page: Callable[..., HttpResponse], status: int, message: str) -> Callable[..., HttpResponse]:
-    """One of Django's error handlers, made to answer in JSON under /api/."""
+    """Wrap one of Django's error handlers so that it answers in JSON under /api/."""
 
     def handler(request: HttpRequest, *exception: Exception, **named: Exception) -> HttpResponse:
         return failure(status, message) if request.path_info.startswith("/api/") else page(request, *exception, **named)

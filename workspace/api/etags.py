@@ -19,11 +19,13 @@ def already_has(request: Request, tag: str) -> bool:
 
 
 def seen_number(request: Request) -> int | None:
-    """The latest that If-Match names; None if the request sets no condition."""
-    if (header := request.headers.get("If-Match", "*")) == "*":
+    """The highest number among the tags in If-Match. None if the request sets no condition."""
+    header = request.headers.get("If-Match", "*")
+    if header == "*":
         return None
     starts = [tag.strip('"').partition("-")[0] for tag in _listed(header)]
-    if numbers := [int(start) for start in starts if start.isdecimal() and len(start) <= MAX_ETAG_DIGITS]:
+    numbers = [int(start) for start in starts if start.isdecimal() and len(start) <= MAX_ETAG_DIGITS]
+    if numbers:
         return max(numbers)
     raise Stale("If-Match must hold an ETag as it was given, with its quotes.")
 

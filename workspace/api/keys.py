@@ -13,13 +13,13 @@ HEADER = "Idempotency-Key"
 
 
 def first_reply(request: Request, body: bytes, *, uploads: bool) -> HttpResponse | None:
-    """None unless this write has been done before, with the same key and the same token."""
+    """The stored reply, if this write was done before with the same key and token. Otherwise None."""
     key = request.headers.get(HEADER)
     if not key or request.method in SAFE_METHODS:
         return None
     if len(key) > MAX_KEY_LENGTH:
         raise Malformed(f"A key may have {MAX_KEY_LENGTH} characters at most.", field=HEADER)
-    secret = request.headers["Authorization"].split()[-1]  # it is stored nowhere, so a guessable key opens no reply
+    secret = request.headers["Authorization"].split()[-1]  # the token keeps a guessed key from opening a reply
     files = request.FILES if uploads else MultiValueDict()
     content = content_digest(request.method or "", request.get_full_path(), body, files)
     first = Sending(f"api {secret} {key}", content, ["token"]).begin()

@@ -126,7 +126,7 @@ class OperationSchema(AutoSchema):
 
 
 def _component_name(class_name: str) -> str:
-    """Also for a generic class: `Page[JobData]` gives `Page[Job]`."""
+    """A shape's name in the reference. `JobData` gives `Job`, and `Page[JobData]` gives `Page[Job]`."""
     return re.sub(r"\w+", lambda word: COMPONENT_NAMES.get(word[0], word[0].removesuffix("Data")), class_name)
 
 
@@ -140,7 +140,8 @@ class _Plain(GenerateJsonSchema):
     def tuple_schema(self, schema: Any) -> dict[str, Any]:
         """A pair of like things as a list of two, since many tools do not know `prefixItems`."""
         described = super().tuple_schema(schema)
-        if (parts := described.get("prefixItems")) and all(part == parts[0] for part in parts):
+        parts = described.get("prefixItems")
+        if parts and all(part == parts[0] for part in parts):
             described["items"] = described.pop("prefixItems")[0]
         return described
 
@@ -152,7 +153,7 @@ def _may_be_empty(shape: Any) -> bool:
 
 @cache
 def _schemas() -> tuple[dict[Any, Any], dict[str, Any]]:
-    """All shapes at once, so that they share their components."""
+    """The schemas of all shapes, made in one call so that they share their components."""
     endpoints = EndpointEnumerator().get_api_endpoints()
     operations = [getattr(view.cls, method.lower()).operation for _, _, method, view in endpoints]
     shapes = dict.fromkeys([Failure, *(shape for each in operations for shape in (each.body, each.returns))])

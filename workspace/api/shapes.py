@@ -89,7 +89,7 @@ def bytes_of(request: Request, most: int) -> bytes:
 
 
 def body_of(data: bytes, media_type: str, shape: TypeAdapter[T]) -> T:
-    """Strictly: "5" is no number, and a misspelt key is refused. No body at all stands for an empty object."""
+    """Read a body strictly: "5" is no number, and a misspelt key is refused. No body counts as an empty object."""
     if data and media_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(media_type, "Send the body as JSON, with “Content-Type: application/json”.")
     if data.count(b"{") + data.count(b"[") > MAX_BODY_BRACKETS:
@@ -105,7 +105,7 @@ def body_of(data: bytes, media_type: str, shape: TypeAdapter[T]) -> T:
 
 
 def _frozen(value: Any) -> Any:
-    """With tuples for lists, as strict shapes want them, and without the one character that PostgreSQL refuses."""
+    """JSON made ready for a strict shape: lists become tuples, and NUL, which PostgreSQL refuses, is an error."""
     if isinstance(value, dict):
         return {_frozen(key): _frozen(part) for key, part in value.items()}
     if isinstance(value, list):

@@ -29,7 +29,7 @@ def repeatable(view: V) -> V:
 
 
 class AnswerRepeats:
-    """It stands outside the session's middleware, because a reply's cookies are part of what a lost reply loses."""
+    """Listed before the session's middleware, so that the reply that it keeps includes the session's cookies."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -38,7 +38,8 @@ class AnswerRepeats:
         mark = in_hand.set(None)
         try:
             response = self.get_response(request)
-            if sending := in_hand.get():
+            sending = in_hand.get()
+            if sending:
                 _finish(sending, request, response)
         finally:
             in_hand.reset(mark)
@@ -48,7 +49,7 @@ class AnswerRepeats:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
-        """Before the checks of CSRF token and session, which signing in, joining and a new password both replace."""
+        """Runs before the CSRF and sign-in checks, which a repeated sign-in would fail with its old cookies."""
         if request.method != "POST" or _is_for_api(request) or getattr(view, "repeatable", False):
             return None
         key = _key_of(request)
@@ -93,7 +94,7 @@ def _finish(sending: Sending, request: HttpRequest, response: HttpResponse) -> N
         if response.status_code < 500 and not response.streaming:
             session = response.cookies.get(settings.SESSION_COOKIE_NAME)
             sending.keep(response, _senders(request, session.value) if session else [])
-    except DatabaseError:  # the reply is true whether or not it can be kept
+    except DatabaseError:  # the work is done, so send the reply even if it cannot be kept
         logger.exception("A reply could not be kept")
 
 

@@ -34,7 +34,7 @@ class Record(models.Model):
         """Raise if a change, or an undo, has left the project broken. Each record comes with its changed fields."""
 
     def supports(self) -> Collection[str]:
-        """Names for what other records may rest on. An undo is refused if it takes one away from later work."""
+        """Names of what this record provides to others. An undo is refused if later work `rests_on` one that goes."""
         return ()
 
     def rests_on(self) -> Collection[str]:
@@ -45,7 +45,7 @@ class Record(models.Model):
         return getattr(self, "name", "")
 
     def as_shown(self, values: dict[str, Any]) -> dict[str, Any]:
-        """One side of an edit, with the fields that users know as one thing put together."""
+        """The fields before or after an edit, as History shows them. A model may combine or rename them here."""
         return values
 
     def value_in_words(self, field: str, value: str) -> str:

@@ -23,9 +23,9 @@ class Job(models.Model):
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")  # none if the job makes one
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")  # none if it creates one
     role = models.PositiveSmallIntegerField(choices=Role)  # needed to follow or cancel it
-    requester = models.CharField(max_length=100)  # whose turn it takes
+    requester = models.CharField(max_length=100)  # each requester's jobs run one at a time
     queue = models.CharField(max_length=10, choices=Queue)
     task = models.CharField(max_length=200)
     arguments = models.JSONField()

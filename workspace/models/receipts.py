@@ -5,7 +5,7 @@ from django.utils import timezone
 
 
 class Receipt(models.Model):
-    """A request that came with a key, and its reply. The key is not stored, and the reply opens only with it."""
+    """A request that came with a key, and its reply. The reply is encrypted with the key, which is not stored."""
 
     id = models.CharField(max_length=64, primary_key=True)  # a digest of the key
     content = models.CharField(max_length=64)  # a digest of what was sent

@@ -12,7 +12,7 @@ class Token(AbstractAuthToken):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)
-    role = models.PositiveSmallIntegerField(choices=Role)  # the most that it gives; its maker's may be lower by now
+    role = models.PositiveSmallIntegerField(choices=Role)  # a ceiling: its maker's role may be lower by now
 
     objects: ClassVar[models.Manager["Token"]] = models.Manager()
     minted = AuthTokenManager()  # its `create` makes the secret

@@ -29,7 +29,7 @@ class DescribedEdit:
 
 
 def edits_of(change: Change) -> QuerySet[Edit]:
-    """Things with a name come first, since the rest hangs on them."""
+    """Named records, such as causes, come before their links and numbers."""
     named = [model._meta.label_lower for model in apps.get_models() if hasattr(model, "name")]
     return change.edits.order_by(Case(When(model__in=named, then=0), default=1), "pk")
 
@@ -43,9 +43,11 @@ def described(edit: Edit) -> DescribedEdit:
     if record is None:
         return DescribedEdit(event, kind, "", "", [])
     labels = {field.attname: str(field.verbose_name) for field in model._meta.concrete_fields}
-    before, after = edit.before, edit.after
+    before = edit.before
+    after = edit.after
     if isinstance(record, Record):
-        before, after = record.as_shown(before), record.as_shown(after)
+        before = record.as_shown(before)
+        after = record.as_shown(after)
     shown = [name for name in before if name in getattr(model, "shown_fields", ())]
     fields = [
         EditedField(labels[name], _in_words(record, name, before[name]), _in_words(record, name, after[name]))

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from workspace.errors import Conflict
+from workspace.limits import MAX_SHOWN_WARNINGS
 from workspace.models import Change, Job, Project, Role, User
 from workspace.services import jobs
 from workspace.services.access import one, project_for
@@ -17,7 +18,6 @@ from workspace.services.prepared_changes import ChangeProgress
 from workspace.services.task_registry import CHANGE_STEPS
 
 TASK = "change"
-_MOST_WARNINGS = 50
 
 
 def start_change(
@@ -61,12 +61,12 @@ class _JobProgress(ChangeProgress):
             raise Conflict("Cancelled.")
 
     def warn(self, warnings: Sequence[str]) -> None:
-        self._warnings = [warning.replace("\0", "") for warning in warnings[:_MOST_WARNINGS]]
-        if len(warnings) > _MOST_WARNINGS:
-            self._warnings.append(f"And {len(warnings) - _MOST_WARNINGS:,} more warnings.")
+        self._warnings = [warning.replace("\0", "") for warning in warnings[:MAX_SHOWN_WARNINGS]]
+        if len(warnings) > MAX_SHOWN_WARNINGS:
+            self._warnings.append(f"And {len(warnings) - MAX_SHOWN_WARNINGS:,} more warnings.")
 
     def finish(self, project: Project, change: Change | None) -> None:
-        """The job ends in the change's own transaction. So a cancelled job changes nothing, and none does it twice."""
+        """Finish the job inside the change's transaction, so a cancelled job changes nothing and none runs twice."""
         result = {"project": project.pk, "change": change.revision if change else None, "warnings": self._warnings}
         if not self._running.update(state=Job.State.DONE, progress=1, result=result):
             raise Conflict("Cancelled.")

@@ -46,7 +46,7 @@ _attempt_ended = threading.Condition()
 
 
 def try_here(requester: str, compute: Callable[[Monitor], Result], seconds: float | None = None) -> Result:
-    """The result of `compute`, which must not use the database; or OverBudget, and it stops at its next checkpoint."""
+    """Run `compute`, which must not use the database. Past the budget, raise OverBudget and tell it to stop."""
     seconds = REQUEST_WORK_SECONDS if seconds is None else seconds
     if seconds <= 0:
         raise OverBudget
@@ -102,7 +102,7 @@ _sites_lock = threading.Lock()
 
 @contextmanager
 def sole_builder(key: Hashable, *, in_request: bool) -> Iterator[None]:
-    """Around building what this process must hold in memory, which no worker can do for it. One thread at a time.
+    """Let one thread at a time build something for this process's memory, which no worker can do for it.
 
     When requests crowd in, the later ones get OverBudget, so that they do not take all of the server's threads.
     """
@@ -156,7 +156,7 @@ class Work(Generic[Result]):
     def attempt(
         self, requester: str, compute: Callable[[Monitor], Result], seconds: float | None = None
     ) -> Progress[Result]:
-        """From a job for the same work if there is one, or else computed here. It starts no job."""
+        """Take the result from a job for the same work, or else try to compute it here. This starts no job."""
         job = jobs.find(self.project, self.task, self.arguments)
         if job:
             return self._progress_of(job)
@@ -165,7 +165,7 @@ class Work(Generic[Result]):
         return Progress()
 
     def hand_over(self, requester: str) -> Progress[Result]:
-        """To a worker. While the requester has too many jobs waiting it gets none, so ask again later."""
+        """Give the work to a worker. No job is made while the requester has too many waiting, so ask again."""
         try:
             job = jobs.submit(self.project, self.task, self.arguments, requester=requester, queue=self.queue)
         except TooOften:
@@ -186,7 +186,7 @@ class Work(Generic[Result]):
         return Progress(job=failed) if failed else self.hand_over(requester)
 
     def _recent_failure(self) -> Job | None:
-        """Without this, a page that asks again and again would start a hopeless job again and again."""
+        """A failed job for this work, so that a page that polls does not keep starting the same hopeless job."""
         failed = self.project.jobs.filter(state=Job.State.FAILED, task=self.task, arguments=self.arguments)
         return failed.filter(heard__gt=timezone.now() - FAILURE_REMEMBERED).first()
 

@@ -15,7 +15,7 @@ PAGE = 2_000
 
 
 def in_pages(rows: QuerySet[Any, Any], pk_of: Callable[[Any], int] = lambda record: record.pk) -> Iterator[Any]:
-    """By primary key. On SQLite one long query keeps a writer waiting, and the waiting writer keeps everyone."""
+    """Read rows in short queries, by primary key. On SQLite a long read blocks a writer, who blocks everyone."""
     page = list(rows.order_by("pk")[:PAGE])
     yield from page
     while len(page) == PAGE:
@@ -41,7 +41,7 @@ class ReadyRows:
         self._values[self._fields.index(field) :: len(self._fields)] = values
 
     def insert(self, shared: Mapping[str, int]) -> list[int]:
-        """With the `shared` values in every row. Returns the rows' primary keys."""
+        """Insert the rows, each with the `shared` values too, and return their primary keys."""
         columns = ", ".join(map(self._column, [*shared, *self._fields]))
         row = ", ".join([*(f"{value:d}" for value in shared.values()), *["%s"] * len(self._fields)])
         keys: list[int] = []
@@ -49,7 +49,8 @@ class ReadyRows:
             for count, values in self._parts():
                 statement = f"INSERT INTO {self._table} ({columns}) VALUES {_repeated(row, count)}"
                 if self._connection.vendor == "sqlite":
-                    # Its one writer numbers rows in order. Fetching the keys would give up Python's lock at each row.
+                    # SQLite numbers new rows in order, so the keys can be counted.
+                    # Fetching them would release the GIL at each row.
                     cursor.execute(statement, values)
                     keys += range(cursor.lastrowid - count + 1, cursor.lastrowid + 1)
                 else:

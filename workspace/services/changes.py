@@ -25,7 +25,8 @@ class Batch:
     """The writes of one change. Fetch the records to be changed inside `changing`, where nobody else can write."""
 
     def __init__(self, project: Project, summary: str) -> None:
-        self.project, self.summary = project, summary
+        self.project = project
+        self.summary = summary
         self.revision = project.revision + 1
         self.change: Change | None = None  # set at the end, unless nothing changed
         self._edits: list[tuple[Model, dict[str, Any], dict[str, Any]]] = []
@@ -47,7 +48,8 @@ class Batch:
     def update(self, record: M, *, seen: Mapping[str, Any] | None = None, **values: Any) -> M:
         """Set fields (relations by `name_id`). `seen` holds the values that the actor was looking at, if known."""
         before = {name: getattr(record, name) for name, value in values.items() if getattr(record, name) != value}
-        if theirs := {name: now for name, now in before.items() if seen and seen.get(name, now) != now}:
+        theirs = {name: now for name, now in before.items() if seen and seen.get(name, now) != now}
+        if theirs:
             raise Conflict("Someone else changed this at the same time.", theirs)
         if before:
             after = {name: values[name] for name in before}
@@ -61,7 +63,8 @@ class Batch:
         """Give records of one model the same values, in few queries."""
         changed = []
         for record in records:
-            if before := {name: getattr(record, name) for name in values if getattr(record, name) != values[name]}:
+            before = {name: getattr(record, name) for name in values if getattr(record, name) != values[name]}
+            if before:
                 for name in before:
                     setattr(record, name, values[name])
                 self._edits.append((record, before, {name: values[name] for name in before}))

@@ -11,7 +11,8 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest
 
-MIN_FREE_BYTES = 4 * 2**20  # with less, even a small write may fail
+from workspace.limits import MIN_FREE_BYTES
+
 REMEMBERED_SECONDS = 60
 
 _SYSTEM_CODES = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
@@ -45,7 +46,7 @@ def note_failed_write() -> None:
 
 
 def is_lack_of_space(error: BaseException | None) -> bool:
-    """Whether that is behind the error, however it was wrapped on its way up."""
+    """Whether a full disk caused this error, or any error in its chain of causes."""
     if error is None:
         return False
     return (

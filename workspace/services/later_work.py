@@ -41,7 +41,7 @@ class LaterWork:
 
     @contextmanager
     def protected(self, records: Mapping[str, Mapping[int, Model]]) -> Iterator[None]:
-        """Around the undo of these records, by model and id. Refuses if later work was in them or rested on them."""
+        """Wrap the undo of these records, given by model and id. Refuse if later work edited or needs them."""
         own = [record for by_id in records.values() for record in by_id.values() if isinstance(record, Record)]
         were_live = [record for record in own if not record.archived]
         supported = _supported_by(own)
@@ -52,7 +52,8 @@ class LaterWork:
         removed = [record for record in were_live if record.archived]
         since = self._resting_on_lost(revision__gt=self._change.revision, revision__lte=self._project.revision)
         resting = [record for record in since if record.pk not in records.get(record._meta.label_lower, ())]
-        if changes := {change for change, edited in self._edits_of([*removed, *resting]) if edited}:
+        changes = {change for change, edited in self._edits_of([*removed, *resting]) if edited}
+        if changes:
             raise self._refusal("later work would be lost", changes)
 
     def has_grown_since(self, revision: int) -> bool:
@@ -67,7 +68,7 @@ class LaterWork:
                         yield record
 
     def _edits_of(self, records: Iterable[Model]) -> Iterable[tuple[int, set[str]]]:
-        """The standing changes to these records, each with the fields that it set and that count as work."""
+        """The later changes to these records that are not undone, each with the fields of work that it set."""
         ids = defaultdict(list)
         for record in records:
             ids[type(record)].append(record.pk)

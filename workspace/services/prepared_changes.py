@@ -1,4 +1,4 @@
-"""A change of any size that holds nobody up: it is worked out first, and then written in one short transaction.
+"""Large changes that block nobody: each is worked out first, and then written in one short transaction.
 
 Colleagues go on writing meanwhile. If they touch a record that the change touches, it is worked out again.
 """
@@ -62,7 +62,7 @@ class PreparedBatch(Batch):
         self._new.append(records)
 
     def _set(self, records: Sequence[Model], values: Mapping[str, Any]) -> None:
-        """The edits hold all that is needed."""
+        """Write nothing yet: the rows are later made from the recorded edits."""
 
     def _prepare(self) -> None:
         self.progress.report(0.6)
@@ -122,7 +122,7 @@ class PreparedBatch(Batch):
                 for record, pk in zip(records, rows.insert(stamp | {"project": self.project.pk}), strict=True):
                     record.id = pk  # type: ignore[attr-defined]
         except IntegrityError:
-            if others_wrote:  # they have added the same thing
+            if others_wrote:  # a colleague has added the same thing meanwhile
                 raise Overtaken from None
             raise
 

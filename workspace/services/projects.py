@@ -23,7 +23,7 @@ def create_project(actor: User, name: str, purpose: str = "") -> Project:
 def describe_project(
     actor: User, project: Project, *, seen: Mapping[str, str] | None = None, **name_or_purpose: str
 ) -> None:
-    """The name is the owners', and so is the undoing of a change to it. Experts may change the purpose."""
+    """Only an owner may change the name, or undo such a change. Experts may change the purpose."""
     role = Role.OWNER if "name" in name_or_purpose else Role.EXPERT
     with changing(actor, project, role, "Changed the project's description") as batch:
         batch.update(batch.project, seen=seen, **name_or_purpose)
@@ -55,7 +55,7 @@ def members_of(project: Project, role: Role = Role.END_USER) -> QuerySet[Members
 
 
 def memberships_of(project: Project) -> QuerySet[Membership]:
-    """Suspended people too."""
+    """The project's members, including those whose accounts are suspended."""
     return project.memberships.filter(archived=False).select_related("user").order_by("-role", "user__name")
 
 
@@ -66,7 +66,8 @@ def projects_owned_only_by(user: User) -> list[Project]:
 
 def admit(batch: Batch, user: User, role: Role) -> None:
     """Make someone a member. Whoever already has a higher role keeps it."""
-    if membership := batch.project.memberships.filter(user=user).first():
+    membership = batch.project.memberships.filter(user=user).first()
+    if membership:
         batch.update(membership, archived=False, role=role if membership.archived else max(role, membership.role))
     else:
         batch.create(Membership(user=user, role=role))
@@ -90,6 +91,6 @@ def set_role(actor: User, project: Project, membership_id: int, role: Role | Non
 
 
 def _invitations_ended_for(project: Project, user: User, role: Role | None) -> QuerySet[Invitation]:
-    """Those that this person sent as an owner, and those to their address that would give more than `role`."""
+    """The invitations that this person sent, and those that would give them more than `role`."""
     ended = Q(sender=user) | Q(email=user.email, role__gt=role or 0)
     return project.invitations.filter(ended, archived=False)

@@ -22,7 +22,7 @@ def make_token(actor: User, project: Project, name: str, role: Role, life: timed
 
 
 def tokens_of(actor: User, project: Project) -> QuerySet[Token]:
-    """One's own. An owner gets everybody's."""
+    """The actor's own tokens. An owner gets everybody's."""
     tokens = project.tokens.select_related("user").order_by("-created")
     return tokens if project_for(actor, project.pk, Role.END_USER).for_owner else tokens.filter(user=actor)
 

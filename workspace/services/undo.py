@@ -41,7 +41,7 @@ def undo(actor: User, project: Project, revision: int, progress: ChangeProgress 
 
 
 def start_undo_if_large(actor: User, project: Project, revision: int, back: str) -> Job | None:
-    """None for a change that is small enough to undo within a request."""
+    """Start a job that undoes a large change. None if it is small enough to undo within a request."""
     change = one(project.changes.all(), revision=revision)
     project_for(actor, project.pk, Role(change.role))
     if change.edits.count() <= MAX_RECORDS_IN_A_REQUEST:

@@ -18,7 +18,8 @@ from workspace.views.common import errors_on, posted, public_url
 @require_http_methods(["GET", "POST"])
 @project_view(Role.END_USER)
 def listed(request: SignedInRequest, project: Project) -> HttpResponse:
-    form, secret = TokenForm(posted(request), project.role), ""
+    form = TokenForm(posted(request), project.role)
+    secret = ""
     if form.is_valid():
         with errors_on(form):
             secret = tokens.make_token(request.user, project, **form.cleaned_data)
