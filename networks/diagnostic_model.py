@@ -2,23 +2,25 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 from warnings import warn
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.file import dump_knowledge, parse_knowledge
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.guesses import Number
+from acquisition.knowledge.readings import RawAnswers
 from acquisition.knowledge.rules import validate
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.slots import Slot
 from networks.engine.gates import states_of
-from networks.engine.network import Answers, Network
+from networks.engine.network import Answers, Decision, Network, Variable
 from networks.engine.validation import validate_network
 from networks.translation import findings
 from networks.translation.added_arcs import added_arc
 from networks.translation.corrections import Correction, GateArc, parse_corrections
 from networks.translation.difference import ComparedModel, describe_difference
+from networks.translation.exact_network import exact_network
 from networks.translation.findings import Finding
 from networks.translation.nodes import labels_of
 from networks.translation.origins import Origins
@@ -34,11 +36,16 @@ FORMAT = 1
 
 
 class Model:
-    """Immutable, and safe to share between threads. `knowledge` and `analysis` are None for an imported network."""
+    """Immutable, and safe to share between threads. `knowledge` and `analysis` are None for an imported network.
+
+    `network` is the exact one. `gates` is the same without the causes' and actions' `only_when` and without
+    `one_fault`: one variable for each cause and observation, with the corrections applied. They are often one object.
+    """
 
     def __init__(self, translation: Translation, analysis: Analysis | None, warnings: Iterable[str] = ()) -> None:
         self._translation = translation
-        self.network = translation.network
+        self.gates = translation.network
+        self.network = exact_network(translation, analysis)
         self.corrections = translation.outcomes
         self.options = translation.options
         self.analysis = analysis
@@ -80,6 +87,21 @@ class Model:
             stored["guesses"] = {slot: list(values) for slot, values in self.analysis.guesses.items()}
         return {"format": FORMAT, "knowledge": knowledge, "warnings": self._given_warnings, **stored}
 
+    def with_gates(self, variables: Iterable[Variable]) -> "Model":
+        """A model for beliefs only: the chance variables of `gates`, with these added or in their place.
+
+        In its exact network, a variable `HEADING/other` counts as a leaf under that heading.
+        """
+        added = {variable.id: variable for variable in variables}
+        if not added:
+            return self
+        chance = {**self.gates.variables, **added}
+        parents = {parent for variable in chance.values() for parent in variable.parents}
+        decisions = {id_: Decision(id_, each.states) for id_, each in self.gates.decisions.items() if id_ in parents}
+        gates = Network(self.gates.name, chance, decisions)
+        validate_network(gates)
+        return Model(Translation(gates, (), {}, {}), self.analysis)
+
     def __repr__(self) -> str:
         return f"<Model {self.network.name!r} of {len(self.network.variables):,} variables>"
 
@@ -89,13 +111,19 @@ class Model:
 
         return Engine(self.network)
 
-    def beliefs(self, answers: Answers, variables: Sequence[str] | None = None) -> dict[str, dict[str, float]]:
+    def states_of(self, answers: RawAnswers) -> Answers:
+        """The answers with each reading's number turned into the state that it falls in."""
+        return self.analysis.states_of(answers) if self.analysis else cast(Answers, answers)
+
+    def beliefs(self, answers: RawAnswers, variables: Sequence[str] | None = None) -> dict[str, dict[str, float]]:
         """{variable: {state: probability}} under the answers, for these variables or for all.
 
-        Past the memory limit they are sampled estimates, which a `UserWarning` says.
+        A reading may be answered with a number.
+        Past the memory limit the beliefs are sampled estimates, which a `UserWarning` says.
         """
         wanted = None if variables is None else tuple(dict.fromkeys(variables))
-        found, states = self.engine.beliefs(answers, wanted), self._states
+        found = self.engine.beliefs(self.states_of(answers), wanted)
+        states = self._states
         if not found.exact:
             warn("These beliefs are sampled estimates: exact inference would pass the memory limit", stacklevel=2)
         chances = iter(found.flat.tolist())  # each variable takes as many as it has states
@@ -135,7 +163,8 @@ class Model:
         """Those that a correction added into a gate without giving a strength."""
         applied = (outcome.correction for outcome in self.corrections if not outcome.problem)
         latest = {each.new_arc: each for each in applied if isinstance(each, GateArc)}
-        return {ends for ends, each in latest.items() if (arc := added_arc(each, self.network)) and arc.guessed}
+        arcs = {ends: added_arc(each, self.gates) for ends, each in latest.items()}
+        return {ends for ends, arc in arcs.items() if arc and arc.guessed}
 
     @cached_property
     def origins(self) -> Origins:
@@ -155,7 +184,8 @@ class Model:
         if self.analysis is None:
             return []
         groups = self.analysis.candidates_asking([id_ for id_ in observables if id_ in self.analysis.names])
-        if not (touched := {id_ for outcome in self.corrections for id_ in outcome.touched}):
+        touched = {id_ for outcome in self.corrections for id_ in outcome.touched}
+        if not touched:
             return groups
         parts: dict[tuple[str, str], list[str]] = {}
         for group in groups:
@@ -173,14 +203,16 @@ class Model:
         found = list(findings.stale_corrections(self.corrections, self.labels))
         if self.analysis:
             found += findings.broken_cycles(self.analysis)
-            found += findings.impossible_causes(self.analysis, self.network)
+            found += findings.impossible_causes(self.analysis, self.gates)
             found += findings.look_alikes(self.look_alikes, self.labels)
-        found += findings.idle_questions(self.network)
+            found += findings.look_alikes_by_context(self.analysis, set(self.analysis.look_alikes))
+        found += findings.idle_questions(self.gates, self.analysis.deciding if self.analysis else ())
         abnormal = {id_: each.states[-1] for id_, each in self.network.variables.items() if each.observable}
-        usual, worst = self.engine.cost(), self.engine.cost(abnormal)
+        usual = self.engine.cost()
+        worst = self.engine.cost(abnormal)
         return [*found, findings.inference_cost(usual.bytes, usual.exact, worst.exact)]
 
     def difference_from(self, old: "Model") -> list[str]:
         """What changed since the old model, one sentence each."""
-        versions = (ComparedModel(each.network, each.analysis, each.numbers, each.corrections) for each in (old, self))
+        versions = (ComparedModel(each.gates, each.analysis, each.numbers, each.corrections) for each in (old, self))
         return describe_difference(*versions)

@@ -14,6 +14,12 @@ from workspace.errors import InputError
 READ_SUFFIXES = (KNOWLEDGE_SUFFIX, *TABLE_SUFFIXES, *formats.READ_SUFFIXES)
 SHEET_SUFFIXES = (".xlsx", ".csv")
 WRITE_SUFFIXES = (KNOWLEDGE_SUFFIX, *SHEET_SUFFIXES, *formats.WRITE_SUFFIXES)
+_WAYS_OF_ASKING = {
+    "ranges": "the ranges of readings",
+    "only_when": "when questions apply",
+    "group": "which questions share a screen",
+    "needs": "set-ups",
+}
 _CHOICES = {
     "hypothesis": "the hypothesis",
     "diagnoses": "the chosen diagnoses",
@@ -50,6 +56,7 @@ def write_model(
         return data, [
             *left_out,
             *warnings,
+            *_dropped_knowledge(model),
             *_dropped_settings(model, model.guide_settings if settings is None else settings),
         ]
     if model.knowledge is None:
@@ -62,6 +69,12 @@ def write_model(
 
         return write_table(model.knowledge, suffix)
     return write_knowledge(model.knowledge), []
+
+
+def _dropped_knowledge(model: Model) -> list[str]:
+    observations = model.knowledge.observations if model.knowledge else ()
+    dropped = [words for key, words in _WAYS_OF_ASKING.items() if any(getattr(each, key) for each in observations)]
+    return [f"A network file does not say how to ask. Left out: {', '.join(dropped)}"] if dropped else []
 
 
 def _dropped_settings(model: Model, settings: Mapping[str, Any]) -> list[str]:

@@ -6,16 +6,30 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from acquisition.knowledge.field_checks import at_place, is_text
+from acquisition.knowledge.format_one import with_pairs_as_groups
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.limits import MAX_BRACKETS, MAX_FILE_BYTES, MAX_ID_LENGTH, MAX_NESTING
-from acquisition.knowledge.rules import MOST_ENTRIES, check_count, is_text, validate
-from acquisition.knowledge.schema import ActionData, CauseData, Entry, FixData, Knowledge, LinkData, ObservationData
+from acquisition.knowledge.number_text import RateScale, parse_rate
+from acquisition.knowledge.rules import MOST_ENTRIES, check_count, check_file_keys, validate
+from acquisition.knowledge.schema import (
+    FORMAT,
+    ActionData,
+    CauseData,
+    Entry,
+    FixData,
+    Knowledge,
+    LinkData,
+    ObservationData,
+    PartData,
+    RangesWhen,
+)
 from acquisition.knowledge.shape_errors import explain
 from workspace.errors import InputError, TooLarge
 
 _KEYS = {
     key
-    for entry in (Knowledge, CauseData, ObservationData, LinkData, ActionData, FixData)
+    for entry in (Knowledge, CauseData, ObservationData, RangesWhen, LinkData, ActionData, FixData, PartData)
     for key in entry.model_fields
 }
 
@@ -49,7 +63,8 @@ def read_knowledge(data: bytes, filename: str = "") -> Knowledge:
 def parse_knowledge(document: object, filename: str = "") -> Knowledge:
     """Valid knowledge from what `json.loads` returns."""
     try:
-        validate(knowledge := _shaped(document))
+        knowledge = _shaped(document)
+        validate(knowledge)
     except InputError as error:
         error.file = filename
         raise
@@ -97,15 +112,40 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _shaped(document: object) -> Knowledge:
     if not isinstance(document, dict) or "causes" not in document:
         raise InputError("This is not a knowledge file, which is a JSON object with a list of “causes”.")
-    if document.get("format", 1) != 1:
-        raise InputError(
-            f"It is {document['format']!r:.20}, and only format 1 (the number) can be read.", place="format"
-        )
+    written_in = document.get("format", 1)
+    if written_in not in (1, FORMAT):
+        message = f"It is {written_in!r:.20}, and only formats 1 and {FORMAT} (the numbers) can be read."
+        raise InputError(message, place="format")
     for key in MOST_ENTRIES:
-        if isinstance(entries := document.get(key), list):
+        entries = document.get(key)
+        if isinstance(entries, list):
             check_count(key, entries)
     for key in ("corrections", "guide"):
         _check_free_form(document.get(key), key)
+    upgraded: dict[str, Any] = {**document, "format": FORMAT}
+    if written_in == 1 and isinstance(document.get("observations"), list):
+        upgraded["observations"] = with_pairs_as_groups(document["observations"])
+    if isinstance(document["causes"], list):
+        upgraded["causes"] = _with_rates_as_chances(document)
+    return _validated(upgraded)
+
+
+def _with_rates_as_chances(document: dict[str, Any]) -> list[Any]:
+    """A cause's `base` may be written as a rate, such as "3 a year"."""
+    scale_keys = _validated({"causes": []} | {key: document[key] for key in RateScale._fields if key in document})
+    check_file_keys(scale_keys)
+    scale = RateScale.of(scale_keys)
+    causes = list(document["causes"])
+    for position, cause in enumerate(causes):
+        if isinstance(cause, dict) and isinstance(cause.get("base"), str):
+            with at_place(_place(document, ("causes", position))):
+                chance = parse_rate(cause["base"], scale)
+            if chance is not None:
+                causes[position] = cause | {"base": chance}
+    return causes
+
+
+def _validated(document: dict[str, Any]) -> Knowledge:
     try:
         return Knowledge.model_validate(document)
     except ValidationError as error:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.conditions import KnownStates
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.name_lists import quoted_list
+from acquisition.knowledge.scope import Scope
 
 GapKind = Literal[
     "no_causes",
+    "never_applies",
     "no_symptom",
     "look_alike",
     "no_action",
@@ -30,38 +33,60 @@ class Gap(NamedTuple):
 
 
 @collector_paused()
-def find_gaps(analysis: Analysis) -> list[Gap]:
-    """Those that matter most to a diagnosis come first."""
-    root = analysis.hierarchy.root
-    if analysis.hierarchy.is_leaf(root):
+def find_gaps(analysis: Analysis, context: KnownStates | None = None) -> list[Gap]:
+    """Those that matter most to a diagnosis come first.
+
+    With a `context` such as {"model": "small"}: what is missing for a diagnosis there, among what applies there.
+    """
+    hierarchy = analysis.hierarchy
+    root = hierarchy.root
+    scope = analysis.within(context)
+    if hierarchy.is_leaf(root) or (context and scope.causes.isdisjoint(hierarchy.leaves)):
         return [Gap("no_causes", f"“{analysis.names[root]}” has no causes yet. What can lead to it?", root)]
-    finders = (_without_symptom, _look_alikes, _without_action, _thin_headings, _unused)
-    return [gap for find in finders for gap in find(analysis)]
+    finders = (_without_symptom, _look_alikes, _without_action)
+    in_scope = [gap for find in finders for gap in find(analysis, scope)]
+    if context:
+        return in_scope
+    return [*_never_applying(analysis, scope), *in_scope, *_thin_headings(analysis), *_unused(analysis)]
 
 
-def _without_symptom(analysis: Analysis) -> Iterator[Gap]:
+def _never_applying(analysis: Analysis, scope: Scope) -> Iterator[Gap]:
+    hierarchy = analysis.hierarchy
+    for cause in hierarchy.order:
+        if cause not in scope.causes and hierarchy.parent[cause] in scope.causes:
+            message = f"“{analysis.names[cause]}” applies only where its heading does not. Where does it apply?"
+            yield Gap("never_applies", message, cause)
+
+
+def _diagnoses(analysis: Analysis, scope: Scope) -> Iterator[tuple[str, list[str]]]:
+    """Each diagnosis that applies, with all that applies at or under it."""
     hierarchy = analysis.hierarchy
     for cause in hierarchy.diagnoses:
-        if not any(analysis.signs[part] for part in hierarchy.subtree(cause)):
+        if cause in scope.causes:
+            yield cause, [part for part in hierarchy.subtree(cause) if part in scope.causes]
+
+
+def _without_symptom(analysis: Analysis, scope: Scope) -> Iterator[Gap]:
+    for cause, parts in _diagnoses(analysis, scope):
+        if not any(scope.signs[part] for part in parts):
             message = f"“{analysis.names[cause]}” has no symptom or test. What would someone notice?"
             yield Gap("no_symptom", message, cause, "symptom")
 
 
-def _look_alikes(analysis: Analysis) -> Iterator[Gap]:
+def _look_alikes(analysis: Analysis, scope: Scope) -> Iterator[Gap]:
     """Marking them `-` is an answer too. Causes with no symptom at all have already been named."""
-    for group in analysis.look_alikes:
+    for group in scope.look_alikes:
         claimed = [cause for cause in group if analysis.hierarchy.marks[cause] == "+"]
-        if claimed and analysis.signs[group[0]]:
+        if claimed and scope.signs[group[0]]:
             names = quoted_list(analysis.names[cause] for cause in group)
             others = tuple(cause for cause in group if cause != claimed[0])
             message = f"Nothing in the table tells {names} apart. What would you check?"
             yield Gap("look_alike", message, claimed[0], "test", others)
 
 
-def _without_action(analysis: Analysis) -> Iterator[Gap]:
-    hierarchy = analysis.hierarchy
-    for cause in hierarchy.diagnoses:
-        if not any(analysis.success_slots[part] for part in hierarchy.subtree(cause)):
+def _without_action(analysis: Analysis, scope: Scope) -> Iterator[Gap]:
+    for cause, parts in _diagnoses(analysis, scope):
+        if all(scope.actions.isdisjoint(analysis.success_slots[part]) for part in parts):
             message = f"“{analysis.names[cause]}” has no action. What should be done about it?"
             yield Gap("no_action", message, cause, "action")
 
@@ -69,7 +94,8 @@ def _without_action(analysis: Analysis) -> Iterator[Gap]:
 def _thin_headings(analysis: Analysis) -> Iterator[Gap]:
     hierarchy = analysis.hierarchy
     for cause in hierarchy.order:
-        name, children = analysis.names[cause], hierarchy.children[cause]
+        name = analysis.names[cause]
+        children = hierarchy.children[cause]
         if len(children) == 1:
             message = (
                 f"“{name}” has only one cause under it, “{analysis.names[children[0]]}”. What else can lead to it?"
@@ -81,7 +107,7 @@ def _thin_headings(analysis: Analysis) -> Iterator[Gap]:
 
 def _unused(analysis: Analysis) -> Iterator[Gap]:
     for id_, observation in analysis.observations.items():
-        if not analysis.influences.roles[id_]:
+        if not (analysis.influences.roles[id_] or observation.context or id_ in analysis.deciding):
             yield Gap("unused_item", f"“{observation.name}” is not listed for any cause. What does it point to?", id_)
     for id_, action in analysis.actions.items():
         if not action.fixes:

@@ -1,8 +1,12 @@
-"""Groups of actions that exclude each other. Letter case and outer spaces make no difference to a group's name."""
+"""Groups of actions that exclude each other, and of observations that share a screen.
 
-from collections.abc import Mapping
+Letter case and outer spaces make no difference to a group's name.
+"""
+
+from collections.abc import Iterable, Mapping
 
 from acquisition.knowledge.limits import MAX_ACTIONS_IN_GROUP
+from acquisition.knowledge.schema import ObservationData
 from workspace.errors import TooLarge
 
 
@@ -17,3 +21,15 @@ def grouped(groups: Mapping[str, str]) -> list[tuple[str, list[str]]]:
             message = f"The group “{name}” has {len(actions):,} actions; the limit is {MAX_ACTIONS_IN_GROUP}."
             raise TooLarge(message, place="actions", field="group")
     return list(members.values())
+
+
+def screen_groups(observations: Iterable[ObservationData]) -> dict[str, tuple[str, ...]]:
+    """Each group's observations, under the name as its first member spells it."""
+    names: dict[str, str] = {}
+    members: dict[str, list[str]] = {}
+    for observation in observations:
+        written = observation.group.strip()
+        if written:
+            name = names.setdefault(written.casefold(), written)
+            members.setdefault(name, []).append(observation.id)
+    return {name: tuple(ids) for name, ids in members.items()}

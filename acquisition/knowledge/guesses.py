@@ -10,12 +10,18 @@ from acquisition.knowledge.influences import Influence, Influences
 from acquisition.knowledge.schema import CauseData, Knowledge, LinkData, ObservationData
 from acquisition.knowledge.slots import Slot, strength_slot
 
-EXPECTED_FAULTS, MOST_LEAF_BASE = 0.2, 0.02
+EXPECTED_FAULTS = 0.2
+MOST_LEAF_BASE = 0.02
 MOST_GUESSED_FAULTS = 0.5  # however common the leaves with a number are
 STRENGTHS = {"symptom": 0.85, "test": 0.95}
-BACKGROUND_BASE, BACKGROUND_FACTOR, MOST_BACKGROUND_STRENGTH = 0.3, 3, 0.5
-FALSE_ALARM_SHARE, MOST_FALSE_ALARMS = 0.02, 0.01
-QUESTION_COST, TEST_COST, ACTION_COST = 1.0, 5.0, 10.0
+BACKGROUND_BASE = 0.3
+BACKGROUND_FACTOR = 3
+MOST_BACKGROUND_STRENGTH = 0.5
+FALSE_ALARM_SHARE = 0.02
+MOST_FALSE_ALARMS = 0.01
+QUESTION_COST = 1.0
+TEST_COST = 5.0
+ACTION_COST = 10.0
 SUCCESS = 0.95
 HARM_FACTOR = 20
 SOMETHING_ELSE = 0.001  # the base that new and imported projects give their overall problem
@@ -44,10 +50,11 @@ def _any_of(chances: Iterable[float]) -> float:
 
 
 def _usual_leaf_base(knowledge: Knowledge, hierarchy: Hierarchy) -> float:
-    """On the scale of the rates that are given, or giving one would make its cause look unusually rare or common."""
+    """The guess follows the given rates. Otherwise a cause would look rare or common just because it has a number."""
     rates = [min(MOST_LEAF_BASE, EXPECTED_FAULTS / len(hierarchy.leaves))]
     rates += [c.base[0] for c in knowledge.causes if c.base and c.base[0] and hierarchy.is_leaf(c.id)]
-    low, high = median_low(rates), median_high(rates)
+    low = median_low(rates)
+    high = median_high(rates)
     return min(low if low == high else sqrt(low * high), MOST_GUESSED_FAULTS / len(hierarchy.leaves))
 
 
@@ -69,13 +76,16 @@ class Guesser:
         self.numbers: dict[Slot, Number] = {}
         self.priors: dict[str, float] = {}
         self.guesses: dict[str, tuple[float, ...]] = {}
-        self._influences, self._states, self._earlier = influences, states, earlier
+        self._influences = influences
+        self._states = states
+        self._earlier = earlier
         self._only_guesses = set(knowledge.guessed)
         self._leaf_base = _usual_leaf_base(knowledge, hierarchy)
         entries: dict[str, CauseData | ObservationData] = {cause.id: cause for cause in knowledge.causes}
         entries |= {observation.id: observation for observation in knowledge.observations}
         for id_ in influences.order:
-            if isinstance(entry := entries[id_], CauseData):
+            entry = entries[id_]
+            if isinstance(entry, CauseData):
                 self._fill_cause(entry)
             else:
                 self._fill_observation(entry)
@@ -92,8 +102,8 @@ class Guesser:
         return number
 
     def _guessed(self, slot: str, guess: Number) -> Number:
-        if self._earlier and (values := tuple(self._earlier.get(slot, guess.values))) != guess.values:
-            guess = guess._replace(values=values)
+        if self._earlier and slot in self._earlier:
+            guess = guess._replace(values=tuple(self._earlier[slot]))
         self.guesses[slot] = guess.values
         return guess
 
@@ -110,7 +120,11 @@ class Guesser:
         self.priors[cause.id] = _any_of([otherwise, *(self._fill_background(link, otherwise) for link in backgrounds)])
 
     def _fill_observation(self, observation: ObservationData) -> None:
-        into, grades = self._influences.into[observation.id], len(observation.states) - 1
+        into = self._influences.into[observation.id]
+        grades = len(observation.states) - 1
+        if observation.context:  # its states are equally likely, so it has no number
+            self.priors[observation.id] = grades / (grades + 1)
+            return
         produced = _any_of([self._fill_effect(influence) for influence in into])
         if not into and self._influences.out_of[observation.id]:
             usual = _guess(BACKGROUND_BASE, "Background is taken to be fairly common.", grades)
@@ -123,24 +137,32 @@ class Guesser:
 
     def _fill_effect(self, influence: Influence) -> float:
         """Returns the chance that this influence makes its target abnormal."""
-        source, target, link = influence
+        source, _, link = influence
         if link is None:
             return self.priors[source]
-        usual = _guess(
-            STRENGTHS[link.role], f"A {link.role} is taken to show most times.", len(self._states[target]) - 1
-        )
+        usual = _guess(STRENGTHS[link.role], f"A {link.role} is taken to show most times.", self._grades(link))
         return self.priors[source] * self._fill(strength_slot(link), link.strength, usual).value
 
     def _fill_background(self, link: LinkData, otherwise: float) -> float:
-        """Solves 1 - (1 - otherwise)(1 - strength) = BACKGROUND_FACTOR * otherwise, within reason."""
-        grades, otherwise = len(self._states[link.item]) - 1, otherwise or self._leaf_base
+        """Returns the chance that this background brings about its cause, whose chance without it is `otherwise`.
+
+        A guessed strength solves 1 - (1 - otherwise)(1 - strength) = BACKGROUND_FACTOR * otherwise, up to a cap.
+        """
+        otherwise = otherwise or self._leaf_base
         added = (BACKGROUND_FACTOR - 1) * otherwise
         strength = min(MOST_BACKGROUND_STRENGTH, added / (1 - otherwise)) if otherwise < 1 else MOST_BACKGROUND_STRENGTH
-        usual = Number((strength,) * grades, True, "Background is taken to make its cause about three times as likely.")
-        return self.priors[link.item] * self._fill(strength_slot(link), link.strength, usual).value / grades
+        reason = "Background is taken to make its cause about three times as likely."
+        usual = Number((strength,) * self._grades(link), True, reason)
+        total = self._fill(strength_slot(link), link.strength, usual).value
+        return self.priors[link.item] * total / (len(self._states[link.item]) - 1)
+
+    def _grades(self, link: LinkData) -> int:
+        """How many numbers the link's strength has."""
+        return len(self._states[link.item]) - 1 if link.shows is None else 1
 
     def _fill_amounts(self, knowledge: Knowledge, hierarchy: Hierarchy) -> None:
-        question, test = _guess(QUESTION_COST, "The usual for a question."), _guess(TEST_COST, "The usual for a test.")
+        question = _guess(QUESTION_COST, "The usual for a question.")
+        test = _guess(TEST_COST, "The usual for a test.")
         asked: list[CauseData | ObservationData] = [
             *knowledge.observations,
             *(c for c in knowledge.causes if c.question),
@@ -149,7 +171,8 @@ class Guesser:
             self._fill(
                 Slot("cost", entry.id), entry.cost, test if "test" in self._influences.roles[entry.id] else question
             )
-        cost, success = _guess(ACTION_COST, "The usual for an action."), _guess(SUCCESS, "An action usually works.")
+        cost = _guess(ACTION_COST, "The usual for an action.")
+        success = _guess(SUCCESS, "An action usually works.")
         costs = []
         for action in knowledge.actions:
             costs.append(self._fill(Slot("action_cost", action.id), action.cost, cost).value)

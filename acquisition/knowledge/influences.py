@@ -45,10 +45,12 @@ class Influences:
         distinct: dict[Arc, LinkData] = {}
         for link in links:
             self.roles[link.item].add(link.role)
-            source, target = ends = link.ends
+            ends = link.ends
+            source, target = ends
+            earlier = distinct.get(ends)
             if hierarchy.parent.get(source) == target:
                 self.repeats.append(link)
-            elif (earlier := distinct.get(ends)) is None:
+            elif earlier is None:
                 distinct[ends] = link
             elif earlier.strength is None and link.strength is not None:
                 self.repeats.append(earlier)
@@ -62,7 +64,8 @@ class Influences:
         cut_off = {arc.cause for arc in self.broken}
         top: dict[str, str] = {}
         for cause in hierarchy.order:
-            if (heading := hierarchy.parent[cause]) is None or cause in cut_off:
+            heading = hierarchy.parent[cause]
+            if heading is None or cause in cut_off:
                 top[cause] = cause
             else:
                 top[cause] = top[heading]

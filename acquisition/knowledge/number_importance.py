@@ -40,7 +40,7 @@ def stakes_of(analysis: Analysis) -> dict[Slot, Stake]:
             diagnosis[slot] = UNEXPLAINED * analysis.numbers[slot].value
     for link in analysis.knowledge.links:
         slot, at_stake = Slot("strength", *link.ends), contested[link.cause]
-        if not tree.is_leaf(link.cause):
+        if link.cause in tree and not tree.is_leaf(link.cause):
             at_stake /= tree.size(link.cause)  # its sub-causes, which are each other's rivals, all share the sign
         if link.role == "background":
             diagnosis[slot] = BACKGROUND * at_stake * analysis.priors[link.item]

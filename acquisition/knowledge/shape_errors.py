@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-from acquisition.knowledge.rules import did_you_mean
+from acquisition.knowledge.field_checks import did_you_mean
 
 _MUST_BE = {
     "string_type": "text in quotes",
@@ -26,13 +26,17 @@ def explain(error: ValidationError, keys: Iterable[str]) -> tuple[tuple[int | st
     faults = error.errors(include_url=False)
     first = faults[0]["loc"][:-1]
     fault = next((f for f in faults if f["type"] == "extra_forbidden" and f["loc"][:-1] == first), faults[0])
-    path, kind = fault["loc"], fault["type"]
+    path = fault["loc"]
+    kind = fault["type"]
     key = next((part for part in reversed(path) if isinstance(part, str)), "")[:_SHOWN_LENGTH]
     if kind == "missing":
         return path, key, f"“{key}” is missing."
+    if kind == "extra_forbidden" and key == "opposite":
+        return path, key, "“opposite” belongs to format 1. Give the two one “group”, or make them one reading."
     if kind == "extra_forbidden":
         return path, key, f"“{key}” is not a known key.{did_you_mean(key, set(keys) - {key})}"
-    subject, given = f"“{key}”" if key else "It", repr(fault["input"])[:_SHOWN_LENGTH]
+    subject = f"“{key}”" if key else "It"
+    given = repr(fault["input"])[:_SHOWN_LENGTH]
     if kind == "literal_error":
         return path, key, f"{subject} must be {fault['ctx']['expected']}, and is {given}."
     if kind in _MUST_BE:

@@ -32,4 +32,4 @@ def ends_of(slot: Slot, *, action: bool) -> dict[str, str]:
     """The slot's fields that name an action, or else those that do not: actions have ids of their own."""
     by_action = slot.quantity in ("action_cost", "success")
     fields = {"subject": by_action == action, "target": not action}
-    return {field: id_ for field, wanted in fields.items() if wanted and (id_ := getattr(slot, field))}
+    return {field: getattr(slot, field) for field, wanted in fields.items() if wanted and getattr(slot, field)}

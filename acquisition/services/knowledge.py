@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from acquisition.knowledge.format_one import with_pairs_as_groups
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.pooling import LEARNT, Opinion, pool, shape_of
 from acquisition.knowledge.schema import Knowledge
@@ -118,7 +119,7 @@ class _Assembly:
             "causes": [
                 self._item(row) | {"harm": self._amount(Slot("harm", row["key"]))} for row in self.tables.causes
             ],
-            "observations": [self._item(row) for row in self.tables.observations],
+            "observations": with_pairs_as_groups([self._item(row) for row in self.tables.observations]),
             "links": [self._link(*row) for row in self.tables.links],
             "actions": [self._action(row) for row in self.tables.actions],
         }

@@ -5,6 +5,7 @@ from math import isclose
 from typing import Any
 
 from acquisition.knowledge import pooling
+from acquisition.knowledge.format_one import pairs_among
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.merging import given_numbers, merged_structure, slots_of, under_root
 from acquisition.knowledge.rules import validate
@@ -81,7 +82,11 @@ def store_knowledge(
 def _store_structure(batch: PreparedBatch, stored: StoredRows, knowledge: Knowledge) -> None:
     causes: Rows = {(cause.id,): _columns(cause, CAUSE_FIELDS) for cause in knowledge.causes}
     _place(stored[Cause].values(), causes)
-    observations: Rows = {(each.id,): _columns(each, OBSERVATION_FIELDS) for each in knowledge.observations}
+    pairs = pairs_among(knowledge.observations)
+    copied = [name for name in OBSERVATION_FIELDS if name != "opposite"]
+    observations: Rows = {
+        (each.id,): _columns(each, copied) | {"opposite": pairs.get(each.id, "")} for each in knowledge.observations
+    }
     actions: Rows = {(action.id,): _columns(action, ACTION_FIELDS) for action in knowledge.actions}
     links: Rows = {(link.cause, link.item, link.role): {} for link in knowledge.links}
     fixes: Rows = {(action.id, fix.cause): {} for action in knowledge.actions for fix in action.fixes}

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from acquisition.knowledge.field_checks import is_text
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
-from acquisition.knowledge.rules import is_text
 from workspace.errors import InputError, TooLarge
 
 

@@ -6,10 +6,11 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, ValidationError
 
+from acquisition.knowledge.field_checks import is_text
 from acquisition.knowledge.identifiers import is_id
 from acquisition.knowledge.limits import MAX_STATES, MAX_TEXT_LENGTH
 from acquisition.knowledge.name_lists import quoted_list
-from acquisition.knowledge.rules import check_count, is_text
+from acquisition.knowledge.rules import check_count
 from acquisition.knowledge.schema import NO, YES, Amount, Chances, Entry
 from acquisition.knowledge.shape_errors import explain
 from networks.engine.network import Kind

@@ -26,7 +26,8 @@ class ActionDecisions:
         self.utilities: dict[str, Utility] = {}
         self.options: dict[str, str] = {}  # action -> its decision
         self.subjects: dict[str, str] = {}  # utility -> the decision or cause that it is about
-        self._analysis, self._taken = analysis, set(analysis.names)
+        self._analysis = analysis
+        self._taken = set(analysis.names)
         self._position: dict[str, int] = {}
         for group, actions in grouped(groups):
             self._add_decision(group, [analysis.actions[action] for action in actions])
@@ -34,7 +35,8 @@ class ActionDecisions:
             self._add_harm(cause)
 
     def _claim(self, wanted: str) -> str:
-        self._taken.add(id_ := unused_id(wanted, self._taken))
+        id_ = unused_id(wanted, self._taken)
+        self._taken.add(id_)
         return id_
 
     def _decision_id(self, group: str, first: ActionData) -> str:
@@ -45,26 +47,33 @@ class ActionDecisions:
         return id_ if group.isascii() and id_ not in self._taken else f"choose_{first.id}"
 
     def _add_decision(self, group: str, actions: list[ActionData]) -> None:
-        id_, label = self._claim(self._decision_id(group, actions[0])), group or actions[0].name
-        states, labels = (CONTINUE, *(a.id for a in actions)), (CONTINUE, *(a.name for a in actions))
+        id_ = self._claim(self._decision_id(group, actions[0]))
+        label = group or actions[0].name
+        states = (CONTINUE, *(a.id for a in actions))
+        labels = (CONTINUE, *(a.name for a in actions))
         self.decisions[id_] = Decision(id_, states, label=label, state_labels=labels)
         for position, action in enumerate(actions, 1):
-            self.options[action.id], self._position[action.id] = id_, position
+            self.options[action.id] = id_
+            self._position[action.id] = position
         costs = [-self._analysis.numbers[Slot("action_cost", action.id)].value for action in actions]
         self._add_utility(Utility(self._claim(cost_id(id_)), (id_,), np.array([0.0, *costs]), f"Cost of {label}"), id_)
 
     def _add_harm(self, cause: str) -> None:
         """Minus the harm if the cause is present, times the share of it that each decision leaves."""
-        if not (harm := self._analysis.numbers[Slot("harm", cause)].value):
+        harm = self._analysis.numbers[Slot("harm", cause)].value
+        if not harm:
             return
         factors = {cause: np.array([0.0, -harm])}
         for action, success in self._analysis.fixes[cause].items():
-            if (decision := self.options[action]) not in factors:
+            decision = self.options[action]
+            if decision not in factors:
                 factors[decision] = np.ones(len(self.decisions[decision].states))
             share = WORKAROUND_SHARE if self._analysis.actions[action].workaround else 1
             factors[decision][self._position[action]] = 1 - success * share
-        id_, label = self._claim(f"harm_{cause}"), f"Harm of {self._analysis.names[cause]}"
+        id_ = self._claim(f"harm_{cause}")
+        label = f"Harm of {self._analysis.names[cause]}"
         self._add_utility(Utility(id_, tuple(factors), Product(tuple(factors.values())), label), cause)
 
     def _add_utility(self, utility: Utility, subject: str) -> None:
-        self.utilities[utility.id], self.subjects[utility.id] = utility, subject
+        self.utilities[utility.id] = utility
+        self.subjects[utility.id] = subject

@@ -13,11 +13,11 @@ from acquisition.knowledge.slots import Slot
 from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
 from networks.translation.correction_words import correction_changes
 from networks.translation.editor import CorrectionResult
+from networks.translation.knowledge_difference import describe_knowledge, missing_from
 from networks.translation.nodes import Node, label_of, labels_of, nodes_of
 from networks.translation.references import remembered_names
 
 _VARIABLE_FIELDS = {"kind": "kind", "question": "question", "fault_states": "fault states"}
-_TEXT_FIELDS = {"remarks": "remarks on", "help": "help for", "safety": "safety note of", "photo": "photo of"}
 _NUMBER_NAMES = {
     "base": "The base of {subject}",
     "harm": "The harm of {subject}",
@@ -50,7 +50,7 @@ def describe_difference(old: ComparedModel, new: ComparedModel) -> list[str]:
     return [
         *changes,
         *_describe_structure(old.network, new.network, (_implied(old.network) | _implied(new.network)) - corrected),
-        *_describe_knowledge(old.analysis, new.analysis),
+        *describe_knowledge(old.analysis, new.analysis),
         *_describe_numbers(old.numbers, new.numbers, new.analysis),
         *_describe_tables(old.network, new.network, sorted(explicit)),
     ]
@@ -63,7 +63,8 @@ def _implied(network: Network) -> set[str]:
 
 def _describe_structure(old: Network, new: Network, implied: Container[str] = ()) -> Iterator[str]:
     """`implied` nodes only mirror the experts' actions and harms, whose changes are told in the experts' terms."""
-    before, after = ({id_: node for id_, node in nodes_of(each).items() if id_ not in implied} for each in (old, new))
+    before = {id_: node for id_, node in nodes_of(old).items() if id_ not in implied}
+    after = {id_: node for id_, node in nodes_of(new).items() if id_ not in implied}
     labels = labels_of(old) | labels_of(new)
     for id_, node in after.items():
         if id_ not in before or type(before[id_]) is not type(node):
@@ -91,12 +92,15 @@ def _node_changes(old: Node, new: Node, labels: Mapping[str, str]) -> Iterator[s
     name = f"“{label_of(new)}”"
     if label_of(old) != label_of(new):
         yield f"Renamed “{label_of(old)}” to {name}."
-    if gained := _missing_from(old.parents, new.parents):
+    gained = missing_from(old.parents, new.parents)
+    if gained:
         yield f"{name} now depends on {quoted_list(labels[parent] for parent in gained)}."
-    if lost := _missing_from(new.parents, old.parents):
+    lost = missing_from(new.parents, old.parents)
+    if lost:
         yield f"{name} no longer depends on {quoted_list(labels[parent] for parent in lost)}."
     if not isinstance(old, Utility) and not isinstance(new, Utility):
-        was, now = old.state_labels or old.states, new.state_labels or new.states
+        was = old.state_labels or old.states
+        now = new.state_labels or new.states
         if (was, old.states) != (now, new.states):
             word = "options" if isinstance(new, Decision) else "states"
             yield f"The {word} of {name} are now {quoted_list(now)}; they were {quoted_list(was)}."
@@ -104,7 +108,9 @@ def _node_changes(old: Node, new: Node, labels: Mapping[str, str]) -> Iterator[s
         if old.observable != new.observable:
             yield f"{name} can {'now' if new.observable else 'no longer'} be asked."
         for field, word in _VARIABLE_FIELDS.items():
-            if (was := getattr(old, field)) != (now := getattr(new, field)):
+            was = getattr(old, field)
+            now = getattr(new, field)
+            if was != now:
                 yield f"The {word} of {name} changed from {_shown(was)} to {_shown(now)}."
 
 
@@ -112,23 +118,25 @@ def _shown(value: str | Sequence[str]) -> str:
     return quoted_list([value] if isinstance(value, str) else value) if value else "none"
 
 
-def _missing_from(these: Iterable[str], those: Iterable[str]) -> list[str]:
-    present = set(these)
-    return [id_ for id_ in those if id_ not in present]
-
-
 def _describe_tables(old: Network, new: Network, ids: Iterable[str]) -> Iterator[str]:
     """The changes in those nodes whose numbers have no slots: imported, or written by a correction."""
-    before, after = nodes_of(old), nodes_of(new)
+    before = nodes_of(old)
+    after = nodes_of(new)
     for id_ in ids:
-        if id_ not in before or id_ not in after or type(was := before[id_]) is not type(now := after[id_]):
+        was = before.get(id_)
+        now = after.get(id_)
+        if was is None or now is None or type(was) is not type(now):
             continue
-        name, first, second = f"“{label_of(now)}”", _arrays(was), _arrays(now)
+        name = f"“{label_of(now)}”"
+        first = _arrays(was)
+        second = _arrays(now)
         if isinstance(was, Variable) and isinstance(now, Variable) and was.cost != now.cost:
             yield f"The cost of asking about {name} changed from {was.cost:g} to {now.cost:g}."
         if [array.shape for array in first] != [array.shape for array in second]:
             yield f"{name} has new numbers."
-        elif (most := max((np.abs(a - b).max() for a, b in zip(first, second, strict=True)), default=0)) > _SAME:
+            continue
+        most = max((np.abs(a - b).max() for a, b in zip(first, second, strict=True)), default=0)
+        if most > _SAME:
             yield f"The numbers of {name} changed, by up to {most:.3g}."
 
 
@@ -140,7 +148,8 @@ def _arrays(node: Node) -> list[Floats]:
     if isinstance(node, Utility):
         values = node.values
         return [values.factors[axis] for axis in order] if isinstance(values, Product) else [values.transpose(order)]
-    if isinstance(distribution := node.distribution, Gate):
+    distribution = node.distribution
+    if isinstance(distribution, Gate):
         return [distribution.leak, *(distribution.effects[axis] for axis in order)]
     return [distribution.probabilities.transpose(*order, len(order))]
 
@@ -149,7 +158,8 @@ def _describe_numbers(old: Mapping[Slot, Number], new: Mapping[Slot, Number], an
     """Guesses follow other numbers, often by the hundred, so those that only moved are counted and not listed."""
     moved = 0
     for slot, now in new.items():
-        if (was := old.get(slot)) is None or was == now:
+        was = old.get(slot)
+        if was is None or was == now:
             continue
         same = len(was.values) == len(now.values) and np.allclose(was.values, now.values, rtol=_SAME, atol=0)
         if was.guessed and now.guessed:
@@ -181,43 +191,9 @@ def number_text(slot: Slot, values: Sequence[float], digits: int = 3) -> str:
 
 def _change(slot: Slot, was: Number, now: Number) -> str:
     digits = 12 if number_text(slot, was.values) == number_text(slot, now.values) else 3
-    before, after = (("a guess of " if n.guessed else "") + number_text(slot, n.values, digits) for n in (was, now))
-    return f"from {before} to {after}"
+    return f"from {_number_or_guess(slot, was, digits)} to {_number_or_guess(slot, now, digits)}"
 
 
-def _describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:
-    """What end users will notice although the network does not show it."""
-    for before, after in ((old.causes, new.causes), (old.observations, new.observations), (old.actions, new.actions)):
-        for id_, now in after.items():
-            for field, words in _TEXT_FIELDS.items() if id_ in before else ():
-                if getattr(before[id_], field, "") != getattr(now, field, ""):
-                    yield f"The {words} “{now.name}” changed."
-    for id_, mark in new.hierarchy.marks.items():
-        if (was_marked := old.hierarchy.marks.get(id_, mark)) != mark:
-            yield f"“{new.names[id_]}” is now marked {mark}; it was {was_marked}."
-    for id_, observation in new.observations.items():
-        if id_ in old.observations and old.observations[id_].opposite != observation.opposite:
-            other = f"together with “{new.names[observation.opposite]}”" if observation.opposite else "by itself"
-            yield f"“{observation.name}” is now asked {other}."
-    yield from _action_changes(old, new)
-
-
-def _action_changes(old: Analysis, new: Analysis) -> Iterator[str]:
-    for id_ in _missing_from(new.actions, old.actions):
-        yield f"Removed the action “{old.actions[id_].name}”."
-    for id_, action in new.actions.items():
-        if (was := old.actions.get(id_)) is None:
-            causes = quoted_list(new.names[fix.cause] for fix in action.fixes)
-            yield f"Added the action “{action.name}” for {causes or 'no cause'}."
-            continue
-        if was.name != action.name:
-            yield f"Renamed the action “{was.name}” to “{action.name}”."
-        if was.workaround != action.workaround:
-            yield f"“{action.name}” is {'now' if action.workaround else 'no longer'} a workaround."
-        if was.kind != action.kind:
-            yield f"“{action.name}” is now a {action.kind} action."
-        fixed, fixes = [fix.cause for fix in was.fixes], [fix.cause for fix in action.fixes]
-        if gained := _missing_from(fixed, fixes):
-            yield f"“{action.name}” now fixes {quoted_list(new.names[cause] for cause in gained)}."
-        if lost := _missing_from(fixes, fixed):
-            yield f"“{action.name}” no longer fixes {quoted_list(old.names[cause] for cause in lost)}."
+def _number_or_guess(slot: Slot, number: Number, digits: int) -> str:
+    text = number_text(slot, number.values, digits)
+    return f"a guess of {text}" if number.guessed else text

@@ -7,9 +7,9 @@ from math import prod
 
 import numpy as np
 
+from acquisition.knowledge.field_checks import check_chances
 from acquisition.knowledge.guesses import STRENGTHS
 from acquisition.knowledge.name_lists import quoted_list
-from acquisition.knowledge.rules import check_chances
 from networks.engine.graph import ancestors, find_cycle
 from networks.engine.limits import ROW_SUM_TOLERANCE
 from networks.engine.network import Decision, Floats, Gate, Network, Table, Utility, Variable
@@ -50,8 +50,12 @@ class CorrectionResult:
 class Editor:
     """Holds a copy of the network. Each step returns the nodes that it changes, and only `apply` stores them."""
 
-    def __init__(self, network: Network, former_names: Mapping[str, str]) -> None:
+    def __init__(
+        self, network: Network, former_names: Mapping[str, str], settled: Mapping[str, str] | None = None
+    ) -> None:
+        """`settled` holds the variables that no correction may change, each with the reason."""
         self._former_names = former_names
+        self._settled = settled or {}
         self._added: set[str] = set()
         self._contested: set[str] = set()  # ids that a correction wants for a new node, and another node has
         self._variables, self._decisions = dict(network.variables), dict(network.decisions)
@@ -68,6 +72,7 @@ class Editor:
                 del self._utilities[id_], self._nodes[id_], self._parents[id_]
                 return CorrectionResult(correction)
             changed = self._changes(correction)
+            self._refuse_settled(changed)
             self._refuse_cycle(changed)
         except InputError as error:
             return CorrectionResult(correction, problem=error.cause)
@@ -119,6 +124,11 @@ class Editor:
             if id_ in self._contested:
                 name = self._former_names.get(id_, id_)
                 raise InputError(f"It may mean the “{name}” that a flagged correction adds. Mend or remove that one.")
+
+    def _refuse_settled(self, changed: Sequence[Node]) -> None:
+        for node in changed:
+            if node.id in self._settled:
+                raise InputError(f"“{label_of(node)}” cannot be corrected: {self._settled[node.id]}.")
 
     def _refuse_cycle(self, changed: Sequence[Node]) -> None:
         parents = self._parents | {node.id: node.parents for node in changed}

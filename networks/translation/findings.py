@@ -1,6 +1,6 @@
 """What an engineer should know about a network before trusting it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,6 +45,9 @@ def impossible_causes(analysis: Analysis, network: Network) -> Iterator[Finding]
         if isinstance(gate, Gate) and not gate.leak[1] and not _effective_parents(variable):
             message = f"“{label_of(variable)}” can never be present: its base is 0, and nothing leads to it."
             yield Finding("impossible", message, (cause,))
+        elif not all(analysis.conditions[cause].values()):
+            message = f"“{label_of(variable)}” can never be present: it applies only where its heading does not."
+            yield Finding("impossible", message, (cause,))
 
 
 def look_alikes(groups: Iterable[tuple[str, ...]], labels: Mapping[str, str]) -> Iterator[Finding]:
@@ -53,8 +56,25 @@ def look_alikes(groups: Iterable[tuple[str, ...]], labels: Mapping[str, str]) ->
         yield Finding("look_alike", f"No question tells {names} apart, so guides offer them together.", group)
 
 
-def idle_questions(network: Network) -> Iterator[Finding]:
-    """Questions that, whatever else is answered, say nothing about any diagnosis or anything that a utility reads."""
+def look_alikes_by_context(analysis: Analysis, told: Collection[tuple[str, ...]]) -> Iterator[Finding]:
+    """The groups, besides those `told`, that no question separates once a context is known."""
+    for context in analysis.contexts:
+        states_by_group: dict[tuple[str, ...], list[str]] = {}
+        for state in analysis.states[context] if context in analysis.deciding else ():
+            for group in analysis.within({context: state}).look_alikes:
+                if group not in told:
+                    states_by_group.setdefault(group, []).append(analysis.state_label(context, state))
+        for group, states in states_by_group.items():
+            names = quoted_list(analysis.names[cause] for cause in group)
+            message = f"For {quoted_list(states)} of “{analysis.names[context]}”, no question tells {names} apart."
+            yield Finding("look_alike", message, group)
+
+
+def idle_questions(network: Network, deciding: Container[str] = ()) -> Iterator[Finding]:
+    """Questions that, whatever else is answered, say nothing about any diagnosis or anything that a utility reads.
+
+    Those that are `deciding` what applies or what a number means are never idle.
+    """
     targets = {id_ for id_, variable in network.variables.items() if variable.fault_states}
     if not targets:
         return
@@ -67,13 +87,14 @@ def idle_questions(network: Network) -> Iterator[Finding]:
     children = children_of(alive)
     joined = ancestors({id_: above + children[id_] for id_, above in alive.items()}, targets)
     for question in questions:
-        if question.id not in joined:
+        if question.id not in joined and question.id not in deciding:
             message = f"The answer to “{label_of(question)}” can never change a diagnosis or an action."
             yield Finding("idle_question", message, (question.id,))
 
 
 def _effective_parents(variable: Variable) -> list[str]:
-    if not isinstance(gate := variable.distribution, Gate):
+    gate = variable.distribution
+    if not isinstance(gate, Gate):
         return list(variable.parents)
     rows = zip(variable.parents, (effect.tolist() for effect in gate.effects), strict=True)
     return [parent for parent, effect in rows if effect.count(effect[0]) < len(effect)]

@@ -27,8 +27,11 @@ def effect(draws: Sequence[Sequence[float]]) -> Floats:
 
 
 def _variable(id_: str, analysis: Analysis) -> Variable:
-    into, cause = analysis.influences.into[id_], analysis.causes.get(id_)
-    leak = np.array(draw(analysis.numbers[Slot("base", id_)].values))
+    into = analysis.influences.into[id_]
+    cause = analysis.causes.get(id_)
+    is_context = not cause and analysis.observations[id_].context
+    size = len(analysis.states[id_])
+    leak = np.full(size, 1 / size) if is_context else np.array(draw(analysis.numbers[Slot("base", id_)].values))
     askable = id_ in analysis.askable
     return Variable(
         id=id_,
@@ -37,20 +40,23 @@ def _variable(id_: str, analysis: Analysis) -> Variable:
         distribution=Gate(leak, tuple(_effect_of(influence, analysis) for influence in into)),
         label=analysis.names[id_],
         state_labels=() if cause else analysis.observations[id_].state_labels,
-        kind=_kind(id_, analysis),
+        kind="background" if is_context else _kind(id_, analysis),
         observable=askable,
         fault_states=(YES,) if cause and analysis.hierarchy.marks[id_] != "abstract" else (),
         question=(cause or analysis.observations[id_]).question,
         cost=analysis.numbers[Slot("cost", id_)].value if askable else QUESTION_COST,
+        asked_first=is_context and id_ in analysis.deciding,
     )
 
 
 def _effect_of(influence: Influence, analysis: Analysis) -> Floats:
-    source, target, link = influence
+    link = influence.link
     if link is None:
         return effect([[1.0]])
-    strength = analysis.numbers[Slot("strength", source, target)].values
-    return effect([[chance] for chance in strength] if link.role == "background" else [strength])
+    strengths = analysis.strengths(link)
+    if link.role == "background":
+        return effect([[chance] for chance in strengths])
+    return effect([strengths] * (len(analysis.states[link.cause]) - 1))  # every abnormal state acts alike
 
 
 def _kind(id_: str, analysis: Analysis) -> Kind:

@@ -27,7 +27,7 @@ def action(id_, fixes, **fields):
 def document(causes=(), observations=(), links=(), actions=(), **fields):
     """The overall problem is added, as `problem`."""
     entries = {"observations": list(observations), "links": list(links), "actions": list(actions)}
-    return {"format": 1, "causes": [cause("problem", None), *causes], **entries, **fields}
+    return {"causes": [cause("problem", None), *causes], **entries, **fields}
 
 
 def knowledge(*parts, **fields):
@@ -80,3 +80,40 @@ def documents(draw, cycles=False, numbers=True):
         fields = {"group": rng.choice(["", "Either"]), "workaround": rng.random() < 0.3}
         actions.append(action(f"a{number}", fixes, cost=given(rng.choice([1, 7.5, 60])), **fields))
     return {"format": 1, "causes": causes, "observations": observations, "links": links, "actions": actions}
+
+
+def heat_pump(changes=None, **keys):
+    """Two models, fault codes and a gauge. `changes` gives other fields to the entries with those ids."""
+    superheat = item(
+        "superheat",
+        states=["normal", "low", "high"],
+        unit="K",
+        ranges={"low": [0, 4], "normal": [4, 10], "high": [10, None]},
+        ranges_when=[{"when": {"model": ["large"]}, "ranges": {"low": [0, 3], "normal": [3, 8], "high": [8, None]}}],
+        only_when={"stopped": ["no"]},
+        needs=["gauges"],
+    )
+    source = document(
+        [cause("capacitor", only_when={"model": ["small"]}), cause("motor"), cause("leak"), cause("valve")],
+        [
+            item("model", states=["small", "large"], context=True),
+            item("e01", group="Codes"),
+            item("e02", group=" codes"),
+            item("stopped"),
+            superheat,
+        ],
+        [
+            link("capacitor", "e01"),
+            link("motor", "e01"),
+            link("leak", "e02"),
+            link("valve", "e02"),
+            link("leak", "superheat", "test", shows="high"),
+            link("valve", "superheat", "test", shows="low"),
+        ],
+        [action("fan", {"capacitor": 1, "motor": 1}), action("circuit", {"leak": 1, "valve": 1})],
+        setups=[item("gauges", cost=15)],
+        format=2,
+    )
+    for entry in source["causes"] + source["observations"] + source["actions"]:
+        entry.update((changes or {}).get(entry["id"], {}))
+    return source | keys

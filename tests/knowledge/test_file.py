@@ -13,16 +13,48 @@ from tests.knowledge.samples import action, cause, document, documents, item, li
 from workspace.errors import InputError, TooLarge
 
 LIGHTS = item("lights", states=["bright", "very dim", "off"])
+VAN = {"model": ["van"]}
+VOLTS = {"no": [12.2, None], "yes": [None, 12.2]}
+INSTRUCTION = {
+    "only_when": VAN,
+    "needs": ["lid"],
+    "steps": ["Red lead first."],
+    "safety": "No sparks.",
+    "photos": ["leads.png"],
+    "manual": "https://example.com/manual#page=3",
+    "parts": [{"number": "L-1", "name": "Leads", "only_when": VAN}],
+}
 FULL = document(
-    [cause("battery", mark="+", base=0.02, harm=200, question="Flat?", cost=2, remarks="Größe ≥ 2\n“x”")],
+    [
+        cause(
+            "battery", mark="+", base=0.02, harm=200, question="Flat?", cost=2, remarks="Größe ≥ 2\n“x”", only_when=VAN
+        )
+    ],
     [
         LIGHTS | {"state_labels": ["Bright", "Dim", "Off"], "base": [0.02, 0.01], "help": "h", "safety": "s"},
-        item("glare", opposite="lights", photo="glare.png", question="Too bright?", cost=3),
+        item("glare", group="Lamps", photo="glare.png", question="Too bright?", cost=3, aliases=["dazzle"]),
+        item("model", states=["van", "car"], context=True),
+        item(
+            "volts", unit="V", ranges=VOLTS, ranges_when=[{"when": VAN, "ranges": VOLTS}], only_when=VAN, needs=["lid"]
+        ),
     ],
-    [link("battery", "lights", strength=[0.6, 0.35]), link("battery", "glare", "background", strength=0.1)],
-    [action("jump", {"battery": 0.9}, kind="recovery", workaround=True, group="Battery", cost=10, remarks="r")],
+    [
+        link("battery", "lights", strength=[0.6, 0.35]),
+        link("battery", "glare", "background", strength=0.1),
+        link("glare", "volts", shows="yes"),
+    ],
+    [
+        action("jump", {"battery": 0.9}, kind="recovery", workaround=True, group="Battery", cost=10, remarks="r")
+        | INSTRUCTION
+    ],
     name="Car",
+    format=2,
     purpose="p",
+    cost_unit="min",
+    period_days=30,
+    hours_a_day=8,
+    one_fault=True,
+    setups=[item("lid", cost=2)],
     guessed=["base:battery"],
     corrections=[{"kind": "drop_arc", "parent": "glare", "child": "battery", "reason": "r"}],
     guide={"threshold": 0.8},
@@ -69,7 +101,7 @@ def test_files_saved_on_windows_are_read(encoding):
         (b'{"causes": [{"id": "a", "name": "A", "base": NaN}]}', "cause a: “base” must be a finite number"),
         (b'{"causes": [], "guide": {"threshold": 1e999}}', "guide: inf is not a finite number"),
         ([1], "not a knowledge file"),
-        ({"format": 2, "causes": []}, "only format 1"),
+        ({"format": 3, "causes": []}, "only formats 1 and 2"),
         ({"causes": []}, "must have no parent"),
         ({"causes": ["a"]}, "cause 1: Each entry of “causes” must be an object"),
         ({"causes": [{"id": "a"}]}, "cause a: “name” is missing"),
@@ -158,7 +190,7 @@ def test_a_damaged_file_gives_a_model_or_an_input_error(rng):
         container = source = json.loads(json.dumps(FULL))
         while True:
             key = rng.choice(list(container) if isinstance(container, dict) else range(len(container)))
-            if not isinstance(container[key], dict | list) or rng.random() < 0.15:
+            if not container[key] or not isinstance(container[key], dict | list) or rng.random() < 0.15:
                 break
             container = container[key]
         container[key] = rng.choice(JUNK)

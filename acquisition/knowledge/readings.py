@@ -1,0 +1,92 @@
+"""Readings: observations that are answered with a number, which their ranges turn into a state."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from math import isfinite
+from numbers import Real
+
+from acquisition.knowledge.conditions import KnownStates, holds
+from acquisition.knowledge.name_lists import quoted_list
+from acquisition.knowledge.number_text import parse_reading
+from acquisition.knowledge.schema import ObservationData, Range, Ranges
+from workspace.errors import InputError
+
+RawAnswers = Mapping[str, str | float | None]  # a state, a reading's number, or None for "don't know"
+
+
+def ranges_depend_on(reading: ObservationData) -> list[str]:
+    return list(dict.fromkeys(id_ for case in reading.ranges_when for id_ in case.when))
+
+
+def ranges_under(reading: ObservationData, answers: KnownStates) -> Ranges:
+    return next((case.ranges for case in reading.ranges_when if holds(case.when, answers)), reading.ranges)
+
+
+def possible_ranges(
+    reading: ObservationData, answers: KnownStates, observations: Mapping[str, ObservationData]
+) -> Iterator[Ranges]:
+    """The ranges in force under each way to answer what they depend on and is still open."""
+    unanswered = _unanswered(reading, answers)
+    for states in product(*(observations[id_].states for id_ in unanswered)):
+        yield ranges_under(reading, {**answers, **dict(zip(unanswered, states, strict=True))})
+
+
+def number_in(answer: object, reading: ObservationData) -> float | None:
+    """None if the answer is a state's name or "don't know". A state that is spelt like a number stays a state."""
+    if answer is None or (isinstance(answer, str) and answer in reading.states):
+        return None
+    number = parse_reading(answer, reading.unit) if isinstance(answer, str) else _finite(answer)
+    if number is None:
+        wanted = f"a number in {reading.unit}" if reading.unit else "a number"
+        message = f"“{reading.name}” takes {wanted}, or one of its states {quoted_list(reading.states)}."
+        raise InputError(message, field=reading.id)
+    return number
+
+
+def state_at(
+    number: float, reading: ObservationData, answers: KnownStates, observations: Mapping[str, ObservationData]
+) -> str:
+    """The state that the number falls in, which must be the same however the open questions are answered."""
+    states = {_state_in(ranges, number) for ranges in possible_ranges(reading, answers, observations)}
+    shown = _with_unit(number, reading.unit)
+    if len(states) > 1:
+        names = quoted_list(observations[id_].name for id_ in _unanswered(reading, answers))
+        message = f"What {shown} means for “{reading.name}” depends on {names}. Answer that first."
+        raise InputError(message, field=reading.id)
+    state = states.pop()
+    if state is None:
+        raise InputError(f"{shown} is outside every range of “{reading.name}”.", field=reading.id)
+    return state
+
+
+def range_in_words(bounds: Range, unit: str) -> str:
+    start, end = bounds
+    if start is None:
+        return "any value" if end is None else f"below {_with_unit(end, unit)}"
+    if end is None:
+        return f"{_with_unit(start, unit)} or more"
+    return f"from {start:.10g} to below {_with_unit(end, unit)}"
+
+
+def _with_unit(number: float, unit: str) -> str:
+    return f"{number:.10g} {unit}".strip()
+
+
+def _finite(answer: object) -> float | None:
+    if isinstance(answer, bool) or not isinstance(answer, Real):
+        return None
+    try:
+        return float(answer) if isfinite(answer) else None
+    except OverflowError:  # JSON allows whole numbers of any length
+        return None
+
+
+def _unanswered(reading: ObservationData, answers: KnownStates) -> list[str]:
+    return [id_ for id_ in ranges_depend_on(reading) if answers.get(id_) is None]
+
+
+def _state_in(ranges: Ranges, number: float) -> str | None:
+    for state, (start, end) in ranges.items():
+        if (start is None or start <= number) and (end is None or number < end):
+            return state
+    return None
