@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from acquisition.knowledge.schema import YES, Knowledge
 from benchmarks.harness import print_table
 from benchmarks.plants import breakdown, plant
-from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.guide import Guide
+from consultation.control.results import Advice
 from networks.diagnostic_model import Model
 
-Way = Callable[[DifferentialAdvice], str | None]  # the repair to make now, or None to answer the question
+Way = Callable[[Advice], str | None]  # the repair to make now, or None to answer the question
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,15 @@ def breakdowns(knowledge: Knowledge, count: int, seed: int = 0) -> Iterator[Brea
             yield Breakdown(truth, noticed, needed[0])
 
 
-def never_ask(advice: DifferentialAdvice) -> str | None:
+def never_ask(advice: Advice) -> str | None:
     return advice.actions[0].action
 
 
-def ask_first(advice: DifferentialAdvice) -> str | None:
+def ask_first(advice: Advice) -> str | None:
     return None if advice.question else advice.actions[0].action
 
 
-def as_advised(advice: DifferentialAdvice) -> str | None:
+def as_advised(advice: Advice) -> str | None:
     return advice.try_first.action if advice.try_first else ask_first(advice)
 
 
@@ -50,7 +50,6 @@ def total_cost(guide: Guide, case: Breakdown, way: Way) -> float:
     answers, tried, spent = {case.noticed: YES}, [], 0.0
     while case.cure not in tried:
         advice = guide.advise(answers, tried=tried)
-        assert isinstance(advice, DifferentialAdvice)
         if repair := way(advice):
             tried.append(repair)
             spent += next(each.cost for each in advice.actions if each.action == repair)

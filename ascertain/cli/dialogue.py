@@ -7,7 +7,6 @@ import click
 
 from ascertain.cli.terminal import printable, working
 from consultation.control.conclusions import certainty_of, conclusion_of
-from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.guide import Guide
 from consultation.control.results import Advice
 from consultation.control.wording import Question, Wording
@@ -77,7 +76,7 @@ class Dialogue:
 
     def _ask(self, question: Question, advice: Advice) -> Answers | None:
         """None means go back."""
-        if isinstance(advice, DifferentialAdvice) and advice.try_first:
+        if advice.try_first:
             _say(f"It may be quicker to try this first: {self._wording.repairs.label(advice.try_first.action)}")
         _say(question.text, bold=True)
         for line in filter(None, [question.safety and f"Safety: {question.safety}", question.help]):
@@ -96,7 +95,7 @@ class Dialogue:
         return replies[reply]
 
     def _leaders(self, advice: Advice) -> list[str]:
-        if isinstance(advice, DifferentialAdvice):
+        if self._guide.differential:
             return [f"{candidate.label} {percent(candidate.belief)}" for candidate in advice.candidates[:SHOWN]]
         return [f"{self._wording.hypothesis} {percent(advice.diagnoses[0][1])}"]
 
@@ -104,14 +103,14 @@ class Dialogue:
         yield certainty_of(self._wording, advice)[1]
         if not advice.exact:
             yield "The beliefs are estimates from sampling."
-        if isinstance(advice, DifferentialAdvice):
+        if self._guide.differential:
             yield from self._caveats(advice)
         if advice.actions:
             yield "What to do:"
         for number, each in enumerate(advice.actions[:SHOWN], 1):
             yield f"  {number}  {self._wording.repairs.label(each.action)}{' (workaround)' * each.workaround}"
 
-    def _caveats(self, advice: DifferentialAdvice) -> Iterator[str]:
+    def _caveats(self, advice: Advice) -> Iterator[str]:
         if advice.guessed:
             yield "It rests on guessed numbers."
         if advice.dangerous:

@@ -59,7 +59,7 @@ def evaluate(
             bar.update(int(fraction * PROGRESS_STEPS) - bar.pos)
             return False
 
-        rules = [stop] if stop else simulation.RULES
+        rules = [stop] if stop else None
         result = simulation.evaluate(
             model, settings, cases=cases, seed=seed, seconds=seconds, rules=rules, monitor=monitor
         )

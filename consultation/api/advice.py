@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from consultation.api.guides import required_guide
-from consultation.control.diagnosis import Candidate
 from consultation.control.guide import Guide
-from consultation.control.results import Status
+from consultation.control.results import Candidate, Status
 from consultation.control.wording import Question, Wording
 from consultation.models import StoredGuide
 from consultation.models.states import ConsultationState

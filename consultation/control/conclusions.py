@@ -3,7 +3,6 @@
 import math
 from typing import Literal, NamedTuple
 
-from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.results import STANDING_WORDS, Advice
 from consultation.control.wording import Wording
 from frontend.figures import percent
@@ -23,7 +22,6 @@ def conclusion_of(wording: Wording, advice: Advice, *, second_fault: bool = Fals
     """`cut_short` is the title for advice that still has a question."""
     if wording.guide.differential is None:
         return _on_hypothesis(wording, advice, cut_short)
-    assert isinstance(advice, DifferentialAdvice)
     within = f"The fault is under “{wording.name(advice.heading)}”. " if advice.heading else ""
     if advice.question:
         return Conclusion(cut_short, f"{within}These are the likeliest causes so far.")
@@ -48,7 +46,7 @@ def _on_hypothesis(wording: Wording, advice: Advice, cut_short: str) -> Conclusi
     return Conclusion(f"{STANDING_WORDS[advice.status]}: {wording.hypothesis}", summary, belief)
 
 
-def _confirmation(wording: Wording, advice: DifferentialAdvice, within: str) -> Conclusion:
+def _confirmation(wording: Wording, advice: Advice, within: str) -> Conclusion:
     """The short list says what is confirmed. That may be a heading, and so none of the candidates."""
     causes = advice.shortlist
     candidate = next((each for each in advice.candidates if set(each.causes) == set(causes)), None)

@@ -1,181 +1,177 @@
-"""The guide with no hypothesis: it searches among all candidates, then confirms the one that leads."""
+"""The guide with no hypothesis: what explains this problem, and what is the cheapest way to be rid of it?"""
 
 import time
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
-from acquisition.knowledge.schema import YES
-from consultation.control.appraisal import Appraisal, Appraiser
-from consultation.control.diagnosis import DifferentialAdvice
-from consultation.control.questioning import Questioner
+import numpy as np
+
+from acquisition.knowledge.slots import Slot
+from consultation.control.believer import Believer
+from consultation.control.candidates import CandidateSet, CauseGroup, any_event
+from consultation.control.fault_beliefs import FaultBeliefs, Situation
+from consultation.control.next_steps import Choice, NextSteps
 from consultation.control.questions import Questions
+from consultation.control.remedies import Remedies
+from consultation.control.repairs import Repairs
 from consultation.control.reporting import Reporter
-from consultation.control.results import Monitor, Ranking, Status, Verdict, band, standing
+from consultation.control.results import Advice, Monitor, Ranking, Verdict
+from consultation.control.screens import Screens
 from consultation.control.settings import GuideSettings
-from consultation.control.stopping import ALLOWED_RISK, StopDecision, Stopping
-from consultation.control.suspects import Suspect, any_of
+from consultation.control.stopping import StopDecision, Stopping
 from networks.diagnostic_model import Model
-from networks.engine.events import Event
 from networks.engine.network import Answers
-from networks.engine.proofs.survival import martingale_risk
 from workspace.errors import InputError
 
-# A question that would hardly move a confirmed belief, or hardly lessen the doubt left, only hunts for another fault.
-LEAST_MOVE, LEAST_SHARE_OF_DOUBT = 0.002, 0.25
-LONG_CONSULTATION = 24  # answers; before that, even such questions are asked until the stop rule is met
-LEAST_CONFIDENCE = 0.9  # a weaker bound on the chance that a confirmation survives says nothing
-LAST_LOOK = 0.05  # seconds for the stop rule when the consultation ends whatever it finds
 
+class _Proof(NamedTuple):
+    """What a stop rule found. `confirmed` is the candidate that the network itself has past the threshold."""
 
-class Step(NamedTuple):
-    """A question, or else an ending, which is a confirmation if it has a `claim`."""
-
-    question: str | None
-    ranking: Ranking
-    decision: StopDecision = StopDecision(stop=False)
-    claim: Suspect | None = None
+    decision: StopDecision
+    confirmed: CauseGroup | None
+    skipped: list[str]
 
 
 class DifferentialGuide:
     """Stateless and thread-safe."""
 
-    def __init__(self, model: Model, settings: GuideSettings) -> None:
-        self._settings, self._questions = settings, Questions(model.network, settings)
-        self.appraiser = Appraiser(model, settings, self._questions.names)
-        self.suspects = self.appraiser.suspects
-        if not self.suspects.all:
+    def __init__(self, model: Model, settings: GuideSettings, questions: Questions) -> None:
+        self._model = model
+        self._settings = settings
+        self._questions = questions
+        self.candidates = CandidateSet(model, model.analysis, questions.names, settings.diagnoses)
+        if not self.candidates.groups:
             raise InputError("The model has no diagnoses: give the guide a hypothesis", field="hypothesis")
-        self._questioner = Questioner(self.appraiser, self._questions, settings)
-        self._reporter = Reporter(self.appraiser)
-        self._stopping = Stopping(self.appraiser.model, settings.threshold, settings.stop_rule)
+        self.repairs = Repairs(model)
+        self.believer = Believer(self.candidates, self.repairs, questions.names, settings.doubt)
+        self.screens = Screens(model, questions)
+        remedies = Remedies(model, self.candidates, settings)
+        self._next_steps = NextSteps(questions, self.screens, remedies)
+        self._reporter = Reporter(model, self.candidates, self.repairs, remedies, settings.threshold)
 
     def label(self, id_: str) -> str:
-        self.suspects.state_of(id_)
-        return self.suspects.labels[id_]
-
-    def event(self, causes: Collection[str]) -> Event:
-        """That any of these is present, as a claim about the appraiser's model."""
-        return any_of(map(self.suspects.state_of, causes))
+        self.candidates.state_of(id_)
+        return self.candidates.labels[id_]
 
     def rank(self, answers: Answers) -> Ranking:
-        now = self.appraiser.appraise(answers)
-        return self._questioner.ranking(self._questioner.search(now)[0], now.answers)
+        now = self.believer.situation(answers)
+        return self._next_steps.ranking(now, self.believer.beliefs(now).prospects())
 
     def check(self, answers: Answers, seconds: float, monitor: Monitor | None) -> Verdict:
-        """The verdict on the leading candidate."""
-        deadline, now = time.perf_counter() + seconds, self.appraiser.appraise(answers)
+        """The verdict on the network's leading candidate."""
+        deadline = time.perf_counter() + seconds
+        now = self.believer.situation(answers)
+        beliefs = self.believer.network.beliefs(now)
+        chances = beliefs.present[self.candidates.group_faults]
         return self._stopping.check(
-            self.suspects.all[leader := now.beliefs.argmax()].event,
+            any_event(self.candidates.groups[chances.argmax()].members),
             now.answers,
-            self._questions.remaining(now.answers),
-            float(now.beliefs[leader]),
+            self.screens.remaining(now.answers),
+            float(chances.max()),
             seconds=deadline - time.perf_counter(),
-            exact=now.exact,
+            exact=beliefs.exact,
             monitor=monitor,
         )
 
     def advise(
-        self,
-        answers: Answers,
-        seconds: float,
-        tried: Sequence[str] = (),
-        monitor: Monitor | None = None,
-        found: Collection[str] = (),
-    ) -> DifferentialAdvice:
-        deadline, now = time.perf_counter() + seconds, self.appraiser.appraise(answers, tried, found)
-        return self._advice(now, self._step(now, deadline, monitor))
+        self, answers: Answers, seconds: float, tried: Sequence[str], monitor: Monitor | None, found: Collection[str]
+    ) -> Advice:
+        deadline = time.perf_counter() + seconds
+        now = self.believer.situation(answers, tried, found)
+        beliefs = self.believer.beliefs(now)
+        choice = self._choose(now, beliefs)
+        budget = self._settings.max_questions
+        if budget is not None and self.screens.count(answers) >= budget:
+            return self._report(now, beliefs, choice._replace(question=None))
+        opening = [*self.screens.opening(answers), *(name for name in self._questions.opening if name not in answers)]
+        if opening:
+            return self._report(now, beliefs, Choice(opening[0], None, choice.ranking))
+        if self._settings.stop_rule == "economical":
+            return self._economical(now, beliefs, choice)
+        return self._by_stop_rule(now, beliefs, choice, self._prove(now, deadline, monitor))
 
-    def _step(self, now: Appraisal, deadline: float, monitor: Monitor | None) -> Step:
-        threshold, suspects = self._settings.threshold, self.suspects.all
-        if opening := self._questions.next_opening(now.answers):
-            return Step(opening, self._questioner.ranking(self._questioner.search(now)[0], now.answers))
-        if confirmed := [index for index in (now.beliefs > threshold).nonzero()[0] if suspects[index].possible]:
-            leader = max(confirmed, key=now.beliefs.__getitem__)
-            return self._confirm(suspects[leader], float(now.beliefs[leader]), now, deadline, monitor)
-        values, worth_asking = self._questioner.search(now)
-        ranking = self._questioner.ranking(values, now.answers)
-        if worth_asking and ranking:
-            return Step(ranking[0][0], ranking)
-        for heading in self._reporter.confirmed_headings(now, threshold):
-            if heading in self.suspects.diagnoses:  # a diagnosis itself, though no question says which sub-cause it is
-                claim = Suspect((heading,), ((heading, YES),), (heading, YES))
-                return self._confirm(claim, float(now.flat[self.appraiser.column[heading]]), now, deadline, monitor)
-        return Step(
-            None, ranking, StopDecision(True, guaranteed=now.exact and not self._questions.remaining(now.answers))
-        )
+    def _choose(self, now: Situation, beliefs: FaultBeliefs) -> Choice:
+        shortcuts = self._reporter.shortcuts(now, beliefs)
+        choice = self._next_steps.choose(now, beliefs.prospects(), shortcuts)
+        if choice.question is None and not self.believer.table:
+            for prospects in self.believer.doubting_network.prospects_in_pairs(now):
+                paired = self._next_steps.choose(now, prospects, shortcuts)
+                if paired.question:
+                    return paired
+        return choice
 
-    def _confirm(self, claim: Suspect, belief: float, now: Appraisal, deadline: float, monitor: Monitor | None) -> Step:
-        threshold, likely = self._settings.threshold, self._settings.stop_rule == "likely"
-        worth = self._questioner.weigh((claim,), now.answers, now.likelihoods)
-        values, worth_asking = self._questioner.worthwhile(worth, max(LEAST_MOVE, LEAST_SHARE_OF_DOUBT * (1 - belief)))
-        ranking = self._questioner.ranking(values, now.answers)
-        if ranking and worth.upset > ALLOWED_RISK:  # one answer is too likely to overturn it: no rule can stop here
-            return Step(ranking[0][0], ranking)
-        worn_out = len(now.answers) >= LONG_CONSULTATION or not now.exact
-        ending = likely and (not ranking or (worn_out and not worth_asking))
-        remaining = self._questions.remaining(now.answers)
-        decision = self._stopping.decide(
-            claim.event,
-            now.answers,
-            remaining,
-            belief,
-            seconds=min(deadline - time.perf_counter(), LAST_LOOK if ending else float("inf")),
-            exact=now.exact,
-            likelihoods=now.likelihoods,
-            monitor=monitor,
-        )
-        if ending and not decision.stop:
-            witnessed = decision.verdict if decision.verdict and decision.verdict.witness else None
-            bound = 1 - martingale_risk(belief, band("confirmed", threshold))
-            decision = StopDecision(True, witnessed, confidence=bound if bound >= LEAST_CONFIDENCE else None)
-        if decision.stop:
-            return Step(None, ranking, decision, claim)
-        if settling := decision.settling:  # only a proof is missing: ask what the witnesses depend on
-            return Step(max(settling, key=lambda name: settling[name] / self._questions.costs[name]), ranking, decision)
-        return Step(ranking[0][0] if ranking else remaining[0], ranking, decision)
+    def _economical(self, now: Situation, beliefs: FaultBeliefs, choice: Choice) -> Advice:
+        """A repair that beats every question ends the asking if its cause is confirmed, and is a shortcut if not."""
+        if choice.question is None or choice.repair is None:
+            return self._report(now, beliefs, choice)
+        if self._reporter.confirmed(now, beliefs):
+            return self._report(now, beliefs, choice._replace(question=None))
+        advice = self._report(now, beliefs, choice)
+        if not advice.actions or any(map(self._cost_is_guessed, advice.together)):
+            return advice
+        return replace(advice, try_first=advice.actions[0])
 
-    def _advice(self, now: Appraisal, step: Step) -> DifferentialAdvice:
-        reporter, decision, question = self._reporter, step.decision, step.question
-        status = self._status(now, step)
-        if step.claim:
-            shortlist = reporter.in_checking_order(now, step.claim.causes)
-        else:
-            shortlist = [] if status == "ruled_out" else reporter.shortlist(now)
-        headings = reporter.confirmed_headings(now, self._settings.threshold)
-        if step.claim:  # a second fault may have confirmed a heading of its own
-            headings = [each for each in headings if each in self.suspects.lineage(shortlist[0])]
-        actions, fixes = reporter.actions(now), self.appraiser.repairs.fixes
-        opposite = self.appraiser.opposites.get(question or "")
-        return DifferentialAdvice(
-            question,
-            status,
+    def _cost_is_guessed(self, question: str) -> bool:
+        number = self._model.numbers.get(Slot("cost", question))
+        return number is not None and number.guessed and question not in self._settings.costs
+
+    def _by_stop_rule(self, now: Situation, beliefs: FaultBeliefs, choice: Choice, proof: _Proof) -> Advice:
+        decision = proof.decision
+        if not decision.stop:
+            settling = sorted(
+                decision.settling, key=lambda name: -decision.settling[name] / self._questions.costs[name]
+            )
+            wanted = [choice.question, *settling, *dict(choice.ranking), *self.screens.remaining(now.answers)]
+            question = next(filter(None, (self.screens.way_to(name, now.answers) for name in wanted if name)))
+            advice = self._report(now, beliefs, Choice(question, None, choice.ranking))
+            unknown = decision.verdict is not None and decision.verdict.status == "unknown"
+            return replace(advice, verdict=decision.verdict, status="unknown" if unknown else "open")
+        advice = self._report(now, beliefs, choice._replace(question=None))
+        proven = set(proof.confirmed.causes if proof.confirmed else ())
+        if proven != set(advice.shortlist if advice.status == "confirmed" else ()):
+            return advice  # doubt has changed the verdict, so the proof is not of this one
+        return replace(
+            advice,
             guaranteed=decision.guaranteed,
-            diagnoses=reporter.diagnoses(now),
-            shortlist=shortlist,
-            actions=actions,
-            ranking=step.ranking,
             verdict=decision.verdict,
             confidence=decision.confidence,
             sampling_confidence=decision.sampling_confidence,
-            exact=now.exact,
-            candidates=reporter.candidates(now),
-            headings=reporter.headings(now),
-            heading=next(iter(headings), None),
-            opposite=opposite if opposite in self._questions.costs and opposite not in now.answers else None,
-            try_first=fixes.try_first(actions, self._questions.costs[question])
-            if fixes and question and self._settings.use_costs
-            else None,
-            dangerous=reporter.dangerous(now),
-            unexplained=[] if question else self.appraiser.unexplained(now.findings, shortlist),
-            guessed=[] if question else reporter.guessed(now, shortlist),
+            skipped=proof.skipped,
         )
 
-    def _status(self, now: Appraisal, step: Step) -> Status:
-        if step.question:
-            return "unknown" if step.decision.verdict and step.decision.verdict.status == "unknown" else "open"
-        if step.claim:
-            return "confirmed"
-        root = self.appraiser.root
-        needs_a_cause = root is not None and now.answers[root] == YES and not now.aside.any()
-        none_likely = standing(now.beliefs.max(), self._settings.threshold) == "ruled_out"
-        return "ruled_out" if none_likely and not needs_a_cause and not (root and now.findings) else "inconclusive"
+    def _prove(self, now: Situation, deadline: float, monitor: Monitor | None) -> _Proof:
+        """The stop rule must hold for the confirmed candidate. With none, it must hold for every one."""
+        beliefs = self.believer.network.beliefs(now)
+        chances = beliefs.present[self.candidates.group_faults]
+        confirmed = self._reporter.confirmed(now, beliefs)
+        remaining = self.screens.remaining(now.answers)
+        likelihoods = self.repairs.likelihoods(now.tried)
+        weakest = StopDecision(True, guaranteed=beliefs.exact)
+        skipped: dict[str, None] = {}
+        for number in np.argsort(-chances, kind="stable").tolist():
+            group = self.candidates.groups[number]
+            if now.aside[self.candidates.group_faults[number]] or confirmed not in (None, group):
+                continue
+            case = (any_event(group.members), now.answers, remaining, float(chances[number]))
+            seconds = deadline - time.perf_counter()
+            decision = self._stopping.decide(
+                *case, seconds=seconds, exact=beliefs.exact, likelihoods=likelihoods, monitor=monitor
+            )
+            if not decision.stop and remaining:
+                return _Proof(decision, confirmed, [])
+            if weakest.guaranteed and (confirmed or not decision.guaranteed):
+                weakest = replace(decision, stop=True)
+            if not skipped:
+                facts = {"guaranteed": decision.guaranteed, "exact": beliefs.exact}
+                skipped = dict.fromkeys(self._stopping.skipped_that_matter(*case, **facts, likelihoods=likelihoods))
+        return _Proof(weakest, confirmed, list(skipped))
+
+    def _report(self, now: Situation, beliefs: FaultBeliefs, choice: Choice) -> Advice:
+        together = self.screens.together(choice.question, now.answers) if choice.question else []
+        return self._reporter.advice(now, beliefs, choice, together)
+
+    @cached_property
+    def _stopping(self) -> Stopping:
+        return Stopping(self.candidates.model, self._settings.threshold, self._settings.stop_rule)

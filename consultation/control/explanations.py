@@ -1,30 +1,32 @@
-"""Why a guide asks and concludes what it does, as plain data. Every figure is a belief of the model itself."""
+"""Why a guide asks and concludes what it does, as plain data. Every figure is one of the guide's own beliefs."""
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from itertools import islice
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from acquisition.knowledge.readings import RawAnswers
+from consultation.control.fault_beliefs import Situation
 from consultation.control.guide import Guide
-from consultation.control.limits import MAX_OVERTURNING_ANSWERS
-from consultation.control.repairs import Repairs
+from consultation.control.limits import MAX_OVERTURNING_ANSWERS, MAX_OVERTURNING_QUESTIONS
 from consultation.control.results import standing
-from networks.engine.events import Event
-from networks.engine.network import Answers, Floats
+from networks.engine.network import Floats
 from workspace.errors import InputError
 
 Strength = Literal["slight", "moderate", "strong", "decisive"]
-State = TypeVar("State")
 About = Collection[str] | None  # cause ids, of which any may be present; None is the guide's own hypothesis
 
 STRENGTHS: dict[Strength, float] = {"decisive": 100, "strong": 10, "moderate": 3, "slight": 1}  # least factors
-LEAST_RATIO, MOST_RATIO = 1.05, 1e6
-MOST_MOVES, LEAST_MOVE = 3, 0.005
-SURPRISING, ASTONISHING = 0.01, 1e-4  # chances of an answer: with others to blame, and all by itself
+LEAST_RATIO = 1.05
+MOST_RATIO = 1e6
+SHOWN_MOVES = 3
+LEAST_MOVE = 0.005
+SURPRISING = 0.01  # the chance of an answer that others are to blame for
+ASTONISHING = 1e-4  # and of one that is unlikely all by itself
 CONFLICT_FACTOR = 10  # the other answers made it this many times less likely
-_TINY = 1e-12
 
 
 @dataclass(frozen=True)
@@ -70,143 +72,163 @@ class Surprise:
     against: dict[str, str]  # those that make it so unlikely, none of which can be left out
 
 
+class _NextAnswer(NamedTuple):
+    name: str
+    state: str
+    chance: float
+    belief: float
+
+
 class Explainer:
     def __init__(self, guide: Guide) -> None:
-        self._guide, self._differential = guide, guide.differential
-        appraiser = guide.differential.appraiser if guide.differential else None
-        self._model = appraiser.model if appraiser else guide.model
-        self._complete: Callable[[Answers], Answers] = appraiser.complete if appraiser else dict
-        self._root = appraiser.root if appraiser else None
-        self._repairs = appraiser.repairs if appraiser else None
+        self._guide = guide
+        self._believer = guide.believer
+        self._candidates = guide.believer.candidates
+        self._variables = guide.model.network.variables
 
-    def why_question(self, answers: Answers, question: str, tried: Sequence[str] = ()) -> list[AnswerEffect]:
+    def why_question(self, answers: RawAnswers, question: str, tried: Sequence[str] = ()) -> list[AnswerEffect]:
         """Each possible answer, with the beliefs that it would move most."""
-        others = _without(answers, question)
-        chances = self._chances_of(question, others, tried)
-        before = self._beliefs(others, tried)
-        outcomes = []
-        for state, chance in chances.items():
+        now = self._situation({**answers, question: None}, tried)
+        chances = self._believer.source(now).answer_chances(now, question)
+        before = self._believer.beliefs(now).present[self._candidates.group_faults]
+        effects = []
+        for state, chance in zip(self._variables[question].states, chances.tolist(), strict=True):
             if chance > 0:
-                after = self._beliefs({**others, question: state}, tried)
-                change = np.abs(after - before)
-                moved = (at for at in (-change).argsort(kind="stable")[:MOST_MOVES] if change[at] >= LEAST_MOVE)
-                moves = [Move(*self._subject(at), float(before[at]), float(after[at])) for at in moved]
-                outcomes.append(AnswerEffect(state, chance, moves))
-        return outcomes
+                after = self._believer.beliefs(_given(now, {question: state})).present[self._candidates.group_faults]
+                effects.append(AnswerEffect(state, chance, self._moves(before, after)))
+        return effects
 
-    def weigh(self, answers: Answers, about: About = None, tried: Sequence[str] = ()) -> list[Weight]:
+    def weigh(self, answers: RawAnswers, about: About = None, tried: Sequence[str] = ()) -> list[Weight]:
         """The answers that speak for and against, strongest first."""
-        event = self._event(about)
-        return self._weights(answers, event, Event(event.members, negated=True), tried)
+        return self._weights(self._situation(answers, tried), self._ids(about), None)
 
     def why_not(
-        self, answers: Answers, about: Collection[str], rival: Collection[str], tried: Sequence[str] = ()
+        self, answers: RawAnswers, about: Collection[str], rival: Collection[str], tried: Sequence[str] = ()
     ) -> list[Weight]:
         """The answers that favour `about` over `rival`, or the reverse. With none, only their rates set them apart."""
-        return self._weights(answers, self._event(about), self._event(rival), tried)
+        return self._weights(self._situation(answers, tried), self._ids(about), self._ids(rival))
 
     def overturn(
-        self, answers: Answers, witness: Mapping[str, str] | None = None, about: About = None, tried: Sequence[str] = ()
+        self,
+        answers: RawAnswers,
+        witness: Mapping[str, str] | None = None,
+        about: About = None,
+        tried: Sequence[str] = (),
     ) -> Overturn | None:
         """A few answers that would change the standing, taken from the witness if there is one."""
-        event, threshold, soft = self._event(about), self._guide.settings.threshold, self._likelihoods(tried)
-        given, engine = self._complete(answers), self._model.engine
-        names = [name for name in witness or self._guide.questions.names if name not in given]
-        if not names:
-            return None
-        query, alone = engine.query(names, [event]), engine.query((), [event])
-        options = [(name, state) for name in names for state in self._model.network.variables[name].states]
-        allowed = np.array([not witness or witness[name] == state for name, state in options], bool)
+        now = self._situation(answers, tried)
+        ids = self._ids(about)
+        threshold = self._guide.settings.threshold
 
         def belief(more: Mapping[str, str]) -> float:
-            return float(alone({**given, **more}, soft).chances[0])
+            return self._candidates.belief_in(ids, self._believer.beliefs(_given(now, more)).present)
 
-        today = standing(now := belief({}), threshold)
-        falling = belief({name: witness[name] for name in names}) < now if witness else now >= 0.5
+        start = belief({})
+        today = standing(start, threshold)
+        falling = (
+            belief({name: witness[name] for name in witness.keys() - now.answers}) < start if witness else start >= 0.5
+        )
         chosen: dict[str, str] = {}
         while standing(belief(chosen), threshold) == today:
-            lanes = query({**given, **chosen}, soft)
-            possible = allowed & (lanes.beliefs[0] > 0) & [name not in chosen for name, _ in options]
-            if len(chosen) == MAX_OVERTURNING_ANSWERS or not possible.any():
+            options = self._options(_given(now, chosen), ids, witness)
+            if len(chosen) == MAX_OVERTURNING_ANSWERS or not options:
                 return None
-            after = lanes.chances[0] * lanes.beliefs[1] / np.where(possible, lanes.beliefs[0], 1)
-            enough = possible & [standing(each, threshold) != today for each in after.tolist()]
             # Of the answers that are enough, the likeliest is the one to warn of.
-            merit = np.where(enough, 2 + lanes.beliefs[0], np.where(possible, -after if falling else after, -np.inf))
-            chosen.update([options[merit.argmax()]])
+            enough = [each for each in options if standing(each.belief, threshold) != today]
+            furthest = (min if falling else max)(options, key=lambda each: each.belief)
+            best = max(enough, key=lambda each: each.chance, default=furthest)
+            chosen[best.name] = best.state
         chosen = _fewest(chosen, lambda some: standing(belief(some), threshold) != today)
         return Overturn(chosen, belief(chosen))
 
-    def surprises(self, answers: Answers, tried: Sequence[str] = (), only: str | None = None) -> list[Surprise]:
-        """Answers that are very unlikely given the others, least likely first. They may be mistakes."""
-        given = {name: state for name, state in answers.items() if state is not None}
-        names = (name for name in given if name != self._root and only in (None, name))
-        found = (self._surprise(name, given[name], _without(given, name), tried) for name in names)
+    def surprises(self, answers: RawAnswers, tried: Sequence[str] = (), only: str | None = None) -> list[Surprise]:
+        """Answers that the knowledge makes very unlikely given the others, least likely first. They may be mistakes."""
+        states = self._guide.model.states_of(answers)
+        given = {name: state for name, state in states.items() if state is not None and name != self._candidates.root}
+        found = (self._surprise(name, given, tried) for name in given if only in (None, name))
         return sorted(filter(None, found), key=lambda surprise: surprise.chance)
 
-    def _surprise(self, name: str, state: str, others: dict[str, str], tried: Sequence[str]) -> Surprise | None:
+    def _surprise(self, name: str, given: Mapping[str, str], tried: Sequence[str]) -> Surprise | None:
+        state = given[name]
+        others = {other: answer for other, answer in given.items() if other != name}
+
         def chance(some: Mapping[str, str]) -> float:
-            return self._chances_of(name, some, tried)[state]
+            then = self._situation(some, tried)
+            chances = self._believer.undoubting_source(then).answer_chances(then, name)
+            return float(chances[self._variables[name].states.index(state)])
 
-        if (now := chance(others)) >= SURPRISING:
+        together = chance(others)
+        if together >= SURPRISING:
             return None
-        if now * CONFLICT_FACTOR <= (alone := chance({})):
+        alone = chance({})
+        if together * CONFLICT_FACTOR <= alone:
             mark = min(SURPRISING, alone / CONFLICT_FACTOR)
-            return Surprise(name, state, now, _fewest(others, lambda some: chance(some) <= mark))
-        return Surprise(name, state, now, {}) if now < ASTONISHING else None
+            return Surprise(name, state, together, _fewest(others, lambda some: chance(some) <= mark))
+        return Surprise(name, state, together, {}) if together < ASTONISHING else None
 
-    def _weights(self, answers: Answers, first: Event, second: Event, tried: Sequence[str]) -> list[Weight]:
-        query, soft = self._model.engine.query((), [first, second]), self._likelihoods(tried)
+    def _situation(self, answers: RawAnswers, tried: Sequence[str]) -> Situation:
+        return self._believer.situation(self._guide.model.states_of(answers), tried)
 
-        def odds(some: Answers) -> float:
-            chances = query(self._complete(some), soft).chances
-            return max(chances[0], _TINY) / max(chances[1], _TINY)
+    def _ids(self, about: About) -> Collection[str]:
+        if self._guide.settings.hypothesis:
+            return self._candidates.diagnoses
+        if not about:
+            raise InputError("Say which causes the explanation is about", field="about")
+        return about
 
-        now, weights = odds(answers), []
-        for name, state in answers.items():
-            if state is not None and name != self._root:
-                ratio = float(np.clip(now / odds(_without(answers, name)), 1 / MOST_RATIO, MOST_RATIO))
-                if (factor := max(ratio, 1 / ratio)) >= LEAST_RATIO:
-                    strength = next(word for word, least in STRENGTHS.items() if factor >= least)
-                    weights.append(Weight(name, state, ratio, strength))
+    def _moves(self, before: Floats, after: Floats) -> list[Move]:
+        change = np.abs(after - before)
+        moves = []
+        for number in np.argsort(-change, kind="stable")[:SHOWN_MOVES].tolist():
+            if change[number] >= LEAST_MOVE:
+                causes = self._candidates.groups[number].causes
+                label = self._candidates.label_of(causes)
+                moves.append(Move(label, list(causes), float(before[number]), float(after[number])))
+        return moves
+
+    def _weights(self, now: Situation, about: Collection[str], rival: Collection[str] | None) -> list[Weight]:
+        flags = self._candidates.flags
+        ratios = self._believer.source(now).odds_ratios(now, flags(about), flags(rival) if rival else None)
+        weights = []
+        for name, exact in ratios.items():
+            ratio = float(np.clip(exact, 1 / MOST_RATIO, MOST_RATIO))
+            factor = max(ratio, 1 / ratio)
+            if factor >= LEAST_RATIO:
+                strength = next(word for word, least in STRENGTHS.items() if factor >= least)
+                weights.append(Weight(name, now.answers[name] or "", ratio, strength))
         return sorted(weights, key=lambda weight: -abs(math.log(weight.ratio)))
 
-    def _event(self, about: About) -> Event:
-        if hypothesis := self._guide.settings.hypothesis:
-            return Event.of(*hypothesis)
-        if not about or not self._differential:
-            raise InputError("Say which causes the explanation is about", field="about")
-        return self._differential.event(about)
-
-    def _likelihoods(self, tried: Sequence[str]) -> dict[str, Floats]:
-        return (self._repairs or Repairs(self._model)).likelihoods(tried) if tried else {}
-
-    def _chances_of(self, name: str, answers: Answers, tried: Sequence[str]) -> dict[str, float]:
-        given = _without(self._complete(answers), name)
-        chances = self._model.engine.beliefs(given, [name], likelihoods=self._likelihoods(tried))[name]
-        return dict(zip(self._model.network.variables[name].states, chances.tolist(), strict=True))
-
-    def _beliefs(self, answers: Answers, tried: Sequence[str]) -> Floats:
-        if self._differential:
-            return self._differential.appraiser.appraise(answers, tried).beliefs
-        return self._model.engine.query((), [self._event(None)])(answers, self._likelihoods(tried)).chances
-
-    def _subject(self, index: int) -> tuple[str, list[str]]:
-        """The label and causes of that place among the beliefs."""
-        if self._differential:
-            suspects = self._differential.suspects
-            return suspects.label_of(causes := suspects.all[index].causes), list(causes)
-        name = self._event(None).members[0][0]
-        return self._model.labels[name], [name]
+    def _options(self, now: Situation, about: Collection[str], witness: Mapping[str, str] | None) -> list[_NextAnswer]:
+        """The possible answers to the most telling questions, each with about the belief that it would leave."""
+        prospects = self._believer.beliefs(now).prospects()
+        names = self._guide.questions.names
+        by_information = (names[position] for position in np.argsort(-prospects.information, kind="stable").tolist())
+        open_ = (name for name in by_information if name not in now.answers and (not witness or name in witness))
+        asked = list(islice(open_, MAX_OVERTURNING_QUESTIONS))
+        chances = prospects.chances(asked)
+        weights = prospects.weights / prospects.weights.sum()
+        holds = np.append(self._candidates.under(about), False)[prospects.faults]
+        options = []
+        for name in asked:
+            for state, row in zip(self._variables[name].states, chances[name], strict=True):
+                chance = float(row @ weights)
+                if chance > 0 and (not witness or witness[name] == state):
+                    options.append(_NextAnswer(name, state, chance, float(row @ (weights * holds)) / chance))
+        return options
 
 
-def _without(answers: Mapping[str, State], name: str) -> dict[str, State]:
-    return {other: state for other, state in answers.items() if other != name}
+def _given(now: Situation, more: Mapping[str, str]) -> Situation:
+    return now._replace(answers={**now.answers, **more})
 
 
 def _fewest(answers: Mapping[str, str], enough: Callable[[Mapping[str, str]], bool]) -> dict[str, str]:
-    kept = dict(answers)
-    for name in reversed(list(answers)):
-        if enough(fewer := _without(kept, name)):
-            kept = fewer
-    return kept
+    """Some of the answers that are enough, none of which can be left out. Halves are dropped first, then less."""
+    kept = list(answers.items())
+    span = len(kept)
+    while span:
+        for start in reversed(range(0, len(kept), span)):
+            fewer = kept[:start] + kept[start + span :]
+            if enough(dict(fewer)):
+                kept = fewer
+        span = 0 if span == 1 else (span + 1) // 2
+    return dict(kept)

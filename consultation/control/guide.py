@@ -1,15 +1,19 @@
 """A guide: a model and its control knowledge. It keeps no state, so consultations and threads can share one."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any, Self
 
+from acquisition.knowledge.readings import RawAnswers
+from consultation.control.believer import Believer
+from consultation.control.candidates import CandidateSet
 from consultation.control.differential import DifferentialGuide
 from consultation.control.questions import Questions
+from consultation.control.repairs import Repairs
 from consultation.control.results import Advice, Hypothesis, Monitor, Verdict
 from consultation.control.settings import GuideSettings
 from consultation.control.single_hypothesis import SingleGuide
 from networks.diagnostic_model import Model
-from networks.engine.network import Answers
 from workspace.errors import InputError
 
 _FROM_THE_MODEL: Any = object()
@@ -33,24 +37,35 @@ class Guide:
         self.settings = GuideSettings.parse(model.guide_settings | settings)
         self.settings.check_against(model.network)
         self.questions = Questions(model.network, self.settings)
-        self.differential = None if self.settings.hypothesis else DifferentialGuide(model, self.settings)
+        self.differential = (
+            None if self.settings.hypothesis else DifferentialGuide(model, self.settings, self.questions)
+        )
         self._control = self.differential or SingleGuide(model, self.settings, self.questions)
+
+    @cached_property
+    def believer(self) -> Believer:
+        """What explanations are worked out from. A hypothesis is the only candidate, and is not doubted."""
+        if self.differential:
+            return self.differential.believer
+        assert self.settings.hypothesis
+        candidates = CandidateSet(self.model, None, self.questions.names, [self.settings.hypothesis])
+        return Believer(candidates, Repairs(self.model), self.questions.names, 0.0)
 
     @classmethod
     def from_settings(cls, model: Model, settings: GuideSettings) -> Self:
         return cls(model, **dict(settings))
 
-    def rank(self, answers: Answers) -> list[tuple[str, float]]:
+    def rank(self, answers: RawAnswers) -> list[tuple[str, float]]:
         """The remaining questions with their utility per unit of cost, best first. Those worth nothing are left out."""
-        return self._control.rank(answers)
+        return self._control.rank(self.model.states_of(answers))
 
-    def check(self, answers: Answers, seconds: float = 10, monitor: Monitor | None = None) -> Verdict:
+    def check(self, answers: RawAnswers, seconds: float = 10, monitor: Monitor | None = None) -> Verdict:
         """Whether any answers to the remaining questions can change the standing."""
-        return self._control.check(answers, _checked(seconds), monitor)
+        return self._control.check(self.model.states_of(answers), _checked(seconds), monitor)
 
     def advise(
         self,
-        answers: Answers,
+        answers: RawAnswers,
         seconds: float = 1,
         tried: Sequence[str] = (),
         monitor: Monitor | None = None,
@@ -60,9 +75,10 @@ class Guide:
 
         `tried` lists actions that did not help. A differential guide sets aside the causes already `found`.
         """
+        states = self.model.states_of(answers)
         if isinstance(self._control, SingleGuide):
-            return self._control.advise(answers, _checked(seconds), tried, monitor)
-        return self._control.advise(answers, _checked(seconds), tried, monitor, found)
+            return self._control.advise(states, _checked(seconds), tried, monitor)
+        return self._control.advise(states, _checked(seconds), tried, monitor, found)
 
 
 def _checked(seconds: float) -> float:

@@ -34,5 +34,5 @@ def _consult() -> None:
         links=tuple(LinkData(cause=name, item=f"{name}_sign") for name in names),
     )
     model = Model.from_knowledge(knowledge)
-    for guide in (Guide(model), Guide(model, ("a", YES))):
+    for guide in (Guide(model), Guide(model, stop="likely"), Guide(model, ("a", YES))):
         guide.advise({}, seconds=math.inf)

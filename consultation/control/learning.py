@@ -14,10 +14,10 @@ import numpy as np
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.schema import YES
 from acquisition.knowledge.slots import Slot
-from consultation.control.helper_variables import OTHER
 from consultation.control.results import Monitor
 from networks.diagnostic_model import Model
 from networks.engine.network import Answers, Floats
+from networks.translation.helper_tables import OTHER
 from networks.translation.variables import draw
 
 # What a prior is worth, if an expert gave it and if it is a guess: for a rate in faults seen, for a strength in cases.

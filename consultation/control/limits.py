@@ -1,6 +1,18 @@
 """Limits of the guides, their explanations and their simulation."""
 
+MAX_ADVISED_ACTIONS = 12
 MAX_OVERTURNING_ANSWERS = 8
+MAX_OVERTURNING_QUESTIONS = 64  # among which those answers are looked for
 
 MAX_EVALUATED_CASES = 100_000
 MAX_SIMULATED_QUESTIONS = 60  # nobody answers more; a simulated consultation is cut off there
+
+# The work of choosing a differential guide's next step. It is counted, not timed, so equal answers give equal steps.
+SEARCH_WORK = 400_000  # multiplications
+MAX_SEARCHED_EXPLANATIONS = 48
+MAX_SEARCHED_SCREENS = 12
+MAX_SEARCHED_REPAIRS = 6
+MAX_SCREEN_OUTCOMES = 16
+# The same where beliefs come from the network: each of these costs a propagation.
+MAX_PROPAGATED_FAULTS = 12
+MAX_PAIRED_QUESTIONS = 8

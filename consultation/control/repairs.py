@@ -1,24 +1,26 @@
 """What to do about the causes in which the answers make us believe."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.conditions import may_hold
 from acquisition.knowledge.schema import CONTINUE
 from acquisition.knowledge.slots import Slot
-from consultation.control.helper_variables import OTHER, any_gate, extended, split_headings
+from consultation.control.helper_variables import any_gate, split_headings
+from consultation.control.limits import MAX_ADVISED_ACTIONS
 from consultation.control.results import Recommendation
 from networks.diagnostic_model import Model
 from networks.engine.decisions import option_utilities
 from networks.engine.inference import Query
 from networks.engine.network import Answers, Floats
 from networks.translation.decisions import WORKAROUND_SHARE
+from networks.translation.helper_tables import OTHER
 from workspace.errors import InputError, TooLarge
 
-MOST_ACTIONS = 12
 LONG_SHOT = 0.02  # of the best action's chance; an action with less is not worth listing
 KNOWN = 1 - 1e-9
 NEVER_SURE = 1e-6  # even a sure fix may be done badly, so its failure is never impossible
@@ -33,11 +35,11 @@ class Repairs:
         self._options = {} if model.analysis else _options_of(model)
 
     def label(self, action: str) -> str:
-        self._check([action])
+        self.check([action])
         return self.fixes.actions[action].name if self.fixes else self._options[action]
 
     def likelihoods(self, tried: Collection[str]) -> dict[str, Floats]:
-        self._check(tried)
+        self.check(tried)
         return self.fixes.likelihoods(tried) if self.fixes else {}
 
     def recommend(self, answers: Answers, tried: Collection[str] = ()) -> list[Recommendation]:
@@ -45,14 +47,14 @@ class Repairs:
         if self.fixes is None:
             return self._decide(answers, tried)
         present = self._query(answers, likelihoods or None).beliefs[0, 1::2]
-        return self.fixes.recommend(present, answers, tried, likelihoods)
+        return self.fixes.recommend(present, answers, tried)
 
     @cached_property
     def _query(self) -> Query:
         assert self.fixes
-        return extended(self._model, self.fixes.variables).engine.query(self.fixes.watched)
+        return self._model.with_gates(self.fixes.variables).engine.query(self.fixes.watched)
 
-    def _check(self, actions: Collection[str]) -> None:
+    def check(self, actions: Collection[str]) -> None:
         for action in actions:
             if action not in (self.fixes.actions if self.fixes else self._options):
                 raise InputError(f"The model has no action {action!r}", field="tried")
@@ -88,7 +90,9 @@ class Fixes:
     """The experts' actions. It needs the chance that each of `watched` is yes, in a model that has `variables` too."""
 
     def __init__(self, model: Model, analysis: Analysis) -> None:
-        self._model, self._analysis, self.actions = model, analysis, analysis.actions
+        self._model = model
+        self._analysis = analysis
+        self.actions = analysis.actions
         self._ids = list(self.actions)
         self._index = {id_: index for index, id_ in enumerate(self._ids)}
         self._successes = {
@@ -112,7 +116,10 @@ class Fixes:
                 share = WORKAROUND_SHARE if self.actions[id_].workaround else 1
                 gains.append((self._index[id_], column[cause], harm * success * share))
         table = np.array(gains).reshape(-1, 3).T
-        self._gain_actions, self._gain_causes, self._gains = table[0].astype(int), table[1].astype(int), table[2].copy()
+        self._gain_actions = table[0].astype(int)
+        self._gain_causes = table[1].astype(int)
+        self._gains = table[2].copy()
+        self._conditions = {id_: each for id_, each in analysis.action_conditions.items() if each}
         self._corrected = _corrected_actions(model)
         self._has_workarounds = any(action.workaround for action in self.actions.values())
 
@@ -144,38 +151,47 @@ class Fixes:
                 vectors[cause] = vectors.get(cause, 1.0) * np.array([1.0, fails])
         return vectors
 
-    def recommend(
-        self, present: Floats, answers: Answers, tried: Collection[str], likelihoods: Mapping[str, Floats]
-    ) -> list[Recommendation]:
+    def recommend(self, present: Floats, answers: Answers, tried: Collection[str]) -> list[Recommendation]:
         """With the problem present, by chance over cost. Otherwise only what beats doing nothing, by how much."""
         chances = present[self._cures] * self._scales
-        gains = np.bincount(self._gain_actions, self._gains * present[self._gain_causes], len(chances)) - self._costs
-        untried = np.ones(len(chances), bool)
-        untried[[self._index[action] for action in tried]] = False
-        corrected = self._corrected_gains(answers, likelihoods)
-        for action, gain in corrected.items():
-            gains[self._index[action]] = gain
-        if known := present[0] > KNOWN:
-            listed = untried & (chances > LONG_SHOT * (chances * untried).max())
-            worth = chances / self._costs
-            for action, gain in corrected.items():
-                index = self._index[action]
-                listed[index] |= untried[index] and gain > 0
-                worth[index] = worth[index] if gain > 0 else gain  # the engineer's utility says that it does not pay
-        else:
-            listed, worth = untried & (gains > 0), gains
-        order = (indices := np.flatnonzero(listed))[(-worth[indices]).argsort(kind="stable")]
-        ids = self._paired([self._ids[index] for index in order[: 4 * MOST_ACTIONS].tolist()])
-        ids = (self._best_first(ids, corrected) if known and corrected else ids)[:MOST_ACTIONS]
-        places = [self._index[id_] for id_ in ids]
-        figures = zip(ids, chances[places].tolist(), self._costs[places].tolist(), gains[places].tolist(), strict=True)
-        return [Recommendation(*each, self.actions[each[0]].workaround) for each in figures]
+        best = max((chances[index] for id_, index in self._index.items() if id_ not in tried), default=0.0)
+        worth = np.where(chances > LONG_SHOT * best, chances / self._costs, 0)
+        return self.in_order(present, chances, worth if present[0] > KNOWN else None, answers, tried)
 
-    def _corrected_gains(self, answers: Answers, likelihoods: Mapping[str, Floats]) -> dict[str, float]:
+    def in_order(
+        self, present: Floats, chances: Floats, worth: Floats | None, answers: Answers, tried: Collection[str]
+    ) -> list[Recommendation]:
+        """The actions that have some `worth`, best first. With none given, their worth is their expected utility.
+
+        `present` begins with the belief in each cause, in the order of the hierarchy.
+        """
+        gains = np.bincount(self._gain_actions, self._gains * present[self._gain_causes], len(chances)) - self._costs
+        corrected = self._corrected_gains(answers, tried)
+        gains[[self._index[action] for action in corrected]] = list(corrected.values())
+        merits = gains.copy() if worth is None else worth.copy()
+        listed = merits > 0
+        for action, gain in corrected.items():
+            listed[self._index[action]] |= gain > 0
+            if gain <= 0:  # the engineer's utility says that it does not pay
+                merits[self._index[action]] = gain
+        listed[[self._index[action] for action in tried]] = False
+        listed[[self._index[id_] for id_, each in self._conditions.items() if not may_hold(each, answers)]] = False
+        indices = np.flatnonzero(listed)
+        best_first = indices[np.argsort(-merits[indices], kind="stable")]
+        ids = self._paired([self._ids[index] for index in best_first[: 4 * MAX_ADVISED_ACTIONS].tolist()])
+        if worth is not None:
+            ids = self._best_first(ids, corrected)
+        recommendations = []
+        for id_ in ids[:MAX_ADVISED_ACTIONS]:
+            chance, cost, gain = (float(values[self._index[id_]]) for values in (chances, self._costs, gains))
+            recommendations.append(Recommendation(id_, chance, cost, gain, self.actions[id_].workaround))
+        return recommendations
+
+    def _corrected_gains(self, answers: Answers, tried: Collection[str]) -> dict[str, float]:
         if not self._corrected:
             return {}
         decisions = dict.fromkeys(self._corrected.values())
-        found = option_utilities(self._model.engine, answers, decisions, likelihoods=likelihoods)
+        found = option_utilities(self._model.engine, answers, decisions, likelihoods=self.likelihoods(tried))
         return {
             action: options[action] - options[CONTINUE]
             for action, decision in self._corrected.items()
@@ -187,7 +203,7 @@ class Fixes:
         if not self._has_workarounds:
             return ids
         ordered: list[str] = []
-        while ids and len(ordered) < 2 * MOST_ACTIONS:
+        while ids and len(ordered) < 2 * MAX_ADVISED_ACTIONS:
             ordered.append(first := ids.pop(0))
             reach, workaround = self._reach[first], self.actions[first].workaround
             for other in ids:
@@ -204,25 +220,12 @@ class Fixes:
             waiting.setdefault(self._corrected[action], []).append(action)
         return [waiting[self._corrected[id_]].pop() if id_ in gains else id_ for id_ in ids]
 
-    def try_first(self, actions: Sequence[Recommendation], question_cost: float) -> Recommendation | None:
-        """A fix that is cheaper, on average, than asking first.
-
-        If it works, the question is saved. At worst its cost is wasted, when the cause is absent and the questions
-        would have shown that. So it pays whenever chance x the question's cost > Pr(absent) x its own cost.
-        """
-        for fix in actions:
-            if fix.chance and (fix.action not in self._corrected or fix.expected_utility > 0):
-                absent = 1 - fix.chance / max(self._successes[fix.action].values())
-                if fix.chance * question_cost > absent * fix.cost:
-                    return fix
-        return None
-
 
 def _corrected_actions(model: Model) -> dict[str, str]:
     """Action -> decision, for each decision on which an engineer's correction bears."""
     if not model.corrections:
         return {}
-    network = model.network
+    network = model.gates
     touched = {parent for variable in network.variables.values() for parent in variable.parents}
     for id_, utility in network.utilities.items():
         if model.origins.of_numbers(id_).source == "correction":

@@ -1,124 +1,197 @@
-"""What a differential guide says of its beliefs: the candidates, the short list, and what to be wary of."""
+"""What a differential guide says of its beliefs: the candidates, the short list, what to do, and what to be wary of."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from statistics import median
 
 import numpy as np
 
-from acquisition.knowledge.schema import YES
 from acquisition.knowledge.slots import Slot
-from consultation.control.appraisal import Appraisal, Appraiser
-from consultation.control.diagnosis import Candidate
-from consultation.control.helper_variables import OTHER
-from consultation.control.results import Recommendation
-from consultation.control.signatures import Indices
-from networks.engine.network import Floats
+from consultation.control.candidates import CandidateSet, CauseGroup
+from consultation.control.fault_beliefs import FaultBeliefs, Situation
+from consultation.control.findings import Findings
+from consultation.control.next_steps import Choice
+from consultation.control.remedies import Remedies
+from consultation.control.repairs import Repairs
+from consultation.control.results import Advice, Candidate, Recommendation, Status, standing
+from networks.diagnostic_model import Model
+from networks.engine.network import Flags, Floats, Indices
 
-MOST_CANDIDATES = 12
-MOST_RUNNERS_UP = 4  # causes on a short list beside the best candidate's own
-RUNNER_UP_SHARE = 0.1  # of the best candidate's belief, each for its size
-DANGER_FACTOR = 3  # times the usual harm
-DANGER_BELIEF = 0.01  # below this, a dangerous cause is taken as ruled out
+SHOWN_CANDIDATES = 12
+RUNNERS_UP = 4  # causes on a short list beside the best candidate's own
+WORTH_NAMING = 0.01  # a cause or repair with less chance is no runner-up, no danger and no advice
+DANGER_FACTOR = 3  # a dangerous cause has this many times the usual harm
+LIKELY_DANGER = 0.25  # from this belief on, a danger is told at once and dealt with first
 
 
-def highest_first(values: Floats) -> Indices:
-    """Here and below, single precision keeps rounding from reordering equals at each step."""
-    return (-values.astype(np.float32)).argsort(kind="stable")
+def highest_first(values: Floats, count: int | None = None) -> Indices:
+    """Single precision keeps rounding from reordering equals at each step."""
+    return np.argsort(-values.astype(np.float32), kind="stable")[:count]
 
 
 class Reporter:
-    def __init__(self, appraiser: Appraiser) -> None:
-        self._appraiser, self._suspects, self._column = appraiser, appraiser.suspects, appraiser.column
-        analysis = appraiser.source.analysis
-        self._diagnoses = np.array(self._suspects.diagnoses, object)
-        self._diagnosis_columns = np.array([self._column[id_] for id_ in self._suspects.diagnoses], int)
-        self._labels = [self._suspects.label_of(suspect.causes) for suspect in self._suspects.all]
+    def __init__(
+        self, model: Model, candidates: CandidateSet, repairs: Repairs, remedies: Remedies, threshold: float
+    ) -> None:
+        self._candidates = candidates
+        self._repairs = repairs
+        self._remedies = remedies
+        self._threshold = threshold
+        self._findings = Findings(model, candidates)
+        self._diagnoses = np.array(candidates.diagnoses, object)
+        self._diagnosis_faults = self._faults(candidates.diagnoses)
+        self._possible = np.array([group.possible for group in candidates.groups])
+        self._listed = ~candidates.unlisted[candidates.group_faults]
         self._headings: list[str] = []
         self._dangerous: list[str] = []
-        self._effort: dict[str, float] = {}  # the expected cost of checking a cause by fixing it
-        if analysis:
-            hierarchy, numbers = analysis.hierarchy, analysis.numbers
-            self._headings = [cause for cause in hierarchy.order if not hierarchy.is_leaf(cause)]
-            harms = {cause: numbers[Slot("harm", cause)].value for cause in hierarchy.order}
+        if model.analysis:
+            hierarchy = model.analysis.hierarchy
+            harms = {cause: model.analysis.numbers[Slot("harm", cause)].value for cause in hierarchy.order}
             usual = median(harms[leaf] for leaf in hierarchy.leaves)
+            self._headings = [cause for cause in hierarchy.order if not hierarchy.is_leaf(cause)]
             self._dangerous = [cause for cause, harm in harms.items() if harm and harm >= DANGER_FACTOR * usual]
-            for cause, fixes in analysis.fixes.items():
-                if costs := [numbers[Slot("action_cost", id_)].value / works for id_, works in fixes.items() if works]:
-                    self._effort[cause] = min(costs)
-        self._usual_effort = median(self._effort.values()) if self._effort else 1.0
-        self._heading_columns = np.array([self._column[id_] for id_ in self._headings], int)
-        self._danger_columns = np.array([self._column[id_] for id_ in self._dangerous], int)
-        fixes_ = appraiser.repairs.fixes
-        self._fix_columns = appraiser.columns((name, YES) for name in (fixes_.watched if fixes_ else ()))
+        self._heading_faults = self._faults(self._headings)
+        self._danger_faults = self._faults(self._dangerous)
 
-    def diagnoses(self, now: Appraisal) -> list[tuple[str, float]]:
-        beliefs = now.flat[self._diagnosis_columns]
-        order = (-beliefs.round(12)).argsort(kind="stable")
-        return list(zip(self._diagnoses[order].tolist(), beliefs[order].tolist(), strict=True))
+    def advice(self, now: Situation, beliefs: FaultBeliefs, choice: Choice, together: list[str]) -> Advice:
+        present = beliefs.present
+        chances = self._group_chances(now, beliefs)
+        confirmed = self.confirmed(now, beliefs)
+        headings = self._confirmed_headings(now, present)
+        shortlist = self._shortlist(chances, present)
+        status: Status = "open" if choice.question else "inconclusive"
+        diagnoses = [heading for heading in headings if heading in self._candidates.diagnoses]
+        if not choice.question and (confirmed or diagnoses):
+            status = "confirmed"
+            shortlist = self._in_checking_order(confirmed.causes, present) if confirmed else diagnoses[:1]
+            headings = [each for each in headings if each in self._candidates.lineage(shortlist[0])]
+        elif not choice.question and self._nothing_found(now, beliefs, chances):
+            status = "ruled_out"
+            shortlist = []
+        dangerous = self._dangers(present)
+        danger = next((id_ for id_, belief in dangerous if belief >= LIKELY_DANGER), None)
+        unlisted_leads = beliefs.unlisted > chances[self._listed].max(initial=0)
+        leader = self._best_listed(chances)
+        wanted = leader.causes if leader and shortlist and not unlisted_leads else ()
+        actions = self._actions(now, beliefs, wanted, danger, choice.repair) if shortlist else []
+        used_up = bool(now.tried) and not actions and not self._can_be_checked(wanted)
+        order = highest_first(present[self._diagnosis_faults])
+        return Advice(
+            choice.question,
+            status,
+            together=together,
+            diagnoses=list(zip(self._diagnoses[order].tolist(), present[self._diagnosis_faults[order]].tolist())),  # noqa: B905
+            shortlist=shortlist,
+            actions=actions,
+            ranking=choice.ranking,
+            exact=beliefs.exact,
+            candidates=self._likeliest(now, chances, present),
+            headings=dict(zip(self._headings, present[self._heading_faults].tolist(), strict=True)),
+            heading=next(iter(headings), None),
+            unlisted=beliefs.unlisted,
+            escalate=not choice.question and bool(shortlist) and bool(unlisted_leads or used_up),
+            dangerous=dangerous,
+            danger=danger,
+            unexplained=[] if choice.question else self._findings.unexplained(now, shortlist),
+            guessed=[] if choice.question else self._findings.guessed(now, shortlist),
+        )
 
-    def headings(self, now: Appraisal) -> dict[str, float]:
-        return dict(zip(self._headings, now.flat[self._heading_columns].tolist(), strict=True))
+    def confirmed(self, now: Situation, beliefs: FaultBeliefs) -> CauseGroup | None:
+        chances = self._group_chances(now, beliefs) * self._possible
+        past = standing(chances.max(), self._threshold) == "confirmed"
+        return self._candidates.groups[chances.argmax()] if past else None
 
-    def candidates(self, now: Appraisal) -> list[Candidate]:
-        order = highest_first(now.beliefs)[:MOST_CANDIDATES].tolist()
-        return [self.candidate(now, index) for index in order if not now.aside[index]]
+    def shortcuts(self, now: Situation, beliefs: FaultBeliefs) -> Flags:
+        """By remedy: whether it may come before a question. It never does so on a guessed cost."""
+        chances = self._remedies.chances(beliefs.first)
+        return self._remedies.open(now) & self._remedies.known_costs & (chances >= WORTH_NAMING)
 
-    def candidate(self, now: Appraisal, index: int) -> Candidate:
-        suspect = self._suspects.all[index]
-        causes = self.in_checking_order(now, suspect.causes)
-        unlisted = self._appraiser.root is not None and causes[0].endswith(OTHER) and len(causes) == 1
-        return Candidate(causes, float(now.beliefs[index]), self._labels[index], suspect.heading, unlisted)
+    def _faults(self, ids: Collection[str]) -> Indices:
+        return np.array([self._candidates.fault[id_] for id_ in ids], np.int64)
 
-    def in_checking_order(self, now: Appraisal, causes: Collection[str]) -> list[str]:
-        """By belief over the cost of finding out, which makes the expected cost of the search least."""
+    def _group_chances(self, now: Situation, beliefs: FaultBeliefs) -> Floats:
+        return (beliefs.present * ~now.aside)[self._candidates.group_faults]
+
+    def _best_listed(self, chances: Floats) -> CauseGroup | None:
+        listed = (chances * self._listed).astype(np.float32)
+        return self._candidates.groups[listed.argmax()] if listed.any() else None
+
+    def _likeliest(self, now: Situation, chances: Floats, present: Floats) -> list[Candidate]:
+        candidates = []
+        for number in highest_first(chances, SHOWN_CANDIDATES).tolist():
+            group = self._candidates.groups[number]
+            if not now.aside[self._candidates.group_faults[number]]:
+                causes = self._in_checking_order(group.causes, present)
+                label = self._candidates.label_of(group.causes)
+                unlisted = not self._listed[number]
+                candidates.append(
+                    Candidate(causes or [*group.causes], float(chances[number]), label, group.heading, unlisted)
+                )
+        return candidates
+
+    def _in_checking_order(self, causes: Collection[str], present: Floats) -> list[str]:
+        """By belief over the cost of finding out, with what is not listed last. What cannot be there is left out."""
         if len(causes) == 1:
             return list(causes)
-        worth = {id_: now.flat[self._column[id_]] / self._effort.get(id_, self._usual_effort) for id_ in causes}
-        # What is not listed cannot be checked.
-        return sorted(causes, key=lambda id_: (id_.endswith(OTHER), -np.float32(worth[id_])))
+        faults = self._faults(causes)
+        worth = present[faults] / self._remedies.efforts[faults] - self._candidates.unlisted[faults]
+        ids = list(causes)
+        return [ids[place] for place in highest_first(worth).tolist() if present[faults[place]]]
 
-    def shortlist(self, now: Appraisal) -> list[str]:
-        """The candidate that is likeliest for its size, and the few that come close."""
-        each = now.beliefs / self._appraiser.bulk
-        best, *others = highest_first(each)[:MOST_CANDIDATES].tolist()
-        close = (index for index in others if each[index] > RUNNER_UP_SHARE * each[best])
-        runners_up = {cause for index in close for cause in self._suspects.all[index].causes}
-        runners_up -= set(own := self._suspects.all[best].causes)
-        likeliest = sorted(runners_up, key=lambda id_: (-np.float32(now.flat[self._column[id_]]), id_))
-        return self.in_checking_order(now, [*own, *likeliest[:MOST_RUNNERS_UP]])
+    def _shortlist(self, chances: Floats, present: Floats) -> list[str]:
+        """The best listed candidate, and the few causes that come next."""
+        leader = self._best_listed(chances)
+        own = leader.causes if leader else ()
+        close = [number for number in highest_first(chances, SHOWN_CANDIDATES) if chances[number] >= WORTH_NAMING]
+        others = [id_ for number in close for id_ in self._candidates.groups[number].causes if id_ not in own]
+        others = list(dict.fromkeys(others))
+        runners_up = [others[place] for place in highest_first(present[self._faults(others)], RUNNERS_UP).tolist()]
+        return self._in_checking_order([*own, *runners_up], present)
 
-    def confirmed_headings(self, now: Appraisal, threshold: float) -> list[str]:
+    def _confirmed_headings(self, now: Situation, present: Floats) -> list[str]:
         """Deepest first. Those that a cause found earlier accounts for are left out, and so is the overall problem."""
-        lineage, suspects = self._suspects.lineage, self._suspects.all
-        known = {id_ for index in np.flatnonzero(now.aside) for id_ in lineage(suspects[index].causes[0])}
-        above = (self._headings[index] for index in np.flatnonzero(now.flat[self._heading_columns] > threshold))
-        fresh = [heading for heading in above if heading not in known and heading != self._appraiser.root]
-        return sorted(fresh, key=lambda heading: -len(lineage(heading)))
+        lineage = self._candidates.lineage
+        found = (self._candidates.reported_as[fault] for fault in np.flatnonzero(now.aside))
+        known = {self._candidates.root}.union(*map(lineage, found))
+        above = (self._headings[place] for place in np.flatnonzero(present[self._heading_faults] > self._threshold))
+        return sorted((heading for heading in above if heading not in known), key=lambda each: -len(lineage(each)))
 
-    def dangerous(self, now: Appraisal) -> list[tuple[str, float]]:
-        beliefs = now.flat[self._danger_columns]
-        possible = [(self._dangerous[at], float(beliefs[at])) for at in np.flatnonzero(beliefs >= DANGER_BELIEF)]
-        return sorted(possible, key=lambda entry: -entry[1])
+    def _nothing_found(self, now: Situation, beliefs: FaultBeliefs, chances: Floats) -> bool:
+        """Whether nothing says that there is a fault, or a further one."""
+        if self._candidates.root and beliefs.present[0] and not now.aside.any():
+            return False
+        if beliefs.unlisted > 0.5 or standing(chances[self._listed].max(initial=0), self._threshold) != "ruled_out":
+            return False
+        return not (self._candidates.root and beliefs.present[0] and self._findings.unexplained(now, ()))
 
-    def actions(self, now: Appraisal) -> list[Recommendation]:
-        repairs = self._appraiser.repairs
-        if repairs.fixes is None:
-            return repairs.recommend(now.answers, now.tried)
-        return repairs.fixes.recommend(now.flat[self._fix_columns], now.answers, now.tried, now.likelihoods)
+    def _dangers(self, present: Floats) -> list[tuple[str, float]]:
+        beliefs = present[self._danger_faults]
+        possible = (place for place in highest_first(beliefs).tolist() if beliefs[place] >= WORTH_NAMING)
+        return [(self._dangerous[place], float(beliefs[place])) for place in possible]
 
-    def guessed(self, now: Appraisal, shortlist: Sequence[str]) -> list[str]:
-        """The guesses among the short list's rates, its links with the answers, and the other ways to the findings."""
-        if not (analysis := self._appraiser.source.analysis):
-            return []
-        listed = set(shortlist)
-        leaves = (leaf for each in self._suspects.all if not listed.isdisjoint(each.causes) for leaf in each.leaves)
-        causes = [id_.removesuffix(OTHER) for id_ in (*shortlist, *leaves)]
-        lineages = {id_ for cause in causes for id_ in self._suspects.lineage(cause)}
-        answered = [name for name, state in now.answers.items() if state is not None and name in analysis.names]
-        slots: list[Slot | None] = [Slot("base", id_) for id_ in (*causes, *now.findings)]
-        for name in answered:
-            into, out_of = analysis.influences.into[name], analysis.influences.out_of[name]
-            slots += [each.slot for each in into if each.source in lineages or name in now.findings]
-            slots += [each.slot for each in out_of if each.target in lineages]
-        numbers = self._appraiser.source.numbers
-        return [str(slot) for slot in dict.fromkeys(slots) if slot in numbers and numbers[slot].guessed]
+    def _can_be_checked(self, causes: Collection[str]) -> bool:
+        return not self._remedies.checked.isdisjoint(causes)
+
+    def _actions(
+        self, now: Situation, beliefs: FaultBeliefs, wanted: Collection[str], danger: str | None, first: int | None
+    ) -> list[Recommendation]:
+        """Those for the `wanted` causes, and others that are cheaper to try than escalating, by chance over cost.
+
+        A likely danger comes first, and then the repair that the search chose.
+        """
+        fixes = self._repairs.fixes
+        if fixes is None:
+            return self._repairs.recommend(now.answers, now.tried)
+        remedies = self._remedies
+        chances = remedies.chances(beliefs.first) * remedies.open(now)
+        prices = remedies.prices(remedies.paid(now))
+        pays = (chances >= WORTH_NAMING) & (chances * remedies.escalation_cost > (1 - chances) * prices)
+        related = remedies.chances(beliefs.present * self._candidates.under(wanted)) > 0
+        worth = np.where(pays | related, chances / prices, 0)
+        if first is not None:
+            worth[first] = 2 * max(worth.max(), chances[first] / prices[first])
+        if danger:
+            against = remedies.chances(beliefs.present * self._candidates.under([danger])) * remedies.open(now) / prices
+            worth[against.argmax()] += 2 * (worth.max() + against.max()) * bool(against.any())
+        count = len(fixes.actions)
+        gone = remedies.chances(beliefs.alone)
+        return fixes.in_order(beliefs.present, gone[:count], worth[:count], now.answers, now.tried)

@@ -9,7 +9,7 @@ from networks.engine.proofs.budget import Monitor as Monitor
 
 Standing = Literal["confirmed", "ruled_out", "inconclusive"]
 Status = Standing | Literal["open", "unknown"]
-StopRule = Literal["guaranteed", "likely"]
+StopRule = Literal["economical", "guaranteed", "likely"]
 UtilityName = Literal["linear", "entropy"]
 Hypothesis = tuple[str, str]
 Ranking = list[tuple[str, float]]  # questions with their utility, best first
@@ -44,10 +44,21 @@ class Verdict:
 @dataclass(frozen=True)
 class Recommendation:
     action: str
-    chance: float  # that it cures the problem, under the answers
+    chance: float  # that the problem is gone after it
     cost: float
     expected_utility: float  # gained over doing nothing
     workaround: bool = False
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One cause, or look-alike causes in the order in which to check them. `belief` is that any is present."""
+
+    causes: list[str]
+    belief: float
+    label: str
+    heading: str | None = None  # the deepest heading over all of them
+    unlisted: bool = False  # it is only "something else under this heading"
 
 
 @dataclass(frozen=True)
@@ -66,3 +77,14 @@ class Advice:
     exact: bool = True  # False when beliefs are sampled estimates
     sampling_confidence: float | None = None  # set when `confidence` comes from sampling: how sure that is
     skipped: list[str] = field(default_factory=list)  # at an ending: skipped questions that could change it
+    together: list[str] = field(default_factory=list)  # the variables on the question's screen, itself included
+    candidates: list[Candidate] = field(default_factory=list)
+    headings: dict[str, float] = field(default_factory=dict)
+    heading: str | None = None  # the deepest confirmed one below the overall problem
+    unlisted: float = 0.0  # the chance that the fault is none of those listed
+    escalate: bool = False  # at an ending: an unlisted fault leads, or the repairs worth trying are used up
+    try_first: Recommendation | None = None  # a fix that is cheaper, on average, than answering first
+    dangerous: list[tuple[str, float]] = field(default_factory=list)  # those not ruled out
+    danger: str | None = None  # the likeliest of them, if it is likely enough to come before all else
+    unexplained: list[str] = field(default_factory=list)
+    guessed: list[str] = field(default_factory=list)  # slots that the ending rests on

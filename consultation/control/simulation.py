@@ -10,8 +10,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from acquisition.knowledge.schema import YES
-from consultation.control.appraisal import Appraiser
-from consultation.control.diagnosis import DifferentialAdvice
+from consultation.control.candidates import CandidateSet
 from consultation.control.guide import Guide
 from consultation.control.limits import MAX_EVALUATED_CASES, MAX_SIMULATED_QUESTIONS
 from consultation.control.results import Advice, Monitor, StopRule
@@ -20,7 +19,6 @@ from networks.diagnostic_model import Model
 from workspace.errors import InputError
 
 FORMAT = 1
-RULES: tuple[StopRule, ...] = get_args(StopRule)
 MOST_POINTS, BINS, MOST_CONFUSIONS = 40, 10, 20
 NO_CAUSE = "None of the diagnoses"
 
@@ -97,6 +95,10 @@ class _Cancelled(Exception):
     pass
 
 
+def rules_for(settings: GuideSettings) -> tuple[StopRule, ...]:
+    return ("guaranteed", "likely") if settings.hypothesis else get_args(StopRule)
+
+
 def evaluate(
     model: Model,
     settings: GuideSettings,
@@ -104,12 +106,13 @@ def evaluate(
     cases: int = 200,
     seed: int = 0,
     seconds: float = 0.05,
-    rules: Sequence[StopRule] = RULES,
+    rules: Sequence[StopRule] | None = None,
     monitor: Monitor | None = None,
 ) -> Evaluation:
     """Consults on the same cases under each stop rule, with `seconds` for each step. Cancelled, it reports so far."""
     if not 1 <= cases <= MAX_EVALUATED_CASES:
         raise InputError(f"The number of cases must be from 1 to {MAX_EVALUATED_CASES:,}", field="cases")
+    rules = rules or rules_for(settings)
     guides = [Guide.from_settings(model, settings.model_copy(update={"stop": rule})) for rule in rules]
     runs: list[list[_Run]] = []
 
@@ -128,8 +131,8 @@ def evaluate(
 
 def _draw(guide: Guide, cases: int, rng: np.random.Generator) -> Iterator[tuple[Truth, Truth]]:
     """Each case, and what its user would say unasked: one of the symptoms, where the problem is taken as present."""
-    appraiser = guide.differential.appraiser if guide.differential else None
-    model, root = (appraiser.model, appraiser.root) if appraiser else (guide.model, None)
+    model = guide.believer.candidates.model
+    root = guide.believer.candidates.root
     variables = model.network.variables
     symptoms = [name for name in guide.questions.names if root and variables[name].kind == "symptom"]
     for start in range(0, cases, batch := 100):
@@ -146,15 +149,15 @@ def _consult(guide: Guide, truth: Truth, noticed: Truth, seconds: float, watch: 
         calls.append(_call(guide, advice := guide.advise(answers, seconds), truth))
         if advice.question is None or len(calls) > MAX_SIMULATED_QUESTIONS:
             return _Run(calls, costs, advice)
-        asked = [advice.question, *filter(None, [getattr(advice, "opposite", None)])]
+        asked = advice.together or [advice.question]
         answers |= {name: truth[name] for name in asked}
         variables, given = guide.model.network.variables, guide.settings.costs
         costs.append(costs[-1] + max(given.get(name, variables[name].cost) for name in asked))
 
 
 def _call(guide: Guide, advice: Advice, truth: Truth) -> _Call:
-    if guide.differential and isinstance(advice, DifferentialAdvice):
-        return _differential_call(guide.differential.appraiser, advice, truth)
+    if guide.differential:
+        return _differential_call(guide.differential.candidates, advice, truth)
     assert guide.settings.hypothesis
     (name, state), belief = guide.settings.hypothesis, advice.diagnoses[0][1]
     holds, label = truth[name] == state, guide.model.labels[name]
@@ -162,12 +165,12 @@ def _call(guide: Guide, advice: Advice, truth: Truth) -> _Call:
     return _Call(holds == (belief > 0.5), belief, holds, words[belief > 0.5], words[holds])
 
 
-def _differential_call(appraiser: Appraiser, advice: DifferentialAdvice, truth: Truth) -> _Call:
-    suspects, leader = appraiser.suspects, advice.candidates[0]
-    present = [each.causes for each in suspects.all if truth[each.watched[0]] == each.watched[1]]
+def _differential_call(candidates: CandidateSet, advice: Advice, truth: Truth) -> _Call:
+    leader = advice.candidates[0]
+    present = [each.causes for each in candidates.groups if truth[each.watched[0]] == each.watched[1]]
     holds = any(set(causes) == set(leader.causes) for causes in present)
-    actual = suspects.label_of(present[0]) if present else NO_CAUSE
-    if appraiser.root is None and leader.belief < 0.5:  # nothing says that there is a fault at all
+    actual = candidates.label_of(present[0]) if present else NO_CAUSE
+    if not candidates.root and leader.belief < 0.5:  # nothing says that there is a fault at all
         return _Call(not present, leader.belief, holds, NO_CAUSE, actual)
     return _Call(holds, leader.belief, holds, leader.label, actual)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from acquisition.knowledge.schema import NO, YES, ObservationData
+from consultation.control.candidates import means_present
 from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
-from consultation.control.suspects import means_present
 from workspace.errors import InputError
 
 DONT_KNOW = "Don't know"
@@ -108,20 +108,20 @@ class Wording:
         if self.guide.differential is None:
             return {"=".join(self.guide.settings.hypothesis or ()): ""}
         if self.analysis is None:
-            return dict.fromkeys(self.guide.differential.suspects.diagnoses, "")
+            return dict.fromkeys(self.guide.differential.candidates.diagnoses, "")
         tree, names = self.analysis.hierarchy, self.analysis.names
         listed = {
             id_: names[parent]
             for id_ in tree.order
             if (parent := tree.parent[id_]) and (tree.is_leaf(id_) or tree.marks[id_] != "abstract")
         }
-        states = self.guide.differential.suspects.states
+        states = self.guide.differential.candidates.states
         variables = self.guide.model.network.variables
         return listed | {id_: "" for id_, (name, _) in states.items() if name in variables and variables[name].added}
 
     def lineage(self, cause: str | None) -> list[str]:
         """The cause and the headings above it, nearest first."""
-        return self.guide.differential.suspects.lineage(cause) if cause and self.guide.differential else []
+        return self.guide.differential.candidates.lineage(cause) if cause and self.guide.differential else []
 
     def remarks(self, cause: str) -> str:
         return self.analysis.causes[cause].remarks if self.analysis and cause in self.analysis.causes else ""

@@ -4,8 +4,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from consultation.control.default_diagnoses import added_diagnoses
 from consultation.control.guide import Guide
-from consultation.control.suspects import added_diagnoses
 from consultation.limits import MAX_CASE_NAME_LENGTH
 from consultation.presenters.cases import cause_label
 from consultation.services.cases import fits
@@ -41,7 +41,7 @@ class CaseForm(forms.Form):
         if analysis := guide.model.analysis:
             listed = [cause for cause in analysis.hierarchy.order[1:] if cause in analysis.hierarchy.eligible]
             return [*listed, *("=".join(finding) for finding in added_diagnoses(guide.model.network))]
-        return ["=".join(finding) for finding in guide.differential.suspects.states.values()]
+        return ["=".join(finding) for finding in guide.differential.candidates.states.values()]
 
     def lines(self) -> list[dict[str, Any]]:
         """Those with an answer come first."""

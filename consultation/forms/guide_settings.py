@@ -35,7 +35,7 @@ class SettingsForm(forms.Form):
         if model.analysis is None:
             hint = "Without a hypothesis. With none ticked: the file's own marks, or else a guess that Publish lists."
             self.fields["diagnoses"] = any_of("Diagnoses", findings, help_text=hint)
-        usual = ("", "The usual: guaranteed with a hypothesis, else likely")
+        usual = ("", "The usual: guaranteed with a hypothesis, else economical")
         rules = [usual, *((rule, f"{rule.capitalize()}: {words}") for rule, words in STOP_RULES.items())]
         self.fields |= {
             "threshold": forms.FloatField(

@@ -6,8 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from consultation.control.diagnosis import DifferentialAdvice
-from consultation.control.results import STANDING_WORDS
+from consultation.control.results import STANDING_WORDS, Advice
 from consultation.models.steps import AdviceInput, Facts
 
 
@@ -54,12 +53,12 @@ class Pending:
 @dataclass(frozen=True)
 class ConsultationState:
     facts: Facts
-    advice: DifferentialAdvice | None  # None while the answers are impossible, or the step is pending
+    advice: Advice | None  # None while the answers are impossible, or the step is pending
     conflict: dict[str, str] = field(default_factory=dict)  # impossible answers, or else surprising ones
     shifts: list[Shift] = field(default_factory=list)
     check: Check = ""
     # The latest ending that was left. Coming back to the same evidence brings it back, whatever the timing.
-    left_ending: tuple[AdviceInput, DifferentialAdvice] | None = None
+    left_ending: tuple[AdviceInput, Advice] | None = None
     pending: Pending | None = None
     format: Literal[1] = 1
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from consultation.control.diagnosis import DifferentialAdvice
-from consultation.control.results import Recommendation
+from consultation.control.results import Advice, Recommendation
 from consultation.control.wording import Question, WordedAnswer, Wording
 from consultation.models import Consultation
 from consultation.models.states import UNDER_WAY, ConsultationState, Stage
@@ -132,7 +131,7 @@ def present_of(consultation: Consultation) -> Present:
     )
 
 
-def dangerous_of(wording: Wording, advice: DifferentialAdvice) -> list[ShownCause]:
+def dangerous_of(wording: Wording, advice: Advice) -> list[ShownCause]:
     return [ShownCause(id_, wording.cause(id_), belief, wording.remarks(id_)) for id_, belief in advice.dangerous]
 
 
@@ -151,7 +150,7 @@ def fix_of(wording: Wording, fix: Recommendation) -> ShownFix:
     return ShownFix(fix.action, label, remarks, fix.workaround, fix.chance, fix.cost, fix.expected_utility)
 
 
-def _bars(wording: Wording, state: ConsultationState, advice: DifferentialAdvice) -> tuple[list[BarGroup], list[Bar]]:
+def _bars(wording: Wording, state: ConsultationState, advice: Advice) -> tuple[list[BarGroup], list[Bar]]:
     shifts = {key_of(shift): shift for shift in state.shifts}
     groups: dict[str | None, list[Bar]] = {}
     leaders = advice.candidates[:SHOWN_CANDIDATES]

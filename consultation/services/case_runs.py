@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from consultation.control.diagnosis import DifferentialAdvice
 from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
 from consultation.control.results import Monitor, Recommendation, Standing, standing
@@ -104,15 +103,16 @@ def _single(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> R
 def _differential(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
     """With several faults expected, they must be the leading ones. A heading stands for any cause under it."""
     advice, differential = guide.advise(answers, seconds=0), guide.differential
-    assert differential and isinstance(advice, DifferentialAdvice)
-    leader, suspects = advice.candidates[0], differential.suspects
+    assert differential
+    leader = advice.candidates[0]
+    candidates = differential.candidates
     now = standing(leader.belief, guide.settings.threshold)
     causes = [cause for candidate in advice.candidates[: len(expected)] for cause in candidate.causes]
-    named = {id_ for cause in causes for id_ in suspects.lineage(cause)}
-    named |= {"=".join(suspects.states[cause]) for cause in causes}
+    named = {id_ for cause in causes for id_ in candidates.lineage(cause)}
+    named |= {"=".join(candidates.states[cause]) for cause in causes}
     found = all(id_ in named or _reported_by_heading(guide, id_, causes) for id_ in expected)
     passed = found and now != "ruled_out" if expected else leader.unlisted or now == "ruled_out"
-    action = _first_action(differential.appraiser.repairs, advice.actions)
+    action = _first_action(differential.repairs, advice.actions)
     return Result(passed, leader.label, leader.causes, leader.belief, now, action)
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from consultation.control.diagnosis import Candidate, DifferentialAdvice
 from consultation.control.explanations import Explainer, Move, Weight
+from consultation.control.results import Advice, Candidate
 from consultation.control.wording import WordedAnswer, Wording
 from consultation.limits import MAX_SHOWN_ARGUMENTS
 from consultation.models.states import ConsultationState, Stage
@@ -81,7 +81,7 @@ def why_result(wording: Wording, state: ConsultationState) -> Reasons | None:
     return replace(reasons, runner_up=runner_up, runner_up_belief=rival.belief, against_runner_up=tuple(decisive[:3]))
 
 
-def _rival(wording: Wording, advice: DifferentialAdvice, causes: list[str]) -> Candidate | None:
+def _rival(wording: Wording, advice: Advice, causes: list[str]) -> Candidate | None:
     """A sub-cause is no rival of its heading, and a candidate that is past the threshold too is a second fault."""
     for candidate in advice.candidates:
         lineages = {id_ for cause in candidate.causes for id_ in (cause, *wording.lineage(cause))}

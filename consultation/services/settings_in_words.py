@@ -9,7 +9,11 @@ from consultation.control.settings import GuideSettings
 from networks.diagnostic_model import Model
 from networks.services.evidence import finding_label
 
-STOP_RULES = {"guaranteed": "when no answer can change the verdict", "likely": "when the verdict is unlikely to change"}
+STOP_RULES = {
+    "economical": "when no question pays for itself",
+    "guaranteed": "when no answer can change the verdict",
+    "likely": "when the verdict is unlikely to change",
+}
 UTILITIES = {"entropy": "information (entropy)", "linear": "expected change of belief (linear)"}
 
 # The settings that each line of `settings_in_words` stands for. Those that no line has are told by name.
@@ -26,7 +30,7 @@ def diagnoses_of(guide: Guide) -> dict[Hypothesis, str]:
     """What a differential guide on an imported network looks for, with names. Otherwise there is nothing to choose."""
     if guide.differential is None or guide.model.analysis:
         return {}
-    states = guide.differential.suspects.states.values()
+    states = guide.differential.candidates.states.values()
     return {each: finding_label(guide.model.network, *each) for each in states}
 
 

@@ -1,14 +1,12 @@
 """Working out a consultation's next state from its facts and the guide's advice."""
 
 from dataclasses import replace
-from typing import Any
 
 from pydantic import TypeAdapter
 
-from consultation.control.diagnosis import Candidate, DifferentialAdvice
 from consultation.control.explanations import Explainer
 from consultation.control.guide import Guide
-from consultation.control.results import Advice, Monitor, Recommendation, standing
+from consultation.control.results import Advice, Candidate, Monitor, Recommendation, standing
 from consultation.limits import PAGE_CHECK_SECONDS
 from consultation.models import Consultation
 from consultation.models.states import Check, ConsultationState, Pending, Shift, Stage
@@ -19,7 +17,7 @@ from workspace.errors import ImpossibleEvidence
 SHOWN_CANDIDATES = 6
 KEPT_QUESTIONS = 8
 NOTICEABLE_CHANGE = 0.01
-ADVICE = TypeAdapter(DifferentialAdvice)
+ADVICE = TypeAdapter(Advice)
 
 
 def state_of(consultation: Consultation) -> ConsultationState:
@@ -33,17 +31,16 @@ def key_of(candidate: Candidate | Shift) -> str:
     return min(candidate.causes)
 
 
-def advise(guide: Guide, evidence: AdviceInput, seconds: float, monitor: Monitor | None = None) -> DifferentialAdvice:
+def advise(guide: Guide, evidence: AdviceInput, seconds: float, monitor: Monitor | None = None) -> Advice:
     """A guide with one hypothesis is shown as a differential one with one candidate."""
     advice = guide.advise(evidence.answers, seconds, evidence.tried, monitor, evidence.found)
-    if isinstance(advice, DifferentialAdvice):
+    if advice.candidates or guide.differential:
         return advice
     id_, belief = advice.diagnoses[0]
-    fields: dict[str, Any] = vars(advice)
-    return DifferentialAdvice(**fields, candidates=[Candidate([id_], belief, wording_of(guide).hypothesis)])
+    return replace(advice, candidates=[Candidate([id_], belief, wording_of(guide).hypothesis)])
 
 
-def trimmed(guide: Guide, advice: DifferentialAdvice) -> DifferentialAdvice:
+def trimmed(guide: Guide, advice: Advice) -> Advice:
     """Without the long lists that no page shows."""
     verdict = advice.verdict
     if verdict and verdict.witness and not past_threshold(guide, advice):
@@ -114,7 +111,7 @@ def _advised(
     return ConsultationState(facts, trimmed(guide, advice), surprise, shifts, _check_for(advice), left)
 
 
-def with_result(state: ConsultationState, result: DifferentialAdvice) -> ConsultationState:
+def with_result(state: ConsultationState, result: Advice) -> ConsultationState:
     """Take in a worker's longer check. Unless that ends the consultation, the pending question stays."""
     assert state.advice
     if result.question is None:
@@ -128,7 +125,7 @@ def _check_for(advice: Advice) -> Check:
     return "wanted" if unknown else ""
 
 
-def past_threshold(guide: Guide, advice: DifferentialAdvice) -> bool:
+def past_threshold(guide: Guide, advice: Advice) -> bool:
     reached = standing(advice.candidates[0].belief, guide.settings.threshold) if advice.candidates else "inconclusive"
     return reached == "confirmed" or (reached == "ruled_out" and guide.differential is None)
 
@@ -141,7 +138,7 @@ def _surprise(guide: Guide, facts: Facts, newest: dict[str, str | None]) -> dict
     return {}
 
 
-def _shifts(old: DifferentialAdvice, new: DifferentialAdvice) -> list[Shift]:
+def _shifts(old: Advice, new: Advice) -> list[Shift]:
     before = {key_of(each): each.belief for each in old.candidates}
     now = {key_of(each): each.belief for each in new.candidates}
     leaders = {key_of(each): each for advice in (old, new) for each in advice.candidates[:SHOWN_CANDIDATES]}

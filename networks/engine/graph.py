@@ -57,7 +57,7 @@ def _acyclic_part(parents: Arcs) -> list[str]:
     return order
 
 
-def ancestors(parents: Arcs, nodes: Iterable[str]) -> set[str]:
+def ancestors(parents: Mapping[str, Iterable[str]], nodes: Iterable[str]) -> set[str]:
     """The nodes and everything above them. Given children instead of parents, everything below."""
     found = set(nodes)
     pending = list(found)

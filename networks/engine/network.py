@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Answers = Mapping[str, str | None]  # variable -> state; None is "don't know"
 Kind = Literal["diagnosis", "background", "symptom", "test", "auxiliary"]
 

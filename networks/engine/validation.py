@@ -8,7 +8,7 @@ import numpy as np
 from networks.engine.gates import states_of, table_shape
 from networks.engine.graph import topological_order
 from networks.engine.limits import MAX_STATES, MAX_VARIABLES, ROW_SUM_TOLERANCE
-from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
+from networks.engine.network import Answers, Decision, Floats, Gate, Network, Product, Utility, Variable
 from workspace.errors import InputError, TooLarge
 
 
@@ -112,3 +112,13 @@ def _check_utility(utility: Utility, network: Network) -> None:
         _check_shape(utility.id, array, wanted)
         if not np.isfinite(array).all():
             raise InputError(f"{utility.id} has a utility that is not a finite number")
+
+
+def check_answers(network: Network, answers: Answers) -> None:
+    """Refuse a variable or a state that the network does not have."""
+    for name, state in answers.items():
+        node = network.variables.get(name) or network.decisions.get(name)
+        if node is None:
+            raise InputError(f"There is no variable {name!r}")
+        if state is not None and state not in node.states:
+            raise InputError(f"{name} has no state {state!r}; its states are {', '.join(node.states)}")

@@ -44,7 +44,7 @@ def test_equal_look_alikes_keep_their_order_from_step_to_step():
 
 def test_equal_candidates_keep_their_order_from_step_to_step():
     guide = Guide(Model.from_knowledge(knowledge := benchmark.fmea(60)))
-    places = {cause: place for place, each in enumerate(guide.differential.suspects.all) for cause in each.causes}
+    places = {cause: place for place, each in enumerate(guide.differential.candidates.groups) for cause in each.causes}
     ties = [
         (places[first.causes[0]], places[second.causes[0]])
         for observation in knowledge.observations
@@ -170,8 +170,8 @@ def _chance_of_any(joint, members, answers):
 def test_beliefs_and_guarantees_agree_with_the_full_joint(document, seed, rule):
     model = Model.from_knowledge(parse_knowledge(document | {"actions": []}))
     guide, answers = Guide(model, stop=rule), {"c0": "yes"}
-    plain, joint = Joint(model.network), Joint(guide.differential.appraiser.model.network)
-    truth, suspects = _draw_case(plain, seed, answers), guide.differential.suspects.all
+    plain, joint = Joint(model.network), Joint(guide.differential.candidates.model.network)
+    truth, suspects = _draw_case(plain, seed, answers), guide.differential.candidates.groups
     while True:
         advice = guide.advise(answers, seconds=5)
         for id_, belief in advice.diagnoses:

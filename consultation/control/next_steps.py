@@ -1,0 +1,153 @@
+"""The one rule of a differential guide: take the question or repair that makes the expected remaining cost least."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from consultation.control.cost_search import MOST_BITS, RemedyTable, StepTable, expected_costs
+from consultation.control.fault_beliefs import Prospects, Situation
+from consultation.control.limits import MAX_SEARCHED_REPAIRS, MAX_SEARCHED_SCREENS, SEARCH_WORK
+from consultation.control.questions import Questions
+from consultation.control.remedies import Remedies
+from consultation.control.results import Ranking
+from consultation.control.screens import Screen, Screens
+from consultation.control.utility import ranked
+from networks.engine.network import Flags, Floats, Indices
+
+NO_INFORMATION = 1e-9
+
+
+class Choice(NamedTuple):
+    question: str | None  # the best one, if it is better than asking no more
+    repair: int | None  # the remedy that is better than any question, if the search found one
+    ranking: Ranking
+
+
+class _Step(NamedTuple):
+    outcomes: Floats  # axes: outcome, explanation
+    cost: float
+    needs: int
+    screens: set[int]  # that it asks
+    remedy: int = -1
+
+
+class NextSteps:
+    def __init__(self, questions: Questions, screens: Screens, remedies: Remedies) -> None:
+        self._names = questions.names
+        self._position = {name: position for position, name in enumerate(questions.names)}
+        self._screens = screens
+        self._remedies = remedies
+
+    def ranking(self, now: Situation, prospects: Prospects) -> Ranking:
+        """One question of each screen, with the bits that the whole screen tells for a unit of cost."""
+        information = np.where(prospects.information > NO_INFORMATION, prospects.information, 0) / math.log(2)
+        information[[self._position[name] for name in now.answers if name in self._position]] = 0
+        screens = self._screens.of_question
+        totals = np.bincount(screens, information, len(self._screens.costs))
+        order = np.lexsort((-information, screens))
+        best = order[np.flatnonzero(np.diff(screens[order], prepend=-1))]
+        return ranked([self._names[position] for position in best.tolist()], totals, self._screens.costs)
+
+    def choose(self, now: Situation, prospects: Prospects, advisable: Flags) -> Choice:
+        """`advisable` flags the remedies that may come before a question."""
+        ranking = self.ranking(now, prospects)
+        screens = self._best_screens(now, prospects, ranking)
+        if not screens:
+            return Choice(None, None, ranking)
+        faults, rows = np.unique(prospects.faults, return_inverse=True)
+        remedies = self._best_remedies(now, prospects)
+        repairs = [place for place, number in enumerate(remedies) if advisable[number]][:MAX_SEARCHED_REPAIRS]
+        steps = self._questions(screens, prospects)
+        steps += [self._repair(remedies[place], place, prospects.faults) for place in repairs]
+        table = _step_table(steps)
+        work_of_a_node = table.chances.size + table.noise.size + len(remedies) ** 2
+        nodes = max(SEARCH_WORK // work_of_a_node, len(table.chances) + 1)
+        remedy_table = self._remedy_table(now, remedies, faults)
+        costs, without_asking = expected_costs(prospects.weights, rows, table, remedy_table, nodes)
+        question = int(costs[: len(screens)].argmin())
+        best = int(costs.argmin())
+        pays = costs < without_asking * (1 - NO_INFORMATION)
+        return Choice(
+            screens[question].first if pays[question] else None,
+            remedies[steps[best].remedy] if pays[best] and best >= len(screens) else None,
+            ranking,
+        )
+
+    def _best_screens(self, now: Situation, prospects: Prospects, ranking: Ranking) -> list[Screen]:
+        """Without the questions that tell nothing, so that a long tick list costs the search little."""
+        screens = []
+        for name, _ in ranking:
+            screen = self._screens.open_screen(self._screens.number[name], now.answers)
+            if screen:
+                screen.names.sort(key=lambda each: -prospects.information[self._position[each]])
+                first = screen.first if screen.conditions else screen.names[0]
+                screens.append(screen._replace(first=first))
+            if len(screens) == MAX_SEARCHED_SCREENS:
+                break
+        return screens
+
+    def _questions(self, screens: list[Screen], prospects: Prospects) -> list[_Step]:
+        """A screen with conditions is one step with the questions that unlock it, so they get the credit for it."""
+        weights = prospects.weights
+        chances = prospects.chances({name for each in screens for name in (*each.names, *each.conditions)})
+        steps = []
+        for screen in screens:
+            outcomes = self._screens.outcomes(screen, chances, weights)
+            cost = self._screens.cost(screen.names)
+            if screen.conditions:
+                cost *= 1 - outcomes[-1] @ weights / weights.sum()
+                cost += sum(self._screens.cost([name]) for name in screen.conditions)
+            names = (*screen.names, *screen.conditions)
+            numbers = {self._screens.number[name] for name in names}
+            steps.append(_Step(outcomes, cost, self._remedies.needed_by(names), numbers))
+        return steps
+
+    def _best_remedies(self, now: Situation, prospects: Prospects) -> list[int]:
+        masses = np.bincount(prospects.faults + 1, prospects.weights, len(now.aside) + 1)[1:]
+        chances = self._remedies.chances(masses) * self._remedies.open(now)
+        useful = np.flatnonzero(chances)
+        worth = chances[useful] / self._remedies.prices(self._remedies.paid(now))[useful]
+        return useful[np.argsort(-worth, kind="stable")][:MOST_BITS].tolist()
+
+    def _repair(self, number: int, place: int, faults: Indices) -> _Step:
+        remedy = self._remedies.all[number]
+        works = np.array([remedy.successes.get(fault, 0.0) for fault in faults.tolist()])
+        return _Step(np.array([works, 1 - works]), remedy.cost, remedy.needs, set(), place)
+
+    def _remedy_table(self, now: Situation, numbers: list[int], faults: Indices) -> RemedyTable:
+        remedies = [self._remedies.all[number] for number in numbers]
+        places = {fault: place for place, fault in enumerate(faults.tolist())}
+        reached = [sorted(places.keys() & each.successes.keys()) for each in remedies]
+        setup_costs = self._remedies.setup_costs
+        return RemedyTable(
+            starts=np.cumsum([0, *map(len, reached)]),
+            faults=np.array([places[fault] for some in reached for fault in some], np.int64),
+            successes=np.array([each.successes[f] for each, some in zip(remedies, reached, strict=True) for f in some]),
+            costs=np.array([each.cost for each in remedies], float),
+            needs=np.array([each.needs for each in remedies], np.int64),
+            setup_costs=setup_costs * (~self._remedies.paid(now) >> np.arange(len(setup_costs)) & 1),
+            escalation_cost=float(self._remedies.escalation_cost),
+        )
+
+
+def _step_table(steps: list[_Step]) -> StepTable:
+    starts = np.cumsum([0, *(len(step.outcomes) for step in steps)])
+    chances = np.ascontiguousarray(np.vstack([step.outcomes for step in steps]))
+    asking: dict[int, int] = {}
+    for bit, step in enumerate(steps):
+        for screen in step.screens:
+            asking[screen] = asking.get(screen, 0) | 1 << bit
+    uses = [1 << bit for bit in range(len(steps))]
+    for bit, step in enumerate(steps):
+        for screen in step.screens:
+            uses[bit] |= asking[screen]
+    return StepTable(
+        starts=starts,
+        chances=chances,
+        noise=np.add.reduceat(-chances * np.log(np.where(chances > 0, chances, 1)), starts[:-1]),
+        costs=np.array([step.cost for step in steps], float),
+        needs=np.array([step.needs for step in steps], np.int64),
+        uses=np.array(uses, np.int64),
+        remedies=np.array([step.remedy for step in steps], np.int64),
+    )

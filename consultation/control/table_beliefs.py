@@ -1,0 +1,133 @@
+"""Beliefs from the table of explanations. Their cost does not depend on how widely symptoms are shared."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from consultation.control.candidates import CandidateSet
+from consultation.control.fault_beliefs import FaultBeliefs, Prospects, Situation, thinned
+from consultation.control.limits import MAX_SEARCHED_EXPLANATIONS
+from consultation.control.repairs import NEVER_SURE
+from networks.engine.explanation_table import Explanations, ExplanationTable, any_of
+from networks.engine.network import Flags, Floats, Indices
+from networks.engine.scenarios import Scenarios
+from workspace.interruption import checkpoint
+
+
+class TableBeliefs:
+    def __init__(self, candidates: CandidateSet, scenarios: Scenarios, questions: Sequence[str], doubt: float) -> None:
+        analysis = candidates.analysis
+        assert analysis
+        self._candidates = candidates
+        self._scenarios = scenarios
+        variables = candidates.model.gates.variables
+        symptoms = {name for name, each in variables.items() if each.kind == "symptom" and name != candidates.root}
+        self._table = ExplanationTable(scenarios, doubt, symptoms, analysis.knowledge.one_fault)
+        self._states = {name: each.states for name, each in variables.items() if name != candidates.root}
+        self._contexts = {name: self._states.pop(name) for name in analysis.contexts}
+        numbers = {name: number for number, name in enumerate(scenarios.names)}
+        self._questions = np.array([numbers[name] for name in questions], np.int64)
+        # By context. Axes: state, fault.
+        self._applies: dict[str, Flags] = {
+            name: np.ones((len(states), len(candidates.watched)), bool) for name, states in self._contexts.items()
+        }
+        self._successes: dict[str, dict[int, float]] = defaultdict(dict)
+        for fault, cause in enumerate(candidates.causes_watched):
+            for name, allowed in analysis.conditions[cause].items() if cause else ():
+                self._applies[name][:, fault] = [state in allowed for state in self._contexts[name]]
+            for action, success in analysis.fixes[cause].items() if cause else ():
+                self._successes[action][fault] = success
+
+    def beliefs(self, now: Situation) -> FaultBeliefs:
+        explanations, left = self._explain(now)
+        members, weights = explanations
+        persists = any_of(left)[:, np.newaxis]
+        shares = weights[:, np.newaxis] / persists
+        present = self._present(members, left, shares[:, 0])
+        origins = self._scenarios.origins[members]
+        waiting = np.where(now.aside[origins], 0.0, left)
+        slots = (waiting * present[origins]).argmax(axis=1)
+        rows = np.arange(len(members))
+        faults = np.where(waiting[rows, slots] > 0, origins[rows, slots], -1)
+        others = waiting.copy()
+        others[rows, slots] = 0
+        size = len(present) + 1
+        first = np.bincount(faults + 1, weights, size)[1:]
+        alone = np.bincount(faults + 1, shares[:, 0] * waiting[rows, slots] * (1 - any_of(others)), size)[1:]
+        unlisted = float(shares[:, 0] @ any_of(left * self._candidates.unlisted[origins]))
+        prospects = partial(self._prospects, now, explanations, members[rows, slots], faults)
+        return FaultBeliefs(present, first, alone, min(unlisted, 1.0), prospects)
+
+    def answer_chances(self, now: Situation, name: str) -> Floats:
+        if name not in self._states:
+            return self._context_chances(now, name)
+        members, weights = self._explain(now)[0]
+        return self._table.answer_chances([name], members, self._known(now))[name] @ weights
+
+    def odds_ratios(self, now: Situation, about: Flags, rival: Flags | None) -> dict[str, float]:
+        members, weights = self._explain(now)[0]
+        first = self._holding(members, about)
+        second = ~first if rival is None else self._holding(members, rival)
+        sides = np.array([first & ~second, second & ~first]) * weights
+        known = self._known(now)
+        chances = self._table.answer_chances(known, members, known)
+        totals = sides.sum(axis=1)
+        ratios = {}
+        for name, state in known.items():
+            before = sides @ (1 / chances[name][state])
+            ratios[name] = float(totals[0] * before[1] / (totals[1] * before[0])) if totals.all() else 1.0
+        return ratios
+
+    def _explain(self, now: Situation) -> tuple[Explanations, Floats]:
+        """With the chance that the repairs tried would leave each member of each explanation."""
+        checkpoint()
+        unmended = np.ones(len(now.aside))
+        for action in set(now.tried):
+            for fault, success in self._successes.get(action, {}).items():
+                unmended[fault] = max(unmended[fault] * (1 - success), NEVER_SURE)
+        odds = np.ones(len(now.aside))
+        for name, applies in self._applies.items():
+            state = now.answers.get(name)
+            odds *= applies.mean(axis=0) if state is None else applies[self._contexts[name].index(state)]
+        explanations = self._table.explain(self._known(now), unmended, odds)
+        members = explanations.members
+        return explanations, np.where(members >= 0, unmended[self._scenarios.origins[members]], 0.0)
+
+    def _known(self, now: Situation) -> dict[str, int]:
+        answers = now.answers.items()
+        return {name: self._states[name].index(state) for name, state in answers if state and name in self._states}
+
+    def _present(self, members: Indices, left: Floats, shares: Floats) -> Floats:
+        """By fault: the chance that a member which holds it is still there. No heading counts twice for a pair."""
+        size = len(self._candidates.watched) + 1
+        present = np.zeros(size)
+        for slot in range(members.shape[1]):
+            rows = np.flatnonzero(members[:, slot] >= 0) if slot else slice(None)
+            holds = self._scenarios.holds[members[rows, slot]]
+            chances = np.repeat((shares[rows] * left[rows, slot])[:, np.newaxis], holds.shape[1], axis=1)
+            for earlier in range(slot):
+                held = self._scenarios.holds[members[rows, earlier]]
+                counted = (holds[:, :, np.newaxis] == held[:, np.newaxis]).any(axis=2)
+                chances *= 1 - counted * left[rows, earlier, np.newaxis]
+            present += np.bincount(holds.ravel() + 1, chances.ravel(), size)
+        return present[1:].clip(0, 1)
+
+    def _holding(self, members: Indices, faults: Flags) -> Flags:
+        by_scenario = np.append(faults, False)[self._scenarios.holds].any(axis=1)
+        return np.append(by_scenario, False)[members].any(axis=1)
+
+    def _context_chances(self, now: Situation, name: str) -> Floats:
+        """A context is equally likely to be any of its states, but for the faults that each allows."""
+        allowed = self._applies[name] / np.maximum(self._applies[name].sum(axis=0), 1)
+        chances = allowed @ self.beliefs(now).first
+        return chances / chances.sum()
+
+    def _prospects(self, now: Situation, explanations: Explanations, leading: Indices, faults: Indices) -> Prospects:
+        """`leading` is the scenario to be mended first in each explanation."""
+        members, weights = explanations
+        information = self._scenarios.information(np.bincount(leading, weights, len(self._scenarios.rates)))
+        kept, weights = thinned(weights, MAX_SEARCHED_EXPLANATIONS)
+        chances = partial(self._table.answer_chances, members=members[kept], known=self._known(now))
+        return Prospects(weights, faults[kept], information[self._questions], chances)
