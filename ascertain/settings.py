@@ -91,15 +91,15 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "workspace.services.disk.page_context",
             ],
-            "builtins": ["django.templatetags.static", "frontend.templatetags.figures"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "frontend.templatetags.figures"],
         },
     }
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the packages, so there is no collecting step
-USE_I18N = False
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en-gb", "English")]
 TIME_ZONE = os.environ.get("ASCERTAIN_TIME_ZONE", "UTC")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a form may tick every cause of a large project
 FILE_UPLOAD_TEMP_DIR = DATA_FOLDER

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from frontend.language import gettext as _
+
 
 class AscertainError(Exception):
     """Something the user can understand and act on."""
@@ -27,7 +29,7 @@ class ImpossibleEvidence(InputError):
 
     def __init__(self, answers: Mapping[str, str]) -> None:
         listed = ", ".join(f"{variable} = {state}" for variable, state in answers.items())
-        super().__init__(f"These answers cannot all be true: {listed}")
+        super().__init__(_("These answers cannot all be true: {answers}").format(answers=listed))
         self.answers = dict(answers)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext as _
+
 from acquisition.knowledge.outline_text import Line
 from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WAITING_ROWS
 from acquisition.models import Cause, Link, ProposedRow
@@ -21,7 +23,7 @@ def propose_row(
     """Takes no actor, as a public guide has none: the caller checks access. The knowledge is not changed by it."""
     rows = ProposedRow.objects.filter(project_id=project_id)
     if rows.filter(archived=False).exclude(source=source).count() >= MAX_WAITING_ROWS:
-        raise TooOften("The experts have too many suggestions waiting. Try again later.")
+        raise TooOften(_("The experts have too many suggestions waiting. Try again later."))
     description = required_text(description, "description", MAX_COMMENT_LENGTH)
     dealt_with = rows.filter(source=source, archived=True).exclude(description=description).first()
     if dealt_with:  # the end user has corrected it since, so the experts get a new row

@@ -67,7 +67,7 @@ def preview_table(
 ) -> Preview:
     """Stores nothing. The preview's `project.revision` is the one that it was worked out from."""
     project = project and _with_table(actor, project)
-    throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
+    throttle("Too many previews of tables.", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
     table, present = open_table(data, filename, choices), knowledge_of(project) if project else None
     past = _past_of(actor, project) if project else None
     try:
@@ -174,7 +174,7 @@ def accept_held(
 def hold_table(actor: User, project: Project | None, data: bytes, filename: str, name: str = "") -> PendingTable:
     """Keep a readable file while the person looks at its preview."""
     project = project and _with_table(actor, project)
-    throttle("previews of tables", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
+    throttle("Too many previews of tables.", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
     open_table(data, filename)
     return hold_upload(actor, project, data, filename, name)
 

@@ -25,7 +25,7 @@ class ConsultationSummary(Shown):
     trial: bool
     step: int
     stage: str
-    subject: str = Field(description="The pending question, or what was found.")
+    subject: str = Field(validation_alias="subject_in_words", description="The pending question, or what was found.")
     started: datetime
     updated: datetime
     page: str = Field(validation_alias="address", description="Where a person can take it up.")
@@ -117,7 +117,8 @@ class StepsView(_Consulting):
 
         With If-Match, a step on an earlier state is refused, and a repeat of the very same step is recorded once.
         """
-        latest, seen = self.step_of(token), seen_number(self.request)
+        latest = self.step_of(token)
+        seen = seen_number(self.request)
         try:
             consultation = services.take_step(
                 self.visitor, token, latest if seen is None else seen, UserStep(**dict(body))

@@ -3,9 +3,11 @@
 import math
 from typing import Literal, NamedTuple
 
-from consultation.control.results import STANDING_WORDS, Advice
+from consultation.control.results import Advice
 from consultation.control.wording import Wording
 from frontend.figures import percent
+from frontend.language import gettext as _
+from frontend.language import ngettext
 
 LIKELY, VERY_LIKELY = 0.9, 0.99
 
@@ -22,28 +24,35 @@ def conclusion_of(wording: Wording, advice: Advice, *, second_fault: bool = Fals
     """`cut_short` is the title for advice that still has a question."""
     if wording.guide.differential is None:
         return _on_hypothesis(wording, advice, cut_short)
-    within = f"The fault is under “{wording.name(advice.heading)}”. " if advice.heading else ""
+    within = ""
+    if advice.heading:
+        within = _("The fault is under “{heading}”.").format(heading=wording.name(advice.heading)) + " "
     if advice.question:
-        return Conclusion(cut_short, f"{within}These are the likeliest causes so far.")
+        return Conclusion(cut_short, within + _("These are the likeliest causes so far."))
     if advice.status == "confirmed":
         return _confirmation(wording, advice, within)
     if advice.status == "inconclusive":
         unlisted = advice.candidates and advice.candidates[0].unlisted
-        title = "Perhaps something not listed" if unlisted else "No single cause stands out"
-        return Conclusion(title, f"{within}Check these, in this order.")
+        title = _("Perhaps something not listed") if unlisted else _("No single cause stands out")
+        return Conclusion(title, within + _("Check these, in this order."))
     if second_fault:
-        return Conclusion("No further fault", "Nothing points to another fault.")
-    return Conclusion("No fault found", "The answers point to none of the causes that this guide knows.")
+        return Conclusion(_("No further fault"), _("Nothing points to another fault."))
+    return Conclusion(_("No fault found"), _("The answers point to none of the causes that this guide knows."))
 
 
 def _on_hypothesis(wording: Wording, advice: Advice, cut_short: str) -> Conclusion:
     """The title names the hypothesis only beside a verdict, or it would be read as the finding."""
     belief = advice.diagnoses[0][1]
     if advice.question:
-        summary = f"There is no verdict. So far, the chance of “{wording.hypothesis}” is {percent(belief)}."
-        return Conclusion(cut_short, summary)
-    summary = "The answers neither confirm this nor rule it out." if advice.status == "inconclusive" else ""
-    return Conclusion(f"{STANDING_WORDS[advice.status]}: {wording.hypothesis}", summary, belief)
+        summary = _("There is no verdict. So far, the chance of “{hypothesis}” is {belief}.")
+        return Conclusion(cut_short, summary.format(hypothesis=wording.hypothesis, belief=percent(belief)))
+    summary = _("The answers neither confirm this nor rule it out.") if advice.status == "inconclusive" else ""
+    titles = {
+        "confirmed": _("Confirmed: {hypothesis}"),
+        "ruled_out": _("Ruled out: {hypothesis}"),
+        "inconclusive": _("Inconclusive: {hypothesis}"),
+    }
+    return Conclusion(titles[advice.status].format(hypothesis=wording.hypothesis), summary, belief)
 
 
 def _confirmation(wording: Wording, advice: Advice, within: str) -> Conclusion:
@@ -51,38 +60,47 @@ def _confirmation(wording: Wording, advice: Advice, within: str) -> Conclusion:
     causes = advice.shortlist
     candidate = next((each for each in advice.candidates if set(each.causes) == set(causes)), None)
     if candidate and candidate.unlisted:
-        summary = f"{within}None of the causes that this guide knows fits the answers."
-        return Conclusion("Something not listed", summary, candidate.belief)
+        summary = within + _("None of the causes that this guide knows fits the answers.")
+        return Conclusion(_("Something not listed"), summary, candidate.belief)
     if len(causes) == 1:
         return Conclusion(wording.cause(causes[0]), "", dict(advice.diagnoses).get(causes[0]))
-    summary = "No question tells them apart. Check them in this order."
-    return Conclusion(f"One of these {len(causes)} causes", summary, candidate.belief if candidate else None)
+    summary = _("No question tells them apart. Check them in this order.")
+    title = ngettext("This {count} cause", "One of these {count} causes", len(causes)).format(count=len(causes))
+    return Conclusion(title, summary, candidate.belief if candidate else None)
 
 
 def certainty_of(wording: Wording, advice: Advice) -> tuple[Certainty, str]:
     """How sure it is that more questions would change nothing."""
     proven = advice.guaranteed and advice.exact
     if advice.question is not None:
-        return "open", "Questions remain that could change this."
+        return "open", _("Questions remain that could change this.")
     if advice.skipped:
         names = "; ".join(map(wording.name, advice.skipped))
-        return "open", f"An answer to what was skipped could change this: {names}."
+        return "open", _("An answer to what was skipped could change this: {names}.").format(names=names)
     if advice.status == "inconclusive":
         if proven:
-            return "undecidable", "No answers to the remaining questions could decide it."
-        return "undecidable", "No remaining question is likely to decide it."
+            return "undecidable", _("No answers to the remaining questions could decide it.")
+        return "undecidable", _("No remaining question is likely to decide it.")
     if proven:
-        return "settled", "This stands whatever the answers to the remaining questions."
+        return "settled", _("This stands whatever the answers to the remaining questions.")
     if advice.confidence is None:
-        return "open", "No remaining question is worth asking on its own, but it is not proven that none matters."
-    figure = f"The chance that this stands after all remaining questions is at least {_at_least(advice.confidence)}"
+        return "open", _("No remaining question is worth asking on its own, but it is not proven that none matters.")
+    stands = _at_least(advice.confidence)
     if not advice.exact:
-        figure += ", by a sampled estimate"
+        line = _(
+            "The chance that this stands after all remaining questions is at least {chance}, by a sampled estimate."
+        )
     elif advice.sampling_confidence:
-        figure += f" (by sampling, with {_at_least(advice.sampling_confidence)} confidence)"
+        line = _(
+            "The chance that this stands after all remaining questions is at least {chance} "
+            "(by sampling, with {confidence} confidence)."
+        )
+    else:
+        line = _("The chance that this stands after all remaining questions is at least {chance}.")
+    line = line.format(chance=stands, confidence=_at_least(advice.sampling_confidence or 0))
     if advice.confidence >= VERY_LIKELY:
-        return "very_likely", f"{figure}."
-    return "likely" if advice.confidence >= LIKELY else "open", f"{figure}."
+        return "very_likely", line
+    return "likely" if advice.confidence >= LIKELY else "open", line
 
 
 def _at_least(chance: float) -> str:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from acquisition.knowledge.schema import NO, YES, ObservationData
+from consultation.control import labels
 from consultation.control.candidates import means_present
 from consultation.control.guide import Guide
+from consultation.control.helper_variables import OTHER
 from consultation.control.repairs import Repairs
+from frontend.language import gettext as _
 from workspace.errors import InputError
-
-DONT_KNOW = "Don't know"
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Question:
 
     @property
     def skip(self) -> Option:
-        return Option(DONT_KNOW, dict.fromkeys(self.variables))
+        return Option(_("Don't know"), dict.fromkeys(self.variables))
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class WordedAnswer:
 
 
 class Wording:
+    """It keeps what it has worded, so each language needs its own. A `label` is for storing: see `labels`."""
+
     def __init__(self, guide: Guide) -> None:
         self.guide = guide
         self.analysis = guide.model.analysis
@@ -64,7 +67,7 @@ class Wording:
 
     def question(self, name: str) -> Question:
         if name not in self.questions:
-            raise InputError(f"This guide has no question {name!r}.", field="answers")
+            raise InputError(_("This guide has no question {name!r}.").format(name=name), field="answers")
         return self.questions[name]
 
     def name(self, variable: str) -> str:
@@ -72,13 +75,12 @@ class Wording:
 
     def state(self, variable: str, state: str | None) -> str:
         if state is None:
-            return DONT_KNOW
-        known = self.variables[variable]
-        label = known.state_labels[known.states.index(state)] if known.state_labels else state
-        return label.capitalize() if label.islower() and label.replace(" ", "").isalpha() else label
+            return _("Don't know")
+        return labels.state_in_words(self._state_name(variable, state))
 
     def finding(self, variable: str, state: str | None) -> WordedAnswer:
-        if (finding := self._findings.get((variable, state))) is None:
+        finding = self._findings.get((variable, state))
+        if finding is None:
             question = self.questions.get(variable)
             finding = WordedAnswer(question.id if question else "", self.name(variable), self.state(variable, state))
             self._findings[variable, state] = finding
@@ -89,18 +91,28 @@ class Wording:
         return [self.finding(name, state) for name, state in answers.items() if not self._implied(name, answers)]
 
     def cause(self, id_: str) -> str:
-        return self.guide.differential.label(id_) if self.guide.differential else self.hypothesis
+        return labels.in_words(self._cause_label(id_))
 
     def causes(self, ids: Sequence[str]) -> str:
         """A candidate: one cause, or several that look the same."""
-        if len(ids) > 2:
-            return f"{self.cause(ids[0])}, or one of {len(ids) - 1} others"
-        return " or ".join(map(self.cause, ids))
+        return labels.in_words(self.causes_label(ids))
 
     def outcome(self, causes: Collection[str]) -> str:
+        return labels.in_words(self.outcome_label(causes))
+
+    def causes_label(self, ids: Sequence[str]) -> str:
+        return labels.one_of([self._cause_label(id_) for id_ in ids])
+
+    def outcome_label(self, causes: Collection[str]) -> str:
         if causes:
-            return "; ".join(sorted(map(self.cause, causes)))
-        return "None of the listed causes" if self.guide.differential else f"Not: {self.hypothesis}"
+            return labels.all_of(sorted(map(self._cause_label, causes)))
+        return labels.denied("" if self.guide.differential else self._hypothesis_label)
+
+    def question_label(self, names: Sequence[str]) -> str:
+        wordings = {self.variables[name].question for name in names} - {""}
+        if len(wordings) == 1:
+            return labels.named(wordings.pop())
+        return labels.asked([self.name(name) for name in names])
 
     @cached_property
     def possible_causes(self) -> dict[str, str]:
@@ -109,15 +121,18 @@ class Wording:
             return {"=".join(self.guide.settings.hypothesis or ()): ""}
         if self.analysis is None:
             return dict.fromkeys(self.guide.differential.candidates.diagnoses, "")
-        tree, names = self.analysis.hierarchy, self.analysis.names
-        listed = {
-            id_: names[parent]
-            for id_ in tree.order
-            if (parent := tree.parent[id_]) and (tree.is_leaf(id_) or tree.marks[id_] != "abstract")
-        }
+        tree = self.analysis.hierarchy
+        names = self.analysis.names
+        listed = {}
+        for id_ in tree.order:
+            parent = tree.parent[id_]
+            if parent and (tree.is_leaf(id_) or tree.marks[id_] != "abstract"):
+                listed[id_] = names[parent]
         states = self.guide.differential.candidates.states
         variables = self.guide.model.network.variables
-        return listed | {id_: "" for id_, (name, _) in states.items() if name in variables and variables[name].added}
+        return listed | {
+            id_: "" for id_, (name, _state) in states.items() if name in variables and variables[name].added
+        }
 
     def lineage(self, cause: str | None) -> list[str]:
         """The cause and the headings above it, nearest first."""
@@ -128,17 +143,37 @@ class Wording:
 
     @cached_property
     def hypothesis(self) -> str:
+        return labels.in_words(self._hypothesis_label)
+
+    @cached_property
+    def _hypothesis_label(self) -> str:
         assert self.guide.settings.hypothesis
         variable, state = self.guide.settings.hypothesis
-        return self.name(variable) if means_present(state) else str(self.finding(variable, state))
+        if means_present(state):
+            return labels.named(self.name(variable))
+        return labels.in_state(self.name(variable), self._state_name(variable, state))
 
     @cached_property
     def problem(self) -> str:
         """The id of the overall problem, if there is a hierarchy."""
         return self.analysis.hierarchy.root if self.analysis else ""
 
+    def _cause_label(self, id_: str) -> str:
+        differential = self.guide.differential
+        if differential is None:
+            return self._hypothesis_label
+        if self.analysis and id_.endswith(OTHER):
+            heading = id_.removesuffix(OTHER)
+            return labels.unlisted("" if heading == self.problem else differential.label(heading))
+        return labels.named(differential.label(id_))
+
+    def _state_name(self, variable: str, state: str) -> str:
+        known = self.variables[variable]
+        return known.state_labels[known.states.index(state)] if known.state_labels else state
+
     def _implied(self, name: str, answers: Mapping[str, str | None]) -> bool:
-        if len(pair := self.questions[name].variables) == 1 or answers[name] != self.variables[name].states[0]:
+        pair = self.questions[name].variables
+        if len(pair) == 1 or answers[name] != self.variables[name].states[0]:
             return False
         return any(answers.get(each) not in (None, self.variables[each].states[0]) for each in pair)
 
@@ -148,7 +183,8 @@ class Wording:
         for name in self.guide.questions.names:
             if name in left:
                 del left[name]
-                if (opposite := pairs.get(name, "")) in left:
+                opposite = pairs.get(name, "")
+                if opposite in left:
                     del left[opposite]
                     yield self.question_about(name, opposite)
                 else:
@@ -156,13 +192,11 @@ class Wording:
 
     def question_about(self, *names: str) -> Question:
         observations = [self._observations[name] for name in names if name in self._observations]
-        name = " or ".join(map(self.name, names))
-        wordings = {self.variables[each].question for each in names} - {""}
         return Question(
             id=names[0],
             variables=names,
-            name=name,
-            text=wordings.pop() if len(wordings) == 1 else f"{name.rstrip('?.')}?",
+            name=labels.in_words(labels.one_of([labels.named(self.name(name)) for name in names])),
+            text=labels.in_words(self.question_label(names)),
             options=self._options(names[0]) if len(names) == 1 else self._options_of_pair(*names),
             help="\n".join(dict.fromkeys(each.help for each in observations if each.help)),
             safety="\n".join(dict.fromkeys(each.safety for each in observations if each.safety)),
@@ -184,4 +218,4 @@ class Wording:
             for name in normal
             for state in self.variables[name].states[1:]
         ]
-        return [*options, Option("Neither", normal, abnormal=False)]
+        return [*options, Option(_("Neither"), normal, abnormal=False)]

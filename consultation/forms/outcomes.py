@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from consultation.control.wording import Wording
 from consultation.limits import MAX_DESCRIPTION_LETTERS, MAX_SUGGESTED_CAUSES
@@ -13,12 +15,14 @@ NONE = "(none)"  # no id has brackets
 
 class OutcomeForm(forms.Form):
     causes = forms.MultipleChoiceField(
-        label="Tick all that were at fault", widget=forms.CheckboxSelectMultiple, required=False
+        label=gettext_lazy("Tick all that were at fault"), widget=forms.CheckboxSelectMultiple, required=False
     )
-    other = forms.ChoiceField(label="Or another cause that the guide lists", required=False)
+    other = forms.ChoiceField(label=gettext_lazy("Or another cause that the guide lists"), required=False)
     description = forms.CharField(
-        label="What was it, in your own words?",
-        help_text="Say so if it was none of these, or if there was more to it. The guide's experts will read this.",
+        label=gettext_lazy("What was it, in your own words?"),
+        help_text=gettext_lazy(
+            "Say so if it was none of these, or if there was more to it. The guide's experts will read this."
+        ),
         widget=forms.Textarea({"rows": 3}),
         max_length=MAX_DESCRIPTION_LETTERS,
         required=False,
@@ -29,9 +33,9 @@ class OutcomeForm(forms.Form):
         super().__init__(data, initial={"causes": recorded, "description": now.outcome and now.outcome.description})
         known = wording.possible_causes
         if not now.differential:
-            choices = [(next(iter(known)), "Yes"), (NONE, "No")]
+            choices = [(next(iter(known)), _("Yes")), (NONE, _("No"))]
             self.fields["causes"] = forms.ChoiceField(
-                label=f"{wording.hypothesis}?", choices=choices, widget=forms.RadioSelect
+                label=_("{subject}?").format(subject=wording.hypothesis), choices=choices, widget=forms.RadioSelect
             )
             self.initial["causes"] = next(iter(recorded), None)
             del self.fields["other"]
@@ -41,13 +45,13 @@ class OutcomeForm(forms.Form):
         likely = [id_ for id_ in dict.fromkeys([*now.set_aside, *shortlist, *leaders]) if id_ in known][
             :MAX_SUGGESTED_CAUSES
         ]
-        ticks = {id_: wording.cause(id_) for id_ in (*likely, *recorded) if id_ in known} | {NONE: "None of these"}
+        ticks = {id_: wording.cause(id_) for id_ in (*likely, *recorded) if id_ in known} | {NONE: _("None of these")}
         groups: dict[str, list[tuple[str, str]]] = {}
         for id_, heading in known.items():
             if id_ not in ticks:
-                groups.setdefault(heading or "Causes", []).append((id_, wording.cause(id_)))
+                groups.setdefault(heading or _("Causes"), []).append((id_, wording.cause(id_)))
         self._offer("causes", list(ticks.items()))
-        self._offer("other", [("", "Choose…"), *groups.items()])
+        self._offer("other", [("", _("Choose…")), *groups.items()])
         if not groups:
             del self.fields["other"]
 
@@ -58,7 +62,7 @@ class OutcomeForm(forms.Form):
 
     def clean(self) -> None:
         if not self.errors and not any(self.cleaned_data.values()):
-            self.add_error("causes", "Tick a cause, or describe what it was.")
+            self.add_error("causes", _("Tick a cause, or describe what it was."))
 
     def step(self) -> UserStep:
         ticked = self.cleaned_data["causes"]

@@ -6,7 +6,9 @@ from functools import cached_property
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from consultation.control.labels import in_words
 from consultation.models.guides import StoredGuide
 from consultation.models.states import STAGE_WORDS, UNDER_WAY, ConsultationState, Stage
 from workspace.models import Job, Project, Role, User
@@ -25,7 +27,7 @@ class Consultation(models.Model):
     updated = models.DateTimeField(default=timezone.now)
     step = models.PositiveIntegerField(default=0)  # the number of its latest event
     stopping_check = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    # For lists and statistics. The subject is the pending question in words, or else what was found.
+    # For lists and statistics. The subject is a label (see control.labels) of the pending question or the result.
     stage = models.CharField(max_length=12)
     subject = models.CharField(max_length=200)
     asked = models.PositiveIntegerField()
@@ -60,7 +62,11 @@ class Consultation(models.Model):
 
     @property
     def standing(self) -> str:
-        return "Fixed" if self.fixed else STAGE_WORDS[Stage(self.stage)]
+        return _("Fixed") if self.fixed else str(STAGE_WORDS[Stage(self.stage)])
+
+    @property
+    def subject_in_words(self) -> str:
+        return in_words(self.subject)
 
 
 class LoggedStep(models.Model):

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from consultation.control.labels import in_words
 from consultation.models.consultations import Consultation
 from workspace.models import Project
 
@@ -13,7 +14,7 @@ class Outcome(models.Model):
     at = models.DateTimeField(default=timezone.now)
     stage = models.CharField(max_length=12)  # of the consultation
     right = models.BooleanField(null=True)  # the verdict or the short list held it; None if there was neither
-    label = models.CharField(max_length=200)
+    label = models.CharField(max_length=200)  # see control.labels
     causes = models.JSONField()
     description = models.TextField(blank=True)
     answers = models.JSONField()
@@ -24,4 +25,4 @@ class Outcome(models.Model):
         indexes = [models.Index(fields=["project", "label", "stage", "right", "at"])]
 
     def __str__(self) -> str:
-        return self.label
+        return in_words(self.label)

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from django.utils.translation import gettext_lazy
 from pydantic import TypeAdapter
 
-from consultation.control.results import STANDING_WORDS, Advice
+from consultation.control.results import Advice
 from consultation.models.steps import AdviceInput, Facts
 
 
@@ -24,10 +25,12 @@ class Stage(StrEnum):
 
 UNDER_WAY = (Stage.NOTICING, Stage.ASKING, Stage.WORKING, Stage.CONFLICT)
 VERDICTS = (Stage.CONFIRMED, Stage.RULED_OUT, Stage.INCONCLUSIVE)
-STAGE_WORDS = dict.fromkeys(UNDER_WAY, "Under way") | {
-    Stage.STOPPED: "Finished early",
-    Stage.FIXED: "Fixed along the way",
-    **{stage: STANDING_WORDS[stage] for stage in VERDICTS},
+STAGE_WORDS = dict.fromkeys(UNDER_WAY, gettext_lazy("Under way")) | {
+    Stage.STOPPED: gettext_lazy("Finished early"),
+    Stage.FIXED: gettext_lazy("Fixed along the way"),
+    Stage.CONFIRMED: gettext_lazy("Confirmed"),
+    Stage.RULED_OUT: gettext_lazy("Ruled out"),
+    Stage.INCONCLUSIVE: gettext_lazy("Inconclusive"),
 }
 
 Check = Literal["", "wanted", "gave_up", "cancelled"]
@@ -72,7 +75,9 @@ class ConsultationState:
             return Stage.NOTICING
         if self.advice.question is None:
             return Stage(self.advice.status)
-        return Stage.FIXED if self.facts.fixed_by else Stage.STOPPED if self.facts.finished else Stage.ASKING
+        if self.facts.fixed_by:
+            return Stage.FIXED
+        return Stage.STOPPED if self.facts.finished else Stage.ASKING
 
     @property
     def checking(self) -> bool:

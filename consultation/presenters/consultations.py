@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from django.utils.translation import gettext as _
+
 from consultation.control.results import Advice, Recommendation
 from consultation.control.wording import Question, WordedAnswer, Wording
 from consultation.models import Consultation
@@ -119,7 +121,7 @@ def present_of(consultation: Consultation) -> Present:
     if stage == Stage.NOTICING or advice.question is None:
         return present
     question = wording.questions[advice.question]
-    others = {(other := wording.questions[name]).id: other for name, _ in advice.ranking}
+    others = {(other := wording.questions[name]).id: other for name, _worth in advice.ranking}
     return replace(
         present,
         question=question,
@@ -176,5 +178,6 @@ def _bars(wording: Wording, state: ConsultationState, advice: Advice) -> tuple[l
 
 def _change(before: float | None, after: float) -> tuple[str, bool]:
     if before is None:
-        return "up", True
-    return f"{'up' if after > before else 'down'} from {percent(before)}", after > before
+        return _("up"), True
+    words = _("up from {belief}") if after > before else _("down from {belief}")
+    return words.format(belief=percent(before)), after > before

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from consultation.control.conclusions import Certainty, certainty_of, conclusion_of
 from consultation.control.wording import WordedAnswer, Wording
 from consultation.models.states import STAGE_WORDS, ConsultationState, Stage
 from consultation.services.step_rules import can_look_further
 
 BADGES: dict[Certainty, str] = {
-    "settled": "Settled",
-    "very_likely": "Very unlikely to change",
-    "likely": "Unlikely to change",
-    "undecidable": "Not decidable",
-    "open": "Could still change",
+    "settled": gettext_noop("Settled"),
+    "very_likely": gettext_noop("Very unlikely to change"),
+    "likely": gettext_noop("Unlikely to change"),
+    "undecidable": gettext_noop("Not decidable"),
+    "open": gettext_noop("Could still change"),
 }
 
 
@@ -44,14 +47,16 @@ def ending_of(wording: Wording, state: ConsultationState) -> Ending:
     advice, stage = state.advice, state.stage
     assert advice
     second_fault = bool(state.facts.found)
-    title, summary, belief = conclusion_of(wording, advice, second_fault=second_fault, cut_short=STAGE_WORDS[stage])
+    title, summary, belief = conclusion_of(
+        wording, advice, second_fault=second_fault, cut_short=str(STAGE_WORDS[stage])
+    )
     certainty, assurance = certainty_of(wording, advice)
     beliefs = dict(advice.diagnoses)
     return Ending(
         title=title,
         summary=summary,
         certainty=certainty,
-        badge=BADGES[certainty],
+        badge=_(BADGES[certainty]),
         assurance=assurance,
         belief=belief,
         shortlist=[

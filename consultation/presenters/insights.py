@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
+from consultation.control.labels import in_words
 from consultation.limits import GIVEN_UP_AFTER, MAX_INSIGHT_ROWS
 from consultation.models import Consultation, Outcome
 from consultation.models.states import STAGE_WORDS, UNDER_WAY, VERDICTS, Stage
@@ -56,12 +57,13 @@ def insights_of(actor: User, project: Project, days: int | None = None) -> Insig
     concluded = questions = 0
     idle = Count("updated", filter=Q(updated__lt=now - GIVEN_UP_AFTER))
     rows = consultations.values_list("stage", "subject").annotate(all=Count("*"), idle=idle, questions=Sum("asked"))
-    for stage, subject, count, left, asked in rows:
+    for stage, label, count, left, asked in rows:
+        subject = in_words(label)
         if stage in UNDER_WAY:
             endings.update({"Left unfinished": left, "Under way": count - left})
             given_up[PLACES.get(Stage(stage), subject)] += left
             continue
-        endings[STAGE_WORDS[Stage(stage)]] += count
+        endings[str(STAGE_WORDS[Stage(stage)])] += count
         if stage == Stage.STOPPED:
             given_up[subject] += count
         if stage == Stage.CONFIRMED:
@@ -70,7 +72,7 @@ def insights_of(actor: User, project: Project, days: int | None = None) -> Insig
             concluded, questions = concluded + count, questions + asked
     actual, judged = Counter[str](), Counter[tuple[bool, bool | None]]()
     for label, stage, right, count in outcomes.values_list("label", "stage", "right").annotate(all=Count("*")):
-        actual[label] += count
+        actual[in_words(label)] += count
         judged[stage == Stage.INCONCLUSIVE, right] += count
     return Insights(
         total=endings.total(),

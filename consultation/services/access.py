@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from consultation.models import Consultation, LoggedStep
 from consultation.services import consultation_rows
@@ -36,15 +37,16 @@ class Closed(NotFound):
 
 def consultation_for(visitor: Visitor, token: UUID) -> Consultation:
     """With the visitor's `role`, which is None for a non-member."""
-    if consultation := consultation_rows.read(token, visitor.user_id):
+    consultation = consultation_rows.read(token, visitor.user_id)
+    if consultation:
         needed = Role.EXPERT if consultation.trial else Role.END_USER
         if not consultation.project_archived and (consultation.role or 0) >= needed:
             return consultation
         if consultation.link:
             if publications().filter(project=consultation.project_id, token=consultation.link).exists():
                 return consultation
-            raise Closed("This guide is no longer public. Ask whoever gave you the link for a new one.")
-    raise NotFound("There is no such consultation, or it belongs to a project that you are not in.")
+            raise Closed(_("This guide is no longer public. Ask whoever gave you the link for a new one."))
+    raise NotFound(_("There is no such consultation, or it belongs to a project that you are not in."))
 
 
 def consultations_of(user: User) -> QuerySet[Consultation]:
@@ -62,6 +64,6 @@ def listed(consultations: QuerySet[Consultation]) -> QuerySet[Consultation]:
     return consultations.select_related("project").defer("state_data").order_by("-updated")
 
 
-def limit_outsider(visitor: Visitor, consultation: Consultation, what: str, most: int, seconds: int = 60) -> None:
+def limit_outsider(visitor: Visitor, consultation: Consultation, refusal: str, most: int, seconds: int = 60) -> None:
     if consultation.role is None:
-        throttle(what, visitor.key, most, seconds)
+        throttle(refusal, visitor.key, most, seconds)

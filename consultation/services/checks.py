@@ -4,6 +4,9 @@ from dataclasses import asdict, replace
 from typing import Any
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from consultation.control.results import Monitor
 from consultation.limits import WORKER_CHECK_SECONDS, WORKER_STEP_SECONDS
 from consultation.models import Consultation, StoredGuide
@@ -19,7 +22,7 @@ from workspace.services.budgeted_work import Work, time_limit
 
 CHECK_TASK = "stopping_check"
 STEP_TASK = "consultation_step"
-STEP_TOO_SLOW = "These answers take too long to work out. Leave some of them out."
+STEP_TOO_SLOW = gettext_noop("These answers take too long to work out. Leave some of them out.")
 
 
 def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
@@ -31,7 +34,7 @@ def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
 
 def run_step(monitor: Monitor, guide_id: int, pending: str) -> str:
     guide = control_of(StoredGuide.objects.get(pk=guide_id))
-    with time_limit(monitor, WORKER_STEP_SECONDS, STEP_TOO_SLOW):
+    with time_limit(monitor, WORKER_STEP_SECONDS, _(STEP_TOO_SLOW)):
         return work_out(guide, ConsultationState.from_text(pending)).to_text()
 
 
@@ -39,9 +42,8 @@ def work_for(project: Project, guide_id: int, state: ConsultationState) -> Work[
     """What takes this state further: its pending step, or else its stopping check."""
 
     def after_step(result: str) -> ConsultationState:
-        return replace(
-            ConsultationState.from_text(result), facts=state.facts
-        )  # an outcome may have been recorded meanwhile
+        # An outcome may have been recorded meanwhile.
+        return replace(ConsultationState.from_text(result), facts=state.facts)
 
     def after_check(result: str) -> ConsultationState:
         return with_result(state, ADVICE.validate_json(result))
@@ -69,14 +71,17 @@ def resume(visitor: Visitor, token: UUID) -> Consultation:
         saved = _save(consultation, work.read(job.result))
     elif job.state == Job.State.FAILED:
         saved = _save(consultation, replace(state, check="gave_up"))
-    elif not (saved := job.pk == consultation.stopping_check_id or _save(consultation, state, job)):
-        release_check(job.pk)
+    else:
+        saved = job.pk == consultation.stopping_check_id or _save(consultation, state, job)
+        if not saved:
+            release_check(job.pk)
     return consultation if saved else consultation_for(visitor, token)
 
 
 def cancel_check(visitor: Visitor, token: UUID) -> Consultation:
     consultation = consultation_for(visitor, token)
-    state, job_id = state_of(consultation), consultation.stopping_check_id
+    state = state_of(consultation)
+    job_id = consultation.stopping_check_id
     if state.checking and _save(consultation, replace(state, check="cancelled")) and job_id:
         release_check(job_id)
     return consultation
@@ -91,5 +96,6 @@ def _save(consultation: Consultation, state: ConsultationState, job: Job | None 
     if not unchanged.update(stopping_check=job, **columns):
         return False
     vars(consultation).update(columns)
-    consultation.stopping_check, consultation.parsed_state = job, state
+    consultation.stopping_check = job
+    consultation.parsed_state = state
     return True

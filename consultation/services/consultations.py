@@ -6,7 +6,10 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from consultation.control import labels
 from consultation.control.guide import Guide
 from consultation.control.wording import Wording
 from consultation.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
@@ -32,8 +35,9 @@ from workspace.text import shortened
 def start(actor: User, project: Project) -> Consultation:
     """On the project's live guide."""
     project = project_for(actor, project.pk, Role.END_USER)
-    if (guide := live_guide(project)) is None:
-        raise InputError("This project has no published guide yet.")
+    guide = live_guide(project)
+    if guide is None:
+        raise InputError(_("This project has no published guide yet."))
     return _begin(guide, Visitor(actor))
 
 
@@ -44,7 +48,7 @@ def start_trial(actor: User, project: Project) -> Consultation:
 
 def start_public(visitor: Visitor, link: str) -> Consultation:
     publication = public_publication(link)
-    throttle("new consultations", visitor.key, MAX_STARTS_AN_HOUR, 3600)
+    throttle(gettext_noop("Too many new consultations."), visitor.key, MAX_STARTS_AN_HOUR, 3600)
     return _begin(publication.live, visitor, link=link)
 
 
@@ -54,15 +58,14 @@ def take_step(visitor: Visitor, token: UUID, seen: int, step: UserStep) -> Consu
     If the consultation has moved on since, nothing is recorded. That is a Conflict, unless it moved by this very step.
     """
     consultation = consultation_for(visitor, token)
-    limit_outsider(visitor, consultation, "answers", MAX_STEPS_A_MINUTE)
+    limit_outsider(visitor, consultation, gettext_noop("Too many answers."), MAX_STEPS_A_MINUTE)
     if seen == consultation.step and _append(visitor, consultation, step):
         return consultation
-    for text in consultation.events.filter(number=min(max(seen, 0), MAX_EVENTS) + 1).values_list(
-        "step_data", flat=True
-    ):
+    following = consultation.events.filter(number=min(max(seen, 0), MAX_EVENTS) + 1)
+    for text in following.values_list("step_data", flat=True):
         if step.repeats(UserStep.from_text(text)):
             return consultation_for(visitor, token)
-    raise Conflict("This consultation had moved on, perhaps in another tab, so that was not recorded.")
+    raise Conflict(_("This consultation had moved on, perhaps in another tab, so that was not recorded."))
 
 
 def log_of(consultation: Consultation) -> list[UserStep]:
@@ -100,8 +103,9 @@ def _begin(stored: StoredGuide, visitor: Visitor, *, trial: bool = False, link: 
 def _append(visitor: Visitor, consultation: Consultation, step: UserStep) -> bool:
     """False if someone else took a step first."""
     if consultation.step >= MAX_EVENTS:
-        raise TooLarge(f"A consultation can take at most {MAX_EVENTS:,} steps. Start a new one.")
-    wording, state = wording_for(consultation), state_of(consultation)
+        raise TooLarge(_("A consultation can take at most {most:,} steps. Start a new one.").format(most=MAX_EVENTS))
+    wording = wording_for(consultation)
+    state = state_of(consultation)
     step = checked(wording, state, step)
     facts = replay([*log_of(consultation), step]) if step.kind == "back" else after(state.facts, step)
     if step.kind in LASTING:
@@ -110,12 +114,12 @@ def _append(visitor: Visitor, consultation: Consultation, step: UserStep) -> boo
         new = _attempt(visitor, wording.guide, pending_state(state, facts, step.answers))
     if step.kind == "outcome":
         outcomes.allow(visitor, consultation, step)
-    old_check, actor_id = consultation.stopping_check_id, visitor.user_id
+    old_check = consultation.stopping_check_id
     columns = columns_for(wording, new) | {"updated": timezone.now()}
     if step.kind not in LASTING:  # even with no `old_check`: one may have been started since the row was read
         columns["stopping_check_id"] = None
     with transaction.atomic():
-        if not consultation_rows.append(consultation, step.to_text(), actor_id, columns):
+        if not consultation_rows.append(consultation, step.to_text(), visitor.user_id, columns):
             return False
         consultation.parsed_state = new
         if step.kind == "outcome":
@@ -136,12 +140,14 @@ def _attempt(visitor: Visitor, guide: Guide, pending: ConsultationState) -> Cons
 
 
 def _summary(wording: Wording, state: ConsultationState) -> tuple[Stage, str]:
-    stage, advice, facts = state.stage, state.advice, state.facts
+    stage = state.stage
+    advice = state.advice
+    facts = state.facts
     found = [*facts.found, advice.shortlist] if advice and stage == Stage.CONFIRMED else facts.found
     if found and stage not in UNDER_WAY:
-        return Stage.CONFIRMED, "; ".join(wording.causes(sorted(causes)) for causes in found)
+        return Stage.CONFIRMED, labels.all_of(wording.causes_label(sorted(causes)) for causes in found)
     if stage == Stage.FIXED:
-        return stage, wording.repairs.label(facts.fixed_by)
+        return stage, labels.named(wording.repairs.label(facts.fixed_by))
     if advice and advice.question and stage != Stage.NOTICING:
-        return stage, wording.questions[advice.question].text
+        return stage, wording.question_label(wording.questions[advice.question].variables)
     return stage, ""

@@ -5,6 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from pydantic import TypeAdapter
 
 from consultation.control.results import Monitor
@@ -20,7 +23,7 @@ from consultation.services.wording_cache import wording_for, wording_of
 from workspace.services.budgeted_work import Progress, Work, time_limit
 
 TASK = "explanation"
-TOO_SLOW = "With these answers the reasons take too long to work out."
+TOO_SLOW = gettext_noop("With these answers the reasons take too long to work out.")
 
 
 class Topic(NamedTuple):
@@ -30,9 +33,11 @@ class Topic(NamedTuple):
 
 
 TOPICS = {
-    "question": Topic("Why this question?", reasons.why_question, TypeAdapter(list[reasons.Prospect])),
-    "result": Topic("Why this result?", reasons.why_result, TypeAdapter(reasons.Reasons | None)),
-    "overturn": Topic("What could still overturn it?", reasons.overturn, TypeAdapter(reasons.Threat | None)),
+    "question": Topic(gettext_noop("Why this question?"), reasons.why_question, TypeAdapter(list[reasons.Prospect])),
+    "result": Topic(gettext_noop("Why this result?"), reasons.why_result, TypeAdapter(reasons.Reasons | None)),
+    "overturn": Topic(
+        gettext_noop("What could still overturn it?"), reasons.overturn, TypeAdapter(reasons.Threat | None)
+    ),
 }
 
 
@@ -40,16 +45,25 @@ def explanation_of(visitor: Visitor, consultation: Consultation, topic: str) -> 
     """Its job goes to the long queue, so that no step ever waits behind an explanation."""
     wording = wording_for(consultation)
     state = _bare(state_of(consultation))
-    arguments = {"guide_id": consultation.guide_id, "topic": topic, "state": state.to_text()}
+    language = translation.get_language()
+    arguments = {"guide_id": consultation.guide_id, "topic": topic, "state": state.to_text(), "language": language}
     work = Work(consultation.project, TASK, arguments, TOPICS[topic].shape.validate_json)
-    admit = partial(limit_outsider, visitor, consultation, "explanations", MAX_EXPLANATIONS_A_MINUTE)
-    return work.here_or_on_worker(visitor.key, lambda _: TOPICS[topic].explain(wording, state), admit)
+    admit = partial(
+        limit_outsider, visitor, consultation, gettext_noop("Too many explanations."), MAX_EXPLANATIONS_A_MINUTE
+    )
+
+    def explain(monitor: Monitor) -> Any:
+        with translation.override(language):  # it runs on another thread
+            return TOPICS[topic].explain(wording, state)
+
+    return work.here_or_on_worker(visitor.key, explain, admit)
 
 
-def run_explanation(monitor: Monitor, guide_id: int, topic: str, state: str) -> str:
-    wording = wording_of(control_of(StoredGuide.objects.get(pk=guide_id)))
-    with time_limit(monitor, WORKER_EXPLANATION_SECONDS, TOO_SLOW):
-        explanation = TOPICS[topic].explain(wording, ConsultationState.from_text(state))
+def run_explanation(monitor: Monitor, guide_id: int, topic: str, state: str, language: str | None = None) -> str:
+    """The language is part of the job, so its result goes only to those who read that language."""
+    guide = control_of(StoredGuide.objects.get(pk=guide_id))
+    with translation.override(language), time_limit(monitor, WORKER_EXPLANATION_SECONDS, _(TOO_SLOW)):
+        explanation = TOPICS[topic].explain(wording_of(guide), ConsultationState.from_text(state))
     return TOPICS[topic].shape.dump_json(explanation).decode()
 
 

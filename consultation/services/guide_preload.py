@@ -12,5 +12,6 @@ def prepare_live_guides(done: set[int]) -> None:
     for publication in publications().order_by("-live_id")[:PREPARED_GUIDES]:
         if publication.live_id not in done:
             done.add(publication.live_id)
-            wording_of(guide := control_of(publication.live))
+            guide = control_of(publication.live)
+            wording_of(guide)
             work_out(guide, pending_state(None, Facts(), {}))

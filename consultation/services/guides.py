@@ -3,6 +3,7 @@
 import json
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from consultation.control.guide import Guide
 from consultation.control.settings import GuideSettings
@@ -40,9 +41,10 @@ def live_guide(project: Project) -> StoredGuide | None:
 
 def public_publication(token: str) -> Publication:
     """What a public link leads to, for as long as an owner leaves it switched on."""
-    if token.isprintable() and (publication := publications().exclude(token="").filter(token=token).first()):
+    publication = publications().exclude(token="").filter(token=token).first() if token.isprintable() else None
+    if publication:
         return publication
-    raise NotFound("This link does not lead to a guide. Ask whoever gave it to you for a new one.")
+    raise NotFound(_("This link does not lead to a guide. Ask whoever gave it to you for a new one."))
 
 
 def published_guides(project: Project) -> QuerySet[StoredGuide]:
@@ -63,7 +65,7 @@ def guide_for(digest: str, settings_data: str, *, in_request: bool = False) -> G
         with sole_builder(key, in_request=in_request):
             return _in_memory(key) or _build(digest, settings_data)
     except OverBudget:
-        raise StillWorking("The guide is being loaded. Try again in a few seconds.") from None
+        raise StillWorking(_("The guide is being loaded. Try again in a few seconds.")) from None
 
 
 def _in_memory(key: tuple[str, str]) -> Guide | None:

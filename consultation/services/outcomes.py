@@ -2,6 +2,8 @@
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from acquisition.services.proposals import propose_row, withdraw_row
 from consultation.control.wording import Wording
@@ -22,9 +24,9 @@ def recorded_outcomes(project: Project) -> QuerySet[Outcome]:
 
 def allow(visitor: Visitor, consultation: Consultation, step: UserStep) -> None:
     if consultation.trial:
-        raise InputError("A trial of the draft records no outcome.")
+        raise InputError(_("A trial of the draft records no outcome."))
     if step.description:
-        limit_outsider(visitor, consultation, "descriptions", MAX_PROPOSALS_AN_HOUR, 3600)
+        limit_outsider(visitor, consultation, gettext_noop("Too many descriptions."), MAX_PROPOSALS_AN_HOUR, 3600)
 
 
 def store(consultation: Consultation, wording: Wording, state: ConsultationState, step: UserStep) -> None:
@@ -36,7 +38,7 @@ def store(consultation: Consultation, wording: Wording, state: ConsultationState
         "at": timezone.now(),
         "stage": consultation.stage,
         "right": _was_right(wording, state, step.causes) if consultation.stage in VERDICTS else None,
-        "label": shortened(wording.outcome(step.causes), 200),
+        "label": shortened(wording.outcome_label(step.causes), 200),
         "causes": list(step.causes),
         "description": step.description,
         "answers": answers,

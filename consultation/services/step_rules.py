@@ -1,5 +1,7 @@
 """Which steps make sense in which state."""
 
+from django.utils.translation import gettext as _
+
 from consultation.control.wording import Wording
 from consultation.limits import MAX_DESCRIPTION_LETTERS
 from consultation.models.states import ConsultationState, Stage
@@ -16,20 +18,20 @@ def checked(wording: Wording, state: ConsultationState, step: UserStep) -> UserS
         case "remove":
             questions = tuple(name for id_ in step.questions for name in wording.question(id_).variables)
             if not state.facts.answers.keys() & questions:
-                raise InputError("That question has no answer to remove.", field="questions")
+                raise InputError(_("That question has no answer to remove."), field="questions")
             return UserStep(step.kind, questions=questions)
         case "did_not_help" | "fixed":
             if step.action not in offered_actions(state):
-                raise InputError("That action is not among those recommended.", field="action")
+                raise InputError(_("That action is not among those recommended."), field="action")
             return UserStep(step.kind, action=step.action)
         case "second_fault":
             if not (state.advice and can_look_further(wording, state)):
-                raise InputError("A second fault can be looked for once the first has been found.")
+                raise InputError(_("A second fault can be looked for once the first has been found."))
             return UserStep(step.kind, causes=tuple(state.advice.shortlist))
         case "outcome":
             return _checked_outcome(wording, step)
         case "back" if not state.facts.depth:
-            raise InputError("There is nothing to go back to.")
+            raise InputError(_("There is nothing to go back to."))
     return UserStep(step.kind)
 
 
@@ -46,20 +48,24 @@ def can_look_further(wording: Wording, state: ConsultationState) -> bool:
 
 def _check_answers(wording: Wording, step: UserStep) -> None:
     if not step.answers:
-        raise InputError("No answer was given.", field="answers")
+        raise InputError(_("No answer was given."), field="answers")
     for name, given in step.answers.items():
         wording.question(name)
-        if given is not None and given not in (states := wording.variables[name].states):
-            cause = f"{wording.name(name)} has no answer {given!r}; it has {', '.join(states)}."
+        states = wording.variables[name].states
+        if given is not None and given not in states:
+            cause = _("{question} has no answer {given!r}; it has {states}.")
+            cause = cause.format(question=wording.name(name), given=given, states=", ".join(states))
             raise InputError(cause, field="answers")
 
 
 def _checked_outcome(wording: Wording, step: UserStep) -> UserStep:
-    if unknown := [cause for cause in step.causes if cause not in wording.possible_causes]:
-        raise InputError(f"This guide has no cause {unknown[0]!r}.", field="causes")
+    for cause in step.causes:
+        if cause not in wording.possible_causes:
+            raise InputError(_("This guide has no cause {cause!r}.").format(cause=cause), field="causes")
     description = step.description.replace("\x00", "").strip()
     if len(description) > MAX_DESCRIPTION_LETTERS:
-        raise InputError(f"Keep the description under {MAX_DESCRIPTION_LETTERS:,} letters.", field="description")
+        refusal = _("Keep the description under {most:,} letters.").format(most=MAX_DESCRIPTION_LETTERS)
+        raise InputError(refusal, field="description")
     if not step.causes and not description and wording.guide.differential:
-        raise InputError("Describe what it was, so that the experts can add it.", field="description")
+        raise InputError(_("Describe what it was, so that the experts can add it."), field="description")
     return UserStep("outcome", causes=tuple(dict.fromkeys(step.causes)), description=description)

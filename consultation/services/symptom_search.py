@@ -11,8 +11,10 @@ from consultation.control.wording import Question, Wording
 from consultation.limits import MAX_SEARCH_LETTERS
 from workspace.caches import kept_with_argument
 
-MOST_RESULTS, MOST_SUGGESTIONS = 10, 6
-NAME_WEIGHT, OTHER_WEIGHT = 1.0, 0.6
+MOST_RESULTS = 10
+MOST_SUGGESTIONS = 6
+NAME_WEIGHT = 1.0
+OTHER_WEIGHT = 0.6
 GOOD_ENOUGH = 0.4  # of the best result's score
 _FILLER = re.compile("an?|and|are|at|be|do|does|has|have|i|in|is|its?|my|of|on|or|s|t|the|there|to|very|when")
 

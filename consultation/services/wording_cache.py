@@ -4,6 +4,7 @@ from consultation.control.guide import Guide
 from consultation.control.wording import Wording
 from consultation.models import Consultation
 from consultation.services.guides import guide_for
+from frontend.language import current_language
 from workspace.caches import kept_with_argument
 
 
@@ -11,6 +12,15 @@ def wording_for(consultation: Consultation) -> Wording:
     return wording_of(guide_for(consultation.guide_digest, consultation.guide_settings, in_request=True))
 
 
-@kept_with_argument
 def wording_of(guide: Guide) -> Wording:
-    return Wording(guide)
+    """In the language that is in use now."""
+    by_language = _wordings_of(guide)
+    language = current_language()
+    if language not in by_language:
+        by_language.setdefault(language, Wording(guide))
+    return by_language[language]
+
+
+@kept_with_argument
+def _wordings_of(guide: Guide) -> dict[str, Wording]:
+    return {}

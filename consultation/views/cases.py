@@ -49,7 +49,7 @@ def edit_case(
         answers, initial = case.answers, {"name": case.name, "causes": case.causes}
     elif "outcome" in request.GET:
         outcome = one(recorded_outcomes(project), pk=request.GET["outcome"])
-        answers, initial = outcome.answers, {"name": outcome.label, "causes": outcome.causes}
+        answers, initial = outcome.answers, {"name": str(outcome), "causes": outcome.causes}
     else:
         answers = usable_evidence(request, draft.model)
     form = CaseForm(next_guide_of(project, lenient=True).guide, posted(request), answers, initial)

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import TypeAdapter, ValidationError
 
@@ -23,6 +24,7 @@ from consultation.services.access import Visitor, consultation_for
 from consultation.services.symptom_search import find_symptoms
 from consultation.services.wording_cache import wording_for
 from consultation.views.visitors import visitor_view
+from frontend.language import current_language
 from workspace.caches import MEGABYTE, cached
 from workspace.errors import Conflict, InputError
 from workspace.middleware.repeats import repeatable
@@ -84,7 +86,7 @@ def _seen_step(data: QueryDict) -> int:
     try:
         return int(data.get("step", ""))
     except ValueError:
-        raise InputError("The form is incomplete. Reload the page and try again.") from None
+        raise InputError(_("The form is incomplete. Reload the page and try again.")) from None
 
 
 def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
@@ -94,7 +96,8 @@ def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespo
         else:
             consultation = consultations.take_step(visitor, token, _seen_step(request.POST), _posted_step(request.POST))
     except Conflict as conflict:
-        consultation, warning = checks.resume(visitor, token), f"{conflict} This is where it stands now."
+        consultation = checks.resume(visitor, token)
+        warning = " ".join([str(conflict), _("This is where it stands now.")])
         if is_fragment(request):
             return _page(request, consultation, warning=warning)
         messages.warning(request, warning)
@@ -103,13 +106,14 @@ def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespo
 
 def _posted_step(data: QueryDict) -> UserStep:
     """Each button is named for its kind of step. An answer's button names the variable, so none can go astray."""
-    if (kind := next((kind for kind in BUTTONS if kind in data), None)) is None:
-        raise InputError("No button was pressed. Reload the page and try again.")
+    kind = next((kind for kind in BUTTONS if kind in data), None)
+    if kind is None:
+        raise InputError(_("No button was pressed. Reload the page and try again."))
     value = data.get(kind, "")
     try:
         answers = _ANSWERS.validate_json(value) if kind in ("answer", "notice") else {}
     except ValidationError:
-        raise InputError("That answer could not be read. Reload the page and try again.") from None
+        raise InputError(_("That answer could not be read. Reload the page and try again.")) from None
     action = value if kind in ("did_not_help", "fixed") else ""
     return UserStep(kind, answers, questions=(value,) if kind == "remove" else (), action=action)
 
@@ -121,13 +125,15 @@ def _page(
     search: str | None = None,
     warning: str = "",
 ) -> HttpResponse:
-    now, wording = present_of(consultation), wording_for(consultation)
+    now = present_of(consultation)
+    wording = wording_for(consultation)
+    language = current_language()
     context: dict[str, Any] = {
         "consultation": consultation,
         "address": consultation.address,
         "now": now,
         "warning": warning,
-        "answer_rows": SafeString("".join(map(_answer_row, now.findings))),
+        "answer_rows": SafeString("".join(_answer_row(finding, language) for finding in now.findings)),
         "step": str(now.step),
         "detour": picked is not None or search is not None,
     }
@@ -146,8 +152,8 @@ def _page(
 
 
 @cached(4 * MEGABYTE)
-def _answer_row(finding: WordedAnswer) -> str:
-    """Kept, so that the fiftieth answer is as quick as the first."""
+def _answer_row(finding: WordedAnswer, language: str) -> str:
+    """Kept for each language, so that the fiftieth answer is as quick as the first."""
     return render_to_string("consultation/parts/finding.html", {"finding": finding})
 
 

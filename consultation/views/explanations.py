@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from consultation.models import Consultation
@@ -18,7 +19,7 @@ from workspace.views.common import is_fragment
 @visitor_view
 def explain(request: HttpRequest, visitor: Visitor, token: UUID, topic: str) -> HttpResponse:
     consultation = consultation_for(visitor, token)
-    context = {"consultation": consultation, "address": consultation.address, "title": TOPICS[topic].title}
+    context = {"consultation": consultation, "address": consultation.address, "title": _(TOPICS[topic].title)}
     # A page that is out of date must not show reasons for newer answers beside its older ones.
     if request.GET.get("step", str(consultation.step)) != str(consultation.step):
         context["piece"] = "consultation/reasons/stale.html"

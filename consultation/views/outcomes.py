@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from consultation.forms.outcomes import OutcomeForm
@@ -42,6 +43,6 @@ def outcome(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse
     if form.is_valid():
         with errors_on(form):
             consultations.take_step(visitor, token, consultation.step, form.step())
-            messages.success(request, "Thank you. This helps the guide get better.")
+            messages.success(request, _("Thank you. This helps the guide get better."))
             return redirect(consultation)
     return render(request, "consultation/outcome.html", {"consultation": consultation, "form": form})

@@ -69,7 +69,8 @@ def try_draft(request: SignedInRequest, project: Project) -> HttpResponse:
 def public(request: HttpRequest, token: str) -> HttpResponse:
     visitor = visitor_of(request)
     if request.method == "POST":
-        remember(request, consultation := consultations.start_public(visitor, token))
+        consultation = consultations.start_public(visitor, token)
+        remember(request, consultation)
         return redirect(consultation)
     publication = public_publication(token)
     remembered = Consultation.objects.filter(pk__in=request.session.get(REMEMBERED, []))

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from consultation.limits import MAX_REMEMBERED
@@ -40,7 +41,8 @@ def visitor_view(view: View) -> View:
             if visitor.user or isinstance(error, Closed):
                 raise
             if is_fragment(request):
-                raise NotFound("You are signed out. Reload the page to sign in again; your answers are kept.") from None
+                refusal = _("You are signed out. Reload the page to sign in again; your answers are kept.")
+                raise NotFound(refusal) from None
             return redirect_to_login(request.path if request.method == "GET" else Consultation(token=token).address)
 
     return visit

@@ -94,9 +94,9 @@ def test_an_administrator_can_suspend_an_account(cast):
 
 def test_a_rate_limit_counts_each_person_apart(db):
     for who in ("one", "one", "two"):
-        throttle("tries", who, 2, 10**9)
+        throttle("Too many tries.", who, 2, 10**9)
     with pytest.raises(TooOften, match="Too many tries"):
-        throttle("tries", "one", 2, 10**9)
+        throttle("Too many tries.", "one", 2, 10**9)
 
 
 def pause_signing_in(email, settings):

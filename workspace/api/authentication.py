@@ -21,7 +21,7 @@ class ProjectTokenAuthentication(TokenAuthentication):
         try:
             return super().authenticate(request)
         except AuthenticationFailed:
-            throttle("wrong tokens", client_address(request._request), limits.MAX_WRONG_TOKENS_A_MINUTE, 60)
+            throttle("Too many wrong tokens.", client_address(request._request), limits.MAX_WRONG_TOKENS_A_MINUTE, 60)
             raise
 
     def authenticate_credentials(self, secret: bytes) -> tuple[User, Token]:
@@ -40,7 +40,7 @@ def _count_request(token: Token) -> None:
     try:
         paid_for.pop()
     except IndexError:
-        throttle("requests with this token", token.digest, limits.MAX_REQUESTS_A_MINUTE // LOT, 60)
+        throttle("Too many requests with this token.", token.digest, limits.MAX_REQUESTS_A_MINUTE // LOT, 60)
         paid_for.extend([None] * (LOT - 1))
 
 

@@ -61,7 +61,7 @@ class Operation:
             if self.revised and already_has(request, tag := tag_of(view.project.revision)):
                 return HttpResponseNotModified(headers={"ETag": tag})
             if self.costly:
-                throttle("costly requests", str(view.actor.pk), limits.MAX_COSTLY_REQUESTS_A_MINUTE, 60)
+                throttle("Too many costly requests.", str(view.actor.pk), limits.MAX_COSTLY_REQUESTS_A_MINUTE, 60)
             if takes_json:
                 parts["body"] = body_of(view.sent, request.content_type, self._body_shape)
             return self._reply(view, method(view, **parts))

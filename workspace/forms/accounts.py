@@ -1,26 +1,32 @@
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy
 
 from workspace.models import User
 
 
 class SignInForm(AuthenticationForm):
-    error_messages = AuthenticationForm.error_messages | {"invalid_login": "That address and password do not match."}
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": gettext_lazy("That address and password do not match.")
+    }
 
     def clean_username(self) -> str:
         return self.cleaned_data["username"].lower()  # so that failures count together, whatever the letter case
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(label="Your name", max_length=100)
+    name = forms.CharField(label=gettext_lazy("Your name"), max_length=100)
 
 
 class NewAccountForm(NameForm):
-    email = forms.EmailField(label="E-mail address", max_length=254, help_text="You sign in with this.")
+    email = forms.EmailField(
+        label=gettext_lazy("E-mail address"), max_length=254, help_text=gettext_lazy("You sign in with this.")
+    )
     password = forms.CharField(
+        label=gettext_lazy("Password"),
         strip=False,
-        help_text="At least 10 characters.",
+        help_text=gettext_lazy("At least 10 characters."),
         validators=[validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
@@ -32,4 +38,4 @@ class NewAccountForm(NameForm):
 
 
 class ForgottenPasswordForm(forms.Form):
-    email = forms.EmailField(label="E-mail address")
+    email = forms.EmailField(label=gettext_lazy("E-mail address"))

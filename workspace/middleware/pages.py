@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from workspace.errors import AscertainError, StillWorking
 from workspace.views.common import is_fragment
@@ -14,7 +15,7 @@ class SignInRequired(LoginRequiredMiddleware):
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         if is_fragment(request):  # a redirect would put the sign-in page inside the page
-            return error_page(request, 401, "You are signed out. Sign in again in another tab, then try once more.")
+            return error_page(request, 401, _("You are signed out. Sign in again in another tab, then try once more."))
         return super().handle_no_permission(request, view_func)
 
 

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from workspace.models.accounts import User
 
@@ -7,10 +8,10 @@ from workspace.models.accounts import User
 class Role(models.IntegerChoices):
     """Each role can do all that the lower ones can."""
 
-    END_USER = 10, "End user"
-    EXPERT = 20, "Expert"
-    ENGINEER = 30, "Engineer"
-    OWNER = 40, "Owner"
+    END_USER = 10, gettext_lazy("End user")
+    EXPERT = 20, gettext_lazy("Expert")
+    ENGINEER = 30, gettext_lazy("Engineer")
+    OWNER = 40, gettext_lazy("Owner")
 
 
 class Project(models.Model):

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, Model, QuerySet
 from django.db.models.functions import Least
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
 
 from workspace.errors import Forbidden, NotFound
 from workspace.models import Project, Role, User
@@ -33,7 +34,8 @@ def projects_of(actor: User | AnonymousUser) -> QuerySet[Project]:
 def project_for(actor: User | AnonymousUser, project_id: int, role: Role) -> Project:
     project = one(projects_of(actor), pk=project_id)
     if project.role < role:
-        raise Forbidden(f"This needs the role {role.label.lower()}. An owner of the project can give it to you.")
+        refusal = _("This needs the role {role}. An owner of the project can give it to you.")
+        raise Forbidden(refusal.format(role=role.label.lower()))
     return project
 
 
@@ -41,6 +43,8 @@ def one(rows: QuerySet[M], **filters: Any) -> M:
     try:
         return rows.get(**filters)
     except (rows.model.DoesNotExist, ValueError, ValidationError):  # type: ignore[attr-defined]
+        if rows.model is Project:  # the only one that end users meet
+            raise NotFound(_("There is no such project.")) from None
         raise NotFound(f"There is no such {rows.model._meta.verbose_name}.") from None
 
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from workspace.errors import Forbidden, InputError, NotFound
 from workspace.limits import INVITATION_LIFE, MAX_INVITATIONS_AN_HOUR
@@ -57,7 +58,7 @@ def invite_first_administrator() -> str | None:
 
 def invite(actor: User, project: Project, role: Role, email: str = "") -> str:
     """The path of the new link. With an address, only the account of that address can use it."""
-    throttle("invitations", str(actor.pk), MAX_INVITATIONS_AN_HOUR, 3600)
+    throttle("Too many invitations.", str(actor.pk), MAX_INVITATIONS_AN_HOUR, 3600)
     invitation, path = _draft(role, email=email.lower(), sender=actor)
     summary = f"Invited {email or 'someone'} as an {role.label.lower()}"
     with changing(actor, project, Role.OWNER, summary, undoable=False) as batch:
@@ -73,7 +74,7 @@ def withdraw(actor: User, project: Project, invitation_id: int) -> None:
 def invitation_for(token: str) -> Invitation:
     if invitation := pending_invitations().filter(digest=_digest(token)).first():
         return invitation
-    raise NotFound("This link has been used or has expired. Ask for a new one.")
+    raise NotFound(_("This link has been used or has expired. Ask for a new one."))
 
 
 @transaction.atomic
@@ -81,18 +82,21 @@ def accept(token: str, user: User) -> Invitation:
     """Use the link up. `user` is an existing account, or an unsaved one to be created."""
     invitation = invitation_for(token)
     if not Invitation.objects.filter(pk=invitation.pk, archived=False).update(archived=True):
-        raise NotFound("This link has just been used.")
+        raise NotFound(_("This link has just been used."))
     if invitation.email not in ("", user.email):
-        raise Forbidden(f"This invitation is for {invitation.email}. Sign out, then open the link again.")
+        refusal = _("This invitation is for {address}. Sign out, then open the link again.")
+        raise Forbidden(refusal.format(address=invitation.email))
     if user.pk is None and User.objects.filter(email=user.email).exists():
-        raise InputError("This address already has an account. Sign in instead.", field="email")
+        raise InputError(_("This address already has an account. Sign in instead."), field="email")
     user.is_administrator |= invitation.project is None
     user.save()
     if invitation.project and invitation.sender:
         summary = f"{user} joined as an {Role(invitation.role).label.lower()}"
         with changing(invitation.sender, invitation.project, Role.OWNER, summary, undoable=False) as batch:
             if _lost_rights_since(invitation, user):
-                raise Forbidden("An owner removed you, or lowered your role, after this was sent. Ask for a new link.")
+                raise Forbidden(
+                    _("An owner removed you, or lowered your role, after this was sent. Ask for a new link.")
+                )
             admit(batch, user, Role(invitation.role))
     else:
         _hand_over_examples(user)

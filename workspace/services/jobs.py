@@ -19,6 +19,7 @@ from celery import shared_task
 from django.db import DatabaseError, IntegrityError, InterfaceError, close_old_connections, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from workspace.errors import AscertainError, TooOften
 from workspace.limits import MAX_JOB_ATTEMPTS, MAX_WAITING_JOBS
@@ -49,7 +50,8 @@ def submit(
     if job := find(project, task, arguments):
         return job
     if _line(requester, queue).count() >= MAX_WAITING_JOBS:
-        raise TooOften(f"You already have {MAX_WAITING_JOBS} jobs waiting. Let some finish, or cancel them.")
+        refusal = _("You already have {most} jobs waiting. Let some finish, or cancel them.")
+        raise TooOften(refusal.format(most=MAX_WAITING_JOBS))
     fields = {"task": task, "arguments": arguments, "key": _key(project, task, arguments)}
     try:
         with transaction.atomic():

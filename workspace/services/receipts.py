@@ -19,6 +19,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext as _
 
 from workspace import limits
 from workspace.errors import Conflict, InProgress, InputError
@@ -61,7 +62,9 @@ class Sending:
                 in_hand.set(self)
                 return None
             if time.monotonic() >= deadline:
-                raise InProgress("This was already sent, and the server is still working on it. Try again in a moment.")
+                raise InProgress(
+                    _("This was already sent, and the server is still working on it. Try again in a moment.")
+                )
             time.sleep(POLL_SECONDS)
 
     def keep(self, response: HttpResponse, senders: Iterable[str]) -> None:
@@ -77,7 +80,7 @@ class Sending:
 
     def note_write(self) -> None:
         if not self._own().update(written=True):
-            raise Conflict("This took so long that it was sent again, and the later one counts.")
+            raise Conflict(_("This took so long that it was sent again, and the later one counts."))
 
     @transaction.atomic
     def _claim(self) -> bool:
@@ -91,7 +94,7 @@ class Sending:
         if timezone.now() - receipt.started < limits.RECEIPT_SILENCE:
             return False
         if receipt.written:
-            raise Conflict("This was already saved, but its reply was lost. Look at the project to see the result.")
+            raise Conflict(_("This was already saved, but its reply was lost. Look at the project to see the result."))
         silent = Receipt.objects.filter(pk=self._id, attempt=receipt.attempt, written=False, reply="")
         return bool(silent.update(attempt=self._attempt, started=timezone.now()))
 

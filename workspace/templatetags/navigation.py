@@ -4,11 +4,14 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from workspace.models import Project, Role
 
 register = template.Library()
 
+# End users' entries are translated.
 MENU = [
     ("Knowledge", "Overview", "acquisition:overview", Role.EXPERT),
     ("Knowledge", "Causes", "acquisition:outline", Role.EXPERT),
@@ -20,18 +23,18 @@ MENU = [
     ("Engineering", "Corrections", "networks:corrections", Role.ENGINEER),
     ("Engineering", "Tests", "consultation:testing", Role.ENGINEER),
     ("Engineering", "Publish", "consultation:publishing", Role.ENGINEER),
-    ("Use", "Consult", "consultation:project", Role.END_USER),
+    (gettext_noop("Use"), gettext_noop("Consult"), "consultation:project", Role.END_USER),
     ("Use", "Insights", "consultation:insights", Role.OWNER),
     ("Project", "History", "workspace:history", Role.EXPERT),
     ("Project", "People", "workspace:people", Role.OWNER),
-    ("Project", "API tokens", "workspace:tokens", Role.END_USER),
+    (gettext_noop("Project"), gettext_noop("API tokens"), "workspace:tokens", Role.END_USER),
     ("Project", "Settings", "workspace:settings", Role.OWNER),
 ]
 
 
 def menu_of(project: Project) -> list[dict[str, str]]:
     return [
-        {"group": group, "label": label, "address": reverse(name, args=[project.pk])}
+        {"group": _(group), "label": _(label), "address": reverse(name, args=[project.pk])}
         for group, label, name, role in MENU
         if project.role >= role
     ]

@@ -11,6 +11,8 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from workspace.errors import InputError
 from workspace.forms.accounts import ForgottenPasswordForm, NameForm, NewAccountForm, SignInForm
@@ -35,18 +37,18 @@ class SignIn(views.LoginView):
     form_class = SignInForm
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        throttle("attempts to sign in", client_address(request), MAX_SIGN_INS_A_MINUTE, 60)
+        throttle(gettext_noop("Too many attempts to sign in."), client_address(request), MAX_SIGN_INS_A_MINUTE, 60)
         return super().post(request, *args, **kwargs)
 
 
 class PasswordPage(SuccessMessageMixin):
     template_name: Any = "workspace/password.html"
     success_url: Any = reverse_lazy("workspace:account")
-    success_message = "Your password is changed."
+    success_message = gettext_lazy("Your password is changed.")
 
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)  # type: ignore[misc]
-        form.fields["new_password1"].help_text = "At least 10 characters."
+        form.fields["new_password1"].help_text = _("At least 10 characters.")
         return form
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -66,11 +68,14 @@ class NewPassword(PasswordPage, views.PasswordResetConfirmView):
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = ForgottenPasswordForm(posted(request))
     if form.is_valid():
-        throttle("requests for a new password", client_address(request), MAX_RESETS_AN_HOUR, 3600)
+        throttle(
+            gettext_noop("Too many requests for a new password."), client_address(request), MAX_RESETS_AN_HOUR, 3600
+        )
         if user := User.objects.filter(email=form.cleaned_data["email"].lower(), is_active=True).first():
             link = public_url(request, accounts.password_reset_path(user))
-            mail.send(user.email, "Choose a new password", f"Open this link within a day to choose one:\n\n{link}\n")
-        messages.success(request, "If that address has an account, a link is on its way to it.")
+            instruction = _("Open this link within a day to choose one:")
+            mail.send(user.email, _("Choose a new password"), f"{instruction}\n\n{link}\n")
+        messages.success(request, _("If that address has an account, a link is on its way to it."))
         return redirect("workspace:sign_in")
     return render(request, "workspace/forgotten_password.html", {"form": form, "can_mail": bool(settings.EMAIL_URL)})
 
@@ -94,7 +99,7 @@ def account(request: SignedInRequest) -> HttpResponse:
     form = NameForm(posted(request), initial={"name": request.user.name})
     if form.is_valid():
         User.objects.filter(pk=request.user.pk).update(name=form.cleaned_data["name"])
-        messages.success(request, "Saved.")
+        messages.success(request, _("Saved."))
         return redirect("workspace:account")
     return render(request, "workspace/account.html", {"form": form, "archived": archived_projects_of(request.user)})
 

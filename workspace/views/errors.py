@@ -1,17 +1,19 @@
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from workspace.errors import AscertainError, Conflict, Forbidden, NotFound, StillWorking, TooLarge, TooOften
 from workspace.views.common import is_fragment
 
 STATUSES = {Forbidden: 403, NotFound: 404, Conflict: 409, TooLarge: 413, TooOften: 429, StillWorking: 503}
 TITLES = {
-    403: "Not allowed",
-    404: "Not found",
-    409: "Changed meanwhile",
-    429: "Too fast",
-    500: "Something went wrong",
-    503: "One moment",
+    403: gettext_lazy("Not allowed"),
+    404: gettext_lazy("Not found"),
+    409: gettext_lazy("Changed meanwhile"),
+    429: gettext_lazy("Too fast"),
+    500: gettext_lazy("Something went wrong"),
+    503: gettext_lazy("One moment"),
 }
 
 
@@ -22,7 +24,7 @@ def status_of(error: AscertainError) -> int:
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if is_fragment(request):
         return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
-    context = {"title": TITLES.get(status, "That did not work"), "message": message}
+    context = {"title": TITLES.get(status, _("That did not work")), "message": message}
     # After a crash the session may be out of reach, so that page is made without the request.
     return HttpResponse(
         render_to_string("frontend/error.html", context, request if status < 500 else None), status=status
@@ -30,17 +32,21 @@ def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = "The request was too large or malformed, or came by an address other than the one in ASCERTAIN_URL."
+    message = _("The request was too large or malformed, or came by an address other than the one in ASCERTAIN_URL.")
     return HttpResponse(message, status=400, content_type="text/plain; charset=utf-8")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_page(request, 404, "There is no such page.")
+    return error_page(request, 404, _("There is no such page."))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return error_page(request, 403, "The form has expired, or cookies are off. Go back, reload the page and try again.")
+    return error_page(
+        request, 403, _("The form has expired, or cookies are off. Go back, reload the page and try again.")
+    )
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return error_page(request, 500, "The server could not do that. What you saved before is safe; try again shortly.")
+    return error_page(
+        request, 500, _("The server could not do that. What you saved before is safe; try again shortly.")
+    )

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from workspace.errors import Conflict, InputError
@@ -31,8 +32,10 @@ def people(request: SignedInRequest, project: Project) -> HttpResponse:
     if form.is_valid():
         role, address = form.cleaned_data["role"], form.cleaned_data["email"]
         link = public_url(request, invitations.invite(request.user, project, role, address))
-        body = f"{request.user} invites you to “{project}” as an {role.label.lower()}:\n\n{link}\n"
-        mailed = address if address and mail.send(address, f"Join “{project}” on Ascertain", body) else ""
+        subject = _("Join “{project}” on Ascertain").format(project=project)
+        offer = _("{sender} invites you to “{project}” as an {role}:")
+        offer = offer.format(sender=request.user, project=project, role=role.label.lower())
+        mailed = address if address and mail.send(address, subject, f"{offer}\n\n{link}\n") else ""
         form = InvitationForm()
     context = {
         "project": project,

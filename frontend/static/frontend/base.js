@@ -1,5 +1,10 @@
 "use strict";
 
+// In the page's language. See frontend/script_texts.html.
+function sentence(name) {
+  return document.getElementById("script-texts").content.querySelector(`[data-name=${name}]`).textContent;
+}
+
 function showToast(message) {
   const toast = document.getElementById("toast");
   toast.textContent = message;
@@ -20,7 +25,7 @@ document.addEventListener("click", ({ target }) => {
   if (copy) {
     const field = document.getElementById(copy.dataset.copy);
     field.select();
-    navigator.clipboard?.writeText(field.value).then(() => showToast("Copied."));
+    navigator.clipboard?.writeText(field.value).then(() => showToast(sentence("copied")));
   }
 });
 

@@ -130,7 +130,7 @@ function showUnsaved({ elt, triggeringEvent }, message) {
   const retry = notice.appendChild(document.createElement("button"));
   retry.type = "button";
   retry.className = "small";
-  retry.textContent = "Try again";
+  retry.textContent = sentence("tryAgain");
   retry.addEventListener("click", () => {
     if (triggeringEvent?.type === "submit") submitAgain(elt, triggeringEvent.submitter);
     else htmx.trigger(elt, triggeringEvent?.type ?? "submit");
@@ -144,10 +144,10 @@ function showUnsaved({ elt, triggeringEvent }, message) {
 function showFailure({ detail }) {
   const { xhr, requestConfig } = detail;
   const isText = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  const refusal = isText ? xhr.responseText : "The server could not do that.";
-  const reason = xhr.status ? refusal : "The server cannot be reached.";
+  const refusal = isText ? xhr.responseText : sentence("serverFailed");
+  const reason = xhr.status ? refusal : sentence("unreachable");
   const wasRefused = xhr.status >= 400 && xhr.status < 500 && !xhr.getResponseHeader("Retry-After");
-  const verdict = wasRefused ? "Not saved." : "This may not be saved."; // perhaps only the reply was lost
+  const verdict = wasRefused ? sentence("notSaved") : sentence("maybeNotSaved"); // perhaps only the reply was lost
   if (requestConfig.verb !== "get" && requestConfig.elt.isConnected) showUnsaved(requestConfig, `${verdict} ${reason}`);
   else showToast(reason);
 }

@@ -113,10 +113,10 @@ function offer(field, drafts) {
     delete drafts[key];
   } else if (served === draft.base) {
     setValue(field, draft.value);
-    addNote(field, ["Kept from before, and not saved yet."], [["Discard", served]]);
+    addNote(field, [sentence("kept")], [[sentence("discard"), served]]);
   } else if (draft.isText) {
-    const words = ["This has changed since you typed:", element("blockquote", "", draft.value)];
-    addNote(field, words, [["Use mine", draft.value], ["Discard", served]]);
+    const words = [sentence("changedSince"), element("blockquote", "", draft.value)];
+    addNote(field, words, [[sentence("useMine"), draft.value], [sentence("discard"), served]]);
   }
 }
 

@@ -1,0 +1,84 @@
+"""Labels that can be stored. They hold only the experts' names, and marks where our own words go when one is shown.
+
+The marks are control characters, so that plain text is a label too, and a label can be cut short anywhere.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from frontend.language import gettext as _
+from frontend.language import ngettext
+
+_AND = "\x1e"  # between faults
+_OR = "\x1f"  # between look-alikes
+_MANY = "\x1d"  # between the number of further look-alikes and the first one
+_STATE = "\x1c"  # between a name and its state
+_UNLISTED = "\x11"  # before the name of a heading, or alone
+_NOT = "\x12"  # before a hypothesis, or alone for none of the causes
+_QUESTION = "\x13"  # before a name that is asked about
+_WITHOUT_MARKS = str.maketrans(dict.fromkeys(_AND + _OR + _MANY + _STATE + _UNLISTED + _NOT + _QUESTION, " "))
+
+
+def named(name: str) -> str:
+    return name.translate(_WITHOUT_MARKS)
+
+
+def in_state(name: str, state: str) -> str:
+    return named(name) + _STATE + named(state)
+
+
+def unlisted(heading: str = "") -> str:
+    return _UNLISTED + named(heading)
+
+
+def denied(hypothesis: str = "") -> str:
+    return _NOT + hypothesis
+
+
+def asked(names: Sequence[str]) -> str:
+    return _QUESTION + _OR.join(map(named, names))
+
+
+def one_of(labels: Sequence[str]) -> str:
+    if len(labels) > 2:
+        return f"{len(labels) - 1}{_MANY}{labels[0]}"
+    return _OR.join(labels)
+
+
+def all_of(labels: Iterable[str]) -> str:
+    return _AND.join(labels)
+
+
+def in_words(label: str) -> str:
+    """In the language that is in use now."""
+    if _AND in label:
+        return "; ".join(map(in_words, label.split(_AND)))
+    if label == _NOT:
+        return _("None of the listed causes")
+    if label.startswith(_NOT):
+        return _("Not: {hypothesis}").format(hypothesis=in_words(label[1:]))
+    if label.startswith(_QUESTION):
+        return _("{subject}?").format(subject=in_words(label[1:]).rstrip("?."))
+    if _MANY in label:
+        count, first = label.split(_MANY, 1)
+        words = ngettext("{cause}, or {count} other", "{cause}, or one of {count} others", int(count))
+        return words.format(cause=in_words(first), count=count)
+    if _OR in label:
+        first, second = map(in_words, label.split(_OR, 1))
+        return _("{first} or {second}").format(first=first, second=second)
+    if label == _UNLISTED:
+        return _("Something not listed")
+    if label.startswith(_UNLISTED):
+        return _("Something else under “{heading}”").format(heading=label[1:])
+    if _STATE in label:
+        name, state = label.split(_STATE, 1)
+        return f"{name}: {state_in_words(state)}"
+    return label
+
+
+def state_in_words(state: str) -> str:
+    """Yes and no are our words. Other states are the experts'."""
+    if state.lower() == "yes":
+        return _("Yes")
+    if state.lower() == "no":
+        return _("No")
+    return state.capitalize() if state.islower() and state.replace(" ", "").isalpha() else state

@@ -1,0 +1,136 @@
+"""With a made-up language switched on, no page of a call shows a Latin letter: all our words go through gettext."""
+
+import re
+from gettext import NullTranslations
+from html.parser import HTMLParser
+from string import ascii_letters
+
+import pytest
+from django.core import mail
+from django.test import Client
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import trans_real
+
+from consultation.control import labels
+from consultation.models import Outcome
+from tests.consulting.driving import Session
+from tests.consulting.samples import PUMP, published, pump_model
+from tests.fixtures.people import client_of
+
+CYRILLIC = str.maketrans(ascii_letters, "".join(chr(0x410 + place) for place in range(len(ascii_letters))))
+NOT_WORDS = re.compile(r"(%\(\w+\)\w|%\w|\{[^}]*\}|<[^>]*>|&\w+;)")
+NAMES = re.compile(r"Ascertain|UTC|http\S+|\S+@\S+")
+KNOWLEDGE_TEXTS = {"name", "purpose", "remarks", "help", "safety", "states"}
+
+
+def foreign(message):
+    return "".join(
+        part if place % 2 else part.translate(CYRILLIC) for place, part in enumerate(NOT_WORDS.split(message))
+    )
+
+
+class MadeUpLanguage(NullTranslations):
+    def gettext(self, message):
+        return foreign(message.split("\x04")[-1])  # a context comes before that mark
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(singular if count == 1 else plural)
+
+    def to_language(self):
+        return "xx"
+
+
+@pytest.fixture
+def made_up_language(monkeypatch):
+    monkeypatch.setitem(trans_real._translations, "xx", MadeUpLanguage())
+    return translation.override("xx")
+
+
+class ShownText(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.pieces = []
+        self.feed(html)
+
+    def handle_data(self, data):
+        self.pieces.append(data)
+
+    def handle_starttag(self, tag, attrs):
+        self.pieces += [value for name, value in attrs if name in ("aria-label", "alt", "placeholder", "title")]
+
+
+def english_in(html, names=()):
+    text = NAMES.sub("", " ".join(ShownText(html).pieces))
+    return [word for word in re.findall("[A-Za-z]+", text) if word not in names]
+
+
+def in_foreign_words(knowledge, is_text=False):
+    if isinstance(knowledge, dict):
+        return {key: in_foreign_words(value, key in KNOWLEDGE_TEXTS) for key, value in knowledge.items()}
+    if isinstance(knowledge, list):
+        return [in_foreign_words(each, is_text) for each in knowledge]
+    return foreign(knowledge) if is_text else knowledge
+
+
+def pages_of(session, project):
+    parts = ["", "?notice=", "?notice=000", "?question=low", "report/", "hand-over/", "take-over/", "outcome/"]
+    parts += ["why/question/", "why/result/", "why/overturn/", "why/result/?step=99", "?question=0"]
+    return ["/", "/consultations/", f"/projects/{project.pk}/consult/", *(session.address + part for part in parts)]
+
+
+def test_a_whole_call_that_was_stored_and_cached_in_english_shows_no_english(cast, made_up_language):
+    project = published(cast, pump_model(**in_foreign_words(PUMP)))
+    session = Session.start(cast.end_user, project)
+    client = client_of(cast.end_user)
+    steps = [
+        lambda: None,
+        lambda: session.do("notice", answers={"rattle": "yes"}),
+        lambda: session.do("ask"),
+        lambda: session.answer(dark=None),
+        lambda: session.run(rattle="yes", puddle="yes"),
+        lambda: session.do("second_fault"),
+        lambda: session.run(),
+        lambda: session.do("did_not_help", action=session.now.fixes[0].action),
+        lambda: session.do("outcome", description="0"),
+    ]
+    for step in steps:
+        step()
+        for address in pages_of(session, project):
+            client.get(address)
+            with made_up_language:
+                assert not english_in(client.get(address).text, cast.end_user.name.split()), address
+    assert str(Outcome.objects.get()) == "None of the listed causes"
+    with made_up_language:
+        assert str(Outcome.objects.get()) == foreign("None of the listed causes")
+
+
+def test_signing_in_and_its_mail_show_no_english(cast, made_up_language, settings):
+    settings.EMAIL_URL = "smtp://localhost"
+    client = Client()
+    with made_up_language:
+        sign_in = client.get("/", follow=True)
+        wrong = client.post(sign_in.request["PATH_INFO"], {"username": "a@b.example", "password": "0"})
+        forgotten = reverse("workspace:forgotten_password")
+        sent = client.post(forgotten, {"email": cast.end_user.email}, follow=True)
+        for page in (sign_in, wrong, client.get(forgotten), sent, client.get("/guides/0/"), client.get("/0/")):
+            assert not english_in(page.text)
+    assert not english_in(f"{mail.outbox[0].subject} {mail.outbox[0].body}")
+
+
+@pytest.mark.parametrize(
+    ("label", "words"),
+    [
+        (labels.one_of(["A", labels.unlisted("B")]), "A or Something else under “B”"),
+        (
+            labels.all_of([labels.one_of(["A", "B", "C"]), labels.unlisted()]),
+            "A, or one of 2 others; Something not listed",
+        ),
+        (labels.denied(labels.in_state("Power", "on")), "Not: Power: On"),
+        (labels.asked(["Low", "High."]), "Low or High?"),
+        (labels.named("A\x1dB"), "A B"),
+    ],
+)
+def test_a_stored_label_is_worded_when_shown_and_may_be_cut_anywhere(label, words):
+    assert labels.in_words(label) == words
+    assert all(labels.in_words(label[:end]).isprintable() for end in range(len(label)))
