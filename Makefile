@@ -1,6 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# The tests start Python about a hundred times, and each start would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint install lock
 
@@ -8,7 +10,7 @@ run: .venv/.installed
 	$(BIN)/ascertain serve --port $(PORT)
 
 test: install
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from pathlib import Path
 import psycopg2
 
 from benchmarks.client import Browser
+from consultation.control.kernel_warm_up import warm_up
 from tests.servers import Process, WebServer
 
 ROOT = Path(__file__).parents[2]
@@ -51,6 +52,7 @@ class Installation:
         return ended.stderr
 
     def server(self, name="web"):
+        warm_up()  # fills the cache that the server shares, or each server would start compiling for itself
         return WebServer(self.program, self.folder / f"{name}.log", **self.options)
 
     def worker(self):

@@ -22,7 +22,7 @@ from networks.diagnostic_model import Model
 from networks.services.corrections import add_correction
 from tests.consulting.samples import PUMP
 from tests.fixtures.jobs import run_jobs
-from tests.fixtures.people import enrol, token_of
+from tests.fixtures.people import ROLES, enrol, token_of
 from workspace.models import Role
 from workspace.services import accounts, invitations, jobs, projects
 from workspace.services.tokens import make_token
@@ -54,7 +54,10 @@ def picture(colour):
 def stock(cast, prefix, text):
     """The project, and its objects by the names that the table of routes uses. A dict holds one for each member."""
     owner, model = cast.owner, Model.from_knowledge(knowledge_with(prefix, text))
-    project = enrol(cast, create_project_from(owner, model, filename=f"{text}.json"))
+    project = create_project_from(owner, model, filename=f"{text}.json")
+    for name, role in ROLES.items():  # by invitation, so that the history holds those changes too
+        invitations.accept(token_of(invitations.invite(owner, project, role)), getattr(cast, name))
+    project.refresh_from_db()
     things = {id_: prefix + id_ for id_ in IDS} | {"project_id": project.pk}
     things |= _experts_work(cast, project, things, text)
     things |= _engineers_work(owner, project, things, text)
