@@ -68,7 +68,7 @@ def test_an_experts_table_becomes_a_guide_that_leads_an_end_user_to_the_cause(op
     follow(engineer, "Publish")
     expect(engineer.get_by_text("pgmpy computes the same beliefs")).to_be_visible()
     engineer.get_by_role("button", name="Publish this draft").click()
-    expect(engineer.get_by_role("status").first).to_contain_text("Version 1")
+    expect(engineer.get_by_role("status").first).to_contain_text("Guide 1")
 
     end_user = invited(open_page, owner, "End user", phone=True)
     end_user.get_by_role("button", name="Start a consultation").click()

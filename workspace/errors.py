@@ -14,7 +14,10 @@ class InputError(AscertainError, ValueError):
 
     def __init__(self, cause: str, *, file: str = "", place: str = "", field: str = "") -> None:
         super().__init__(cause)
-        self.cause, self.file, self.place, self.field = cause, file, place, field
+        self.cause = cause
+        self.file = file
+        self.place = place
+        self.field = field
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.place, self.cause) if part)

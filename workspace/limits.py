@@ -15,6 +15,7 @@ RECEIPT_SILENCE = timedelta(seconds=30)  # after this, a repeat takes over from 
 REPEAT_WAIT_SECONDS = 10  # of a repeat, for the first request's reply
 DRAFT_CACHE_BYTES = 512 * 2**20  # the latest draft of each project in use, in one process
 MAX_SHOWN_WARNINGS = 50  # after a large change
+MAX_SHOWN_PARTS = 100  # of one record on a change's page, such as the rows of a table
 MIN_FREE_BYTES = 4 * 2**20  # on the disk; with less, even a small write may fail
 
 # The REST API

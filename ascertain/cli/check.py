@@ -24,7 +24,7 @@ def check(file: Path, strict: bool, as_json: bool) -> None:
         from ascertain.files import load
 
         model = load(file)
-        name = model.network.name
+        name = model.gates.name
         counts = _counts(model)
         notes = _notes(model)
     if as_json:
@@ -39,7 +39,7 @@ def check(file: Path, strict: bool, as_json: bool) -> None:
 
 
 def _counts(model: "Model") -> dict[str, int]:
-    network = model.network
+    network = model.gates
     knowledge = model.knowledge
     if knowledge is None:
         return {

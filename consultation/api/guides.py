@@ -4,6 +4,7 @@ from typing import Any
 from django.urls import reverse
 from pydantic import Field
 
+from consultation.control.limits import MAX_SEED
 from consultation.control.settings import GuideSettings
 from consultation.control.wording import Question
 from consultation.limits import MAX_SIMULATED_CASES
@@ -66,7 +67,7 @@ class PublicLink(Shown):
 
 class Simulation(Body):
     cases: int = Field(200, ge=1, le=MAX_SIMULATED_CASES)
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(0, ge=0, le=MAX_SEED)
 
 
 def required_guide(project: Project) -> StoredGuide:

@@ -5,6 +5,7 @@ MAX_OVERTURNING_ANSWERS = 8
 MAX_OVERTURNING_QUESTIONS = 64  # among which those answers are looked for
 
 MAX_EVALUATED_CASES = 100_000
+MAX_SEED = 2**32 - 1
 MAX_SIMULATED_QUESTIONS = 60  # nobody answers more; a simulated consultation is cut off there
 
 # The work of choosing a differential guide's next step. It is counted, not timed, so equal answers give equal steps.

@@ -24,7 +24,8 @@ class CaseForm(forms.Form):
         self, guide: Guide, data: QueryDict | None, answers: Mapping[str, str], initial: dict[str, Any]
     ) -> None:
         super().__init__(data, initial=initial)
-        self._guide, self._network = guide, guide.model.network
+        self._guide = guide
+        self._network = guide.model.network
         if data is not None:
             answers = {key.removeprefix(ANSWER): str(data[key]) for key in data if key.startswith(ANSWER) and data[key]}
         self.answers = {name: state for name, state in answers.items() if fits(self._network, name, state)}
@@ -38,7 +39,8 @@ class CaseForm(forms.Form):
         guide = self._guide
         if guide.differential is None:
             return ["=".join(guide.settings.hypothesis or ())]
-        if analysis := guide.model.analysis:
+        analysis = guide.model.analysis
+        if analysis:
             listed = [cause for cause in analysis.hierarchy.order[1:] if cause in analysis.hierarchy.eligible]
             return [*listed, *("=".join(finding) for finding in added_diagnoses(guide.model.network))]
         return ["=".join(finding) for finding in guide.differential.candidates.states.values()]

@@ -7,7 +7,7 @@ from consultation.services.next_guide import NextGuide
 
 class PublishForm(forms.Form):
     reviewed = forms.CharField(widget=forms.HiddenInput)
-    note = forms.CharField(label="Note on this version", required=False, max_length=MAX_NOTE_LENGTH)
+    note = forms.CharField(label="Note on this guide", required=False, max_length=MAX_NOTE_LENGTH)
     despite_failures = forms.BooleanField(label="Publish although saved cases now fail", required=False)
 
     def __init__(self, candidate: NextGuide | None, data: QueryDict | None) -> None:

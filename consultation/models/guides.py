@@ -28,7 +28,7 @@ class StoredGuide(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_guide_a_number")]
 
     def __str__(self) -> str:
-        return f"Version {self.number}" if self.published else "Draft"
+        return f"Guide {self.number}" if self.published else "Draft"
 
     @property
     def published(self) -> bool:

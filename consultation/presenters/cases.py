@@ -23,7 +23,7 @@ def cause_label(model: Model, cause: str) -> str:
 
 
 def case_context(project: Project, candidate: NextGuide) -> dict[str, Any]:
-    """For consultation/testing/running.html, and the report if there is one."""
+    """For consultation/cases/running.html, and the report if there is one."""
     report = case_runs.case_report(project, candidate, CASE_SECONDS_ON_A_PAGE)
     return {"report": report, "case_job": None if report.complete else case_runs.case_job(project, candidate)}
 

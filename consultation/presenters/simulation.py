@@ -1,4 +1,4 @@
-"""The geometry of a simulation's charts. The template consultation/testing/chart.html draws them."""
+"""The geometry of a simulation's charts. The template consultation/simulation/chart.html draws them."""
 
 import math
 from collections.abc import Mapping, Sequence

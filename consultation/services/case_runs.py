@@ -92,17 +92,22 @@ def judge(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Res
 
 def _single(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
     assert guide.settings.hypothesis
-    (name, state), model = guide.settings.hypothesis, guide.model
-    belief, faults = model.beliefs(answers, [name])[name][state], model.network.variables[name].fault_states
+    (name, state) = guide.settings.hypothesis
+    model = guide.model
+    belief = model.beliefs(answers, [name])[name][state]
+    faults = model.network.variables[name].fault_states
     holds = f"{name}={state}" in expected or (name in expected and state in (faults or (state,)))
-    label, threshold = finding_label(model.network, name, state), guide.settings.threshold
-    action = _first_action(repairs := Repairs(model), repairs.recommend(answers, ()))
+    label = finding_label(model.network, name, state)
+    threshold = guide.settings.threshold
+    repairs = Repairs(model)
+    action = _first_action(repairs, repairs.recommend(answers, ()))
     return Result(holds == (belief > 0.5), label, [name], belief, standing(belief, threshold), action)
 
 
 def _differential(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
     """With several faults expected, they must be the leading ones. A heading stands for any cause under it."""
-    advice, differential = guide.advise(answers, seconds=0), guide.differential
+    advice = guide.advise(answers, seconds=0)
+    differential = guide.differential
     assert differential
     leader = advice.candidates[0]
     candidates = differential.candidates

@@ -45,19 +45,19 @@ def publish(
     guide.note = clean_text(note, "note", MAX_NOTE_LENGTH)
     with changing(actor, project, Role.ENGINEER, undoable=False) as batch:
         if live_guide(project) != candidate.live:
-            raise Conflict("Another version has just gone live, so nothing was published. Review the draft again.")
+            raise Conflict("Another guide has just gone live, so nothing was published. Review the draft again.")
         if candidate.is_live:
             raise InputError(f"{candidate.live} is live, and the draft does not differ from it.")
         guide.number = (project.guides.aggregate(last=Max("number"))["last"] or 0) + 1
         guide.save()
-        batch.summary = f"Published version {guide.number}"
+        batch.summary = f"Published guide {guide.number}"
         _go_live(batch, guide)
     return guide
 
 
 def make_live(actor: User, project: Project, number: int) -> StoredGuide:
     """Roll back, or forward again. Consultations under way keep the guide that they began with."""
-    with changing(actor, project, Role.ENGINEER, f"Made version {number} live again", undoable=False) as batch:
+    with changing(actor, project, Role.ENGINEER, f"Made guide {number} live again", undoable=False) as batch:
         guide = one(published_guides(project), number=number)
         _go_live(batch, guide)
     return guide

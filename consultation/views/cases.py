@@ -24,11 +24,12 @@ from workspace.views.common import errors_on, posted
 def saved_cases(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     candidate = next_guide_of(project, lenient=True)
     context = case_context(project, candidate)
-    if (report := context["report"]).complete:
+    report = context["report"]
+    if report.complete:
         rows = sorted(report.rows, key=lambda row: row.now.passed)
         page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"page": page, "rows": [shown_row(row, draft.model) for row in page]}
-    return render(request, "consultation/testing/cases.html", context | {"project": project})
+    return render(request, "consultation/cases/cases.html", context | {"project": project})
 
 
 @require_POST
@@ -44,23 +45,27 @@ def edit_case(
     request: SignedInRequest, project: Project, draft: DraftModel, case_id: int | None = None
 ) -> HttpResponse:
     """A new case starts from a recorded outcome, or from the evidence in the address."""
-    case, initial = None if case_id is None else one(cases.cases_of(project), pk=case_id), {}
+    case = None if case_id is None else one(cases.cases_of(project), pk=case_id)
+    initial = {}
     if case:
-        answers, initial = case.answers, {"name": case.name, "causes": case.causes}
+        answers = case.answers
+        initial = {"name": case.name, "causes": case.causes}
     elif "outcome" in request.GET:
         outcome = one(recorded_outcomes(project), pk=request.GET["outcome"])
-        answers, initial = outcome.answers, {"name": str(outcome), "causes": outcome.causes}
+        answers = outcome.answers
+        initial = {"name": str(outcome), "causes": outcome.causes}
     else:
         answers = usable_evidence(request, draft.model)
     form = CaseForm(next_guide_of(project, lenient=True).guide, posted(request), answers, initial)
     if form.is_valid():
         with errors_on(form):
-            name, causes = form.cleaned_data["name"], form.cleaned_data["causes"]
+            name = form.cleaned_data["name"]
+            causes = form.cleaned_data["causes"]
             cases.save_case(
                 request.user, project, name, form.answers, causes, case_id=case_id, seen=seen_revision(request)
             )
             return redirect("consultation:testing", project.pk)
-    return render(request, "consultation/testing/case.html", {"project": project, "form": form, "case": case})
+    return render(request, "consultation/cases/case.html", {"project": project, "form": form, "case": case})
 
 
 @require_POST

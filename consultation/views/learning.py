@@ -32,7 +32,7 @@ def learning(request: SignedInRequest, project: Project, draft: DraftModel) -> H
         sources = Sources(draft)
         page = Paginator(proposals.open_proposals(project, job), ROWS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"page": page, "rows": [_shown_proposal(proposal, sources) for proposal in page]}
-    return render(request, "consultation/testing/learning.html", context)
+    return render(request, "consultation/learning.html", context)
 
 
 def _shown_proposal(proposal: dict[str, Any], sources: Sources) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def outcomes(request: SignedInRequest, project: Project, draft: DraftModel) -> H
     page = Paginator(recorded_outcomes(project), ROWS_A_PAGE).get_page(request.GET.get("page"))
     network = draft.model.network
     rows = [(outcome, [finding_label(network, *finding) for finding in outcome.answers.items()]) for outcome in page]
-    return render(request, "consultation/testing/outcomes.html", {"project": project, "page": page, "rows": rows})
+    return render(request, "consultation/outcomes.html", {"project": project, "page": page, "rows": rows})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

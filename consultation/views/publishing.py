@@ -38,16 +38,16 @@ def overview(request: SignedInRequest, project: Project, draft: DraftModel) -> H
         with errors_on(form):
             given = {name: form.cleaned_data[name] for name in ("reviewed", "note", "despite_failures")}
             guide = publishing.publish(request.user, project, **given)
-            messages.success(request, f"{guide} is live. Consultations under way keep their version.")
+            messages.success(request, f"{guide} is live. Consultations under way keep the guide that they began with.")
             return redirect("consultation:publishing", project.pk)
     publication = publication_of(project)
-    versions = published_guides(project).select_related("author")
+    guides = published_guides(project).select_related("author")
     context = {
         "project": project,
         "form": form,
         "problem": problem,
         "publication": publication,
-        "page": Paginator(versions, VERSIONS_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(guides, VERSIONS_A_PAGE).get_page(request.GET.get("page")),
     }
     if publication and publication.token:
         context["link"] = public_url(request, reverse("consultation:public", args=[publication.token]))
@@ -84,7 +84,7 @@ def _review(project: Project, candidate: NextGuide) -> dict[str, Any]:
 @project_view(Role.ENGINEER)
 def make_live(request: SignedInRequest, project: Project, number: int) -> HttpResponse:
     guide = publishing.make_live(request.user, project, number)
-    messages.success(request, f"{guide} is live again. Consultations under way keep their version.")
+    messages.success(request, f"{guide} is live again. Consultations under way keep the guide that they began with.")
     return redirect("consultation:publishing", project.pk)
 
 

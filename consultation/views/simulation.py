@@ -32,4 +32,4 @@ def simulation(request: SignedInRequest, project: Project, draft: DraftModel) ->
         settings = next_guide_of(project, lenient=True).settings_data
         outdated = (job.arguments["digest"], job.arguments["settings"]) != (draft.digest, settings)
         context |= {"result": job.result, "charts": charts_of(job.result["rules"]), "outdated": outdated}
-    return render(request, "consultation/testing/simulation.html", context)
+    return render(request, "consultation/simulation/simulation.html", context)

@@ -40,7 +40,7 @@ class VersionData(VersionSummary):
 
 
 def network_of(model: Model) -> NetworkData:
-    network = model.network
+    network = model.gates
     return NetworkData(
         variables=[VariableData.model_validate(variable) for variable in network.variables.values()],
         decisions=list(network.decisions),

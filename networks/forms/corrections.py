@@ -67,7 +67,7 @@ class CorrectionForm(forms.Form):
     ) -> None:
         super().__init__(data, initial=dict(initial))
         self.model = model
-        self.network = model.network
+        self.gates = model.gates
         self._reserved = reserved
         self.fields |= self.own_fields()
         self.fields["reason"] = forms.CharField(
@@ -88,7 +88,7 @@ class CorrectionForm(forms.Form):
 
     def new_id(self) -> str:
         """An edited correction keeps its id while that is free, since later corrections and saved cases may name it."""
-        taken = nodes_of(self.network)
+        taken = nodes_of(self.gates)
         if self.initial.get("id") and self.initial["id"] not in taken:
             return self.initial["id"]
         return make_id(self.cleaned_data["label"], {*taken, *self._reserved})
@@ -101,8 +101,8 @@ class GateArcForm(CorrectionForm):
         return self.data.get(name, "") if self.is_bound else self.initial.get(name, "")
 
     def acting_field(self, source: str, target: str) -> dict[str, forms.Field]:
-        parent = settable(self.network, source)
-        if parent is None or (target and not is_gate(self.network, target)):
+        parent = settable(self.gates, source)
+        if parent is None or (target and not is_gate(self.gates, target)):
             return {}
         # The values name the parent, so that ticks do not carry over when another one is chosen.
         self._acting = {f"{source}={state}": state for state in parent.states}
@@ -113,7 +113,7 @@ class GateArcForm(CorrectionForm):
         question = f"Tick the states of “{label_of(parent)}” that act."
         field = any_of(
             f"Acts when “{label_of(parent)}” is",
-            list(zip(self._acting, labelled_states(self.network, source), strict=True)),
+            list(zip(self._acting, labelled_states(self.gates, source), strict=True)),
             required=bool(target),
             help_text=self._effect_on(target),
             error_messages={"required": question, "invalid_choice": question},
@@ -121,10 +121,10 @@ class GateArcForm(CorrectionForm):
         return {"when": field}
 
     def _effect_on(self, target: str) -> str:
-        child = self.network.variables.get(target)
+        child = self.gates.variables.get(target)
         if child is None or not isinstance(child.distribution, Gate):
             return "A ticked state makes the other end of the arc more likely to be abnormal. The rest do nothing."
-        labels = labelled_states(self.network, target)
+        labels = labelled_states(self.gates, target)
         abnormal = " or ".join(f"“{each}”" for each in (labels[:-1] if child.distribution.descending else labels[1:]))
         return f"A ticked state makes “{label_of(child)}” more likely to be {abnormal}. The rest do nothing."
 
@@ -148,8 +148,8 @@ class AddArcForm(GateArcForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         return {
-            "parent": one_of("From", node_choices(_parents_in(self.network))),
-            "child": one_of("To", node_choices(nodes_of(self.network).values())),
+            "parent": one_of("From", node_choices(_parents_in(self.gates))),
+            "child": one_of("To", node_choices(nodes_of(self.gates).values())),
             **self.acting_field(self.value_of("parent"), self.value_of("child")),
             "strength": _strength(),
         }
@@ -161,8 +161,8 @@ class DropArcForm(CorrectionForm):
     about = "A table is averaged over the parent that it loses."
 
     def own_fields(self) -> dict[str, forms.Field]:
-        names = dict(node_choices(nodes_of(self.network).values()))
-        arcs = [(parent, id_) for id_, node in nodes_of(self.network).items() for parent in node.parents]
+        names = dict(node_choices(nodes_of(self.gates).values()))
+        arcs = [(parent, id_) for id_, node in nodes_of(self.gates).items() for parent in node.parents]
         self._arcs = {f"{parent} → {child}": {"parent": parent, "child": child} for parent, child in arcs}
         self.initial["arc"] = f"{self.initial.get('parent')} → {self.initial.get('child')}"
         named = ((key, f"{names[arc['parent']]} → {names[arc['child']]}") for key, arc in self._arcs.items())
@@ -182,7 +182,7 @@ class ReverseArcForm(GateArcForm, DropArcForm):
         hint = "Only between two noisy-MAX gates: that of the new arc. Left empty, it is guessed."
         fields = super().own_fields()
         arc = self._arcs.get(self.value_of("arc"))
-        if arc and is_gate(self.network, arc["child"]):
+        if arc and is_gate(self.gates, arc["child"]):
             fields |= self.acting_field(arc["child"], arc["parent"])
         return fields | {"strength": ChancesField(required=False, help_text=hint)}
 
@@ -218,7 +218,7 @@ class TableShapeForm(forms.Form):
 
     def __init__(self, network: Network, query: Mapping[str, Any], *, of_node: bool) -> None:
         super().__init__(query or None)
-        self.network = network
+        self.gates = network
         if of_node:
             owners: list[Node] = [*network.variables.values(), *network.utilities.values()]
             self.fields["node"] = one_of("Variable or utility", node_choices(owners))
@@ -226,7 +226,7 @@ class TableShapeForm(forms.Form):
         self.fields["parents"] = any_of(label, node_choices(_parents_in(network)), required=not of_node, help_text=hint)
 
     def clean(self) -> None:
-        network = self.network
+        network = self.gates
         id_ = self.cleaned_data.get("node", "")
         node = network.variables.get(id_) or network.utilities.get(id_)
         axes = {
@@ -242,7 +242,7 @@ class TableForm(CorrectionForm):
     """`initial` has the `parents`, the `node` unless it is a new utility, and any table already `written`."""
 
     def own_fields(self) -> dict[str, forms.Field]:
-        network = self.network
+        network = self.gates
         id_ = self.initial.get("node", "")
         self._written: TableCorrection | None = self.initial.get("written")
         self.node: Variable | Utility | None = network.variables.get(id_) or network.utilities.get(id_)
@@ -280,7 +280,7 @@ class TableForm(CorrectionForm):
 
     def _start(self) -> list[Sequence[float]]:
         """The written row for the same states, wherever there is one, and else the numbers without the correction."""
-        plain = table_rows(self.network, self.node.id, self.parents) if self.node else [[0.0]] * len(self.combinations)
+        plain = table_rows(self.gates, self.node.id, self.parents) if self.node else [[0.0]] * len(self.combinations)
         written = self._written
         if written is None or not set(written.parents) <= set(self.parents):
             return list(plain)
@@ -348,10 +348,10 @@ class DropUtilityForm(CorrectionForm):
 
     @classmethod
     def applies_to(cls, model: Model) -> bool:
-        return bool(model.network.utilities)
+        return bool(model.gates.utilities)
 
     def own_fields(self) -> dict[str, forms.Field]:
-        return {"id": one_of("Utility", node_choices(self.network.utilities.values()))}
+        return {"id": one_of("Utility", node_choices(self.gates.utilities.values()))}
 
 
 class RegroupActionsForm(CorrectionForm):
@@ -379,15 +379,15 @@ class SetKnownForm(CorrectionForm):
 
     @classmethod
     def applies_to(cls, model: Model) -> bool:
-        return bool(model.network.decisions)
+        return bool(model.gates.decisions)
 
     def own_fields(self) -> dict[str, forms.Field]:
-        decision = self.network.decisions.get(self.initial.get("decision", ""))
+        decision = self.gates.decisions.get(self.initial.get("decision", ""))
         if decision:
             self.initial.setdefault("known", decision.parents)
         return {
-            "decision": one_of("Decision", node_choices(self.network.decisions.values())),
-            "known": any_of("Known beforehand", node_choices(self.network.variables.values())),
+            "decision": one_of("Decision", node_choices(self.gates.decisions.values())),
+            "known": any_of("Known beforehand", node_choices(self.gates.variables.values())),
         }
 
 
@@ -399,11 +399,11 @@ class OrderDecisionsForm(CorrectionForm):
 
     @classmethod
     def applies_to(cls, model: Model) -> bool:
-        return len(model.network.decisions) > 1
+        return len(model.gates.decisions) > 1
 
     def own_fields(self) -> dict[str, forms.Field]:
         order = self.initial.get("order", ())
-        choices = node_choices(self.network.decisions.values())
+        choices = node_choices(self.gates.decisions.values())
         self.initial.update({f"place{number}": id_ for number, id_ in enumerate(order)})
         places = max(len(order), min(len(choices), self.MOST_PLACES))
         return {f"place{n}": one_of(f"Decision {n + 1}", choices, required=n < 2) for n in range(places)}

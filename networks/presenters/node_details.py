@@ -9,7 +9,7 @@ from networks.limits import MAX_SHOWN_ROWS, MAX_TYPED_NUMBERS
 from networks.presenters.graph import amount
 from networks.presenters.origins import ShownNumber, ShownOrigin, Sources
 from networks.services.evidence import settable, state_labels
-from networks.translation.correction_words import arc_in_words, row_conditions
+from networks.translation.correction_words import StateLabels, arc_in_words, row_conditions
 from networks.translation.corrections import TableCorrection
 from networks.translation.nodes import Node, label_of, nodes_of
 from networks.translation.origins import Origin
@@ -60,7 +60,7 @@ def shown_arcs(model: Model, sources: Sources, node: Node, ends: list[tuple[str,
         numbers = [sources.number(slot) for slot in origin.slots]
         effect = ""
         if origin.correction is not None:
-            effect = arc_in_words(model.corrections[origin.correction], model.network, model.labels)
+            effect = arc_in_words(model.corrections[origin.correction], model.gates, model.labels)
         arcs.append(Arc(parent, child, other, model.labels[other], sources.origin(origin), numbers, effect))
     return arcs
 
@@ -73,18 +73,18 @@ def own_numbers(model: Model, node: Node) -> Numbers | None:
     if model.analysis and node.id not in corrected:
         return None
     if isinstance(node, Variable) and isinstance(node.distribution, Gate):
-        return _gate_numbers(model.network, node, node.distribution)
-    return _table_numbers(model.network, node)
+        return _gate_numbers(model.gates, node, node.distribution)
+    return _table_numbers(model.gates, node)
 
 
-def written_table(model: Model, table: TableCorrection) -> Numbers:
+def written_table(model: Model, table: TableCorrection, former_labels: StateLabels) -> Numbers:
     """A correction's own numbers, whether or not they still fit the network."""
-    conditions = row_conditions(table, model.network)
+    conditions = row_conditions(table, model.gates, former_labels)
     headings = [model.labels.get(id_, id_) for id_ in table.parents] if conditions else ["Row"]
     conditions = conditions or [(str(number),) for number in range(1, len(table.rows) + 1)]
     width = len(table.rows[0])
-    node = model.network.variables.get(table.ids[0])
-    labels = state_labels(node) if node else {}
+    node = model.gates.variables.get(table.ids[0])
+    labels = state_labels(node) if node else former_labels.get(table.ids[0], {})
     columns = [labels.get(state, state) for state in table.states.get(table.ids[0], tuple(labels))]
     if len(columns) != width:
         columns = ["Utility"] if width == 1 else [f"State {number}" for number in range(1, width + 1)]
@@ -137,7 +137,7 @@ def question_places(model: Model, node: Node) -> dict[str, str]:
     analysis = model.analysis
     if analysis is None:
         return {}
-    into, out_of = arc_ends(model.network, node)
+    into, out_of = arc_ends(model.gates, node)
     origins: list[Origin] = [model.origins.of_node(node.id), *(model.origins.of_arc(*arc) for arc in into + out_of)]
     return {
         f"{origin.subject}:{origin.role}": analysis.names[origin.subject]

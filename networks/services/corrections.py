@@ -67,7 +67,7 @@ def remove_correction(actor: User, project: Project, correction_id: int) -> None
 def merge_corrections(batch: Batch, actor: User, model: Model, *, into_empty: bool) -> None:
     """Those of a knowledge file. One about the same thing as a stored one is an edit of it, and takes its place."""
     stored = list(StoredCorrection.objects.live().filter(project=batch.project))
-    present = following_renamed_groups([parse_correction(each.content) for each in stored], model.network)
+    present = following_renamed_groups([parse_correction(each.content) for each in stored], model.gates)
     incoming = [outcome.correction for outcome in model.corrections]
     pairs = counterparts(incoming, present)
     if not into_empty:
@@ -75,7 +75,7 @@ def merge_corrections(batch: Batch, actor: User, model: Model, *, into_empty: bo
     waiting: list[StoredCorrection] = []
     ahead_of: dict[int, list[StoredCorrection]] = {}
     for position, correction in enumerate(incoming):
-        text = correction_text(remembering(correction, model.network, model.labels))
+        text = correction_text(remembering(correction, model.gates, model.labels))
         if position not in pairs:
             waiting.append(StoredCorrection(data=text, author=actor))
             continue
@@ -137,13 +137,13 @@ def _completed(correction: Correction, model: Model, former: Correction | None =
     """With all that it takes to mean the same later. `former` is the correction that it replaces."""
     if isinstance(correction, GateArc):
         correction = correction.model_copy(update={"when": _acting(correction, model, former)})
-    return remembering(correction, model.network, model.labels)
+    return remembering(correction, model.gates, model.labels)
 
 
 def _acting(correction: GateArc, model: Model, former: Correction | None) -> tuple[str, ...] | None:
     """None where the parent's abnormal states act, so that a state which the experts add later acts too."""
-    parent = settable(model.network, correction.new_arc[0])
-    if parent is None or not is_gate(model.network, correction.new_arc[1]):
+    parent = settable(model.gates, correction.new_arc[0])
+    if parent is None or not is_gate(model.gates, correction.new_arc[1]):
         return correction.when
     if correction.when is None and isinstance(former, GateArc) and former.new_arc == correction.new_arc:
         return former.when
@@ -161,8 +161,8 @@ def _unclear_arcs(model: Model) -> dict[int, str]:
         correction = outcome.correction
         if not isinstance(correction, GateArc) or correction.when or outcome.problem:
             continue
-        parent = settable(model.network, correction.new_arc[0])
-        if parent is None or not is_gate(model.network, correction.new_arc[1]):
+        parent = settable(model.gates, correction.new_arc[0])
+        if parent is None or not is_gate(model.gates, correction.new_arc[1]):
             continue
         if suggested_acting(parent, from_experts=is_from_experts(model, parent)) != acting_by_position(parent):
             unclear[position] = _which_states_act(model, correction, parent)

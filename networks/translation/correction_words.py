@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 
+from acquisition.knowledge.name_lists import quoted_list
 from networks.engine.gates import states_of
 from networks.engine.network import Network
 from networks.translation.added_arcs import added_arc
 from networks.translation.corrections import AddVariable, Correction, GateArc, TableCorrection, counterparts
 from networks.translation.editor import CorrectionResult
+from networks.translation.limits import MAX_ROWS_TOLD
 from networks.translation.references import following_renamed_groups
 
-_MOST_ROWS_TOLD = 12  # of one table
+StateLabels = Mapping[str, Mapping[str, str]]  # by node, then by state
 
 
 def arc_in_words(outcome: CorrectionResult, network: Network, labels: Mapping[str, str]) -> str:
@@ -29,12 +31,38 @@ def arc_in_words(outcome: CorrectionResult, network: Network, labels: Mapping[st
     return f"When “{labels[source]}” is {acting}, that alone makes “{labels[target]}” {chances} of cases.{guess}"
 
 
-def row_conditions(table: TableCorrection, network: Network) -> list[tuple[str, ...]]:
-    """The parents' states in each row, as they were when it was written. Empty if that is no longer known."""
+def correction_parts(correction: Correction, former_labels: StateLabels) -> dict[str, str]:
+    """The name and text of each part of a correction, from what it remembers and without a network."""
+    names = correction.remembered_names()
+    parts = {"what it does": correction.describe(names), "reason": correction.reason}
+    if isinstance(correction, GateArc):
+        parts["strength"] = _numbers(correction.strength or ()) or "a guess"
+        parts["acts when"] = quoted_list(correction.when or ()) or "abnormal"
+    if isinstance(correction, AddVariable):
+        parts["kind"] = correction.role
+        parts["states"] = quoted_list(correction.states)
+        parts["chances"] = _numbers(correction.probabilities or ()) or "equal"
+        parts["question"] = correction.question
+        parts["cost of asking"] = f"{correction.cost:g}"
+    if isinstance(correction, TableCorrection):
+        row_names = _row_names(correction, Network("", {}), names, former_labels)
+        parts.update(zip(row_names, map(_numbers, correction.rows), strict=True))
+    return parts
+
+
+def row_conditions(
+    table: TableCorrection, network: Network, former_labels: StateLabels | None = None
+) -> list[tuple[str, ...]]:
+    """The parents' states in each row, as they were when it was written. Empty if that is no longer known.
+
+    `former_labels` names the states that the network no longer has.
+    """
     axes = []
     for id_ in table.parents:
         node = network.variables.get(id_) or network.decisions.get(id_)
-        labels = dict(zip(node.states, node.state_labels, strict=False)) if node else {}
+        labels = dict(former_labels.get(id_, {})) if former_labels else {}
+        if node:
+            labels.update(zip(node.states, node.state_labels, strict=False))
         written = table.states.get(id_) or (states_of(id_, network) if node else ())
         axes.append([labels.get(state, state) for state in written])
     return list(product(*axes)) if prod(map(len, axes)) == len(table.rows) else []
@@ -83,7 +111,8 @@ def _details(was: Correction, now: Correction, network: Network, labels: Mapping
         yield from _row_changes(was, now, network, labels)
     if isinstance(was, AddVariable) and isinstance(now, AddVariable):
         if was.probabilities != now.probabilities:
-            before, after = (_numbers(each.probabilities or ()) or "equal" for each in (was, now))
+            before = _numbers(was.probabilities or ()) or "equal"
+            after = _numbers(now.probabilities or ()) or "equal"
             yield f"Its chances changed from {before} to {after}."
         if was.cost != now.cost:
             yield f"The cost of asking changed from {was.cost:g} to {now.cost:g}."
@@ -96,15 +125,17 @@ def _row_changes(
     before = dict(zip(_row_names(was, network, labels), was.rows, strict=True))
     after = zip(_row_names(now, network, labels), now.rows, strict=True)
     changed = [(name, row) for name, row in after if before.get(name) != row]
-    for name, row in changed[:_MOST_ROWS_TOLD]:
+    for name, row in changed[:MAX_ROWS_TOLD]:
         change = f"from {_numbers(before[name])} to" if name in before else "now"
         yield f"{name}: {change} {_numbers(row)}."
-    if len(changed) > _MOST_ROWS_TOLD:
+    if len(changed) > MAX_ROWS_TOLD:
         yield f"In all, {len(changed):,} rows changed."
 
 
-def _row_names(table: TableCorrection, network: Network, labels: Mapping[str, str]) -> list[str]:
-    conditions = row_conditions(table, network)
+def _row_names(
+    table: TableCorrection, network: Network, labels: Mapping[str, str], former_labels: StateLabels | None = None
+) -> list[str]:
+    conditions = row_conditions(table, network, former_labels)
     if not table.parents or not conditions:
         return [f"Row {number}" for number in range(1, len(table.rows) + 1)]
     parents = [labels.get(id_, id_) for id_ in table.parents]

@@ -287,7 +287,8 @@ def counterparts(these: Sequence[Correction], those: Sequence[Correction]) -> di
     for position, correction in enumerate(these):
         substance = correction.substance
         others = unpaired[correction.subject]
-        if same := [other for other in others if substances[other] == substance]:
+        same = [other for other in others if substances[other] == substance]
+        if same:
             pairs[position] = same[0]
             others.remove(same[0])
     for position, correction in enumerate(these):
@@ -310,7 +311,8 @@ def parse_correction(given: Correction | Mapping[str, Any]) -> Correction:
 
 
 def parse_corrections(given: Iterable[Correction | Mapping[str, Any]]) -> list[Correction]:
-    check_count("corrections", entries := list(given))
+    entries = list(given)
+    check_count("corrections", entries)
     corrections = []
     for number, entry in enumerate(entries, 1):
         try:

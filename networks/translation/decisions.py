@@ -18,6 +18,11 @@ def cost_id(decision: str) -> str:
     return f"cost_{decision}"
 
 
+def is_lone_action(decision: Decision) -> bool:
+    """Whether the decision only stands for one action that is in no group."""
+    return decision.state_labels[1:] == (decision.label,)
+
+
 class ActionDecisions:
     """`groups` gives the group of every action."""
 

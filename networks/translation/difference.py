@@ -12,10 +12,11 @@ from acquisition.knowledge.schema import CONTINUE
 from acquisition.knowledge.slots import Slot
 from networks.engine.network import Decision, Floats, Gate, Network, Product, Utility, Variable
 from networks.translation.correction_words import correction_changes
+from networks.translation.decisions import is_lone_action
 from networks.translation.editor import CorrectionResult
 from networks.translation.knowledge_difference import describe_knowledge, missing_from
 from networks.translation.nodes import Node, label_of, labels_of, nodes_of
-from networks.translation.references import remembered_names
+from networks.translation.references import remembered_names, with_renamed_groups
 
 _VARIABLE_FIELDS = {"kind": "kind", "question": "question", "fault_states": "fault states"}
 _NUMBER_NAMES = {
@@ -47,17 +48,19 @@ def describe_difference(old: ComparedModel, new: ComparedModel) -> list[str]:
     outcomes = (*old.corrections, *new.corrections)
     explicit = {id_ for outcome in outcomes for id_ in outcome.rewritten}
     corrected = explicit | {child for outcome in outcomes for _, child in outcome.added_arcs}
+    former_network = with_renamed_groups(old.network, new.network)
+    implied = (_implied(former_network) | _implied(new.network)) - corrected
     return [
         *changes,
-        *_describe_structure(old.network, new.network, (_implied(old.network) | _implied(new.network)) - corrected),
+        *_describe_structure(former_network, new.network, implied),
         *describe_knowledge(old.analysis, new.analysis),
         *_describe_numbers(old.numbers, new.numbers, new.analysis),
-        *_describe_tables(old.network, new.network, sorted(explicit)),
+        *_describe_tables(former_network, new.network, sorted(explicit)),
     ]
 
 
 def _implied(network: Network) -> set[str]:
-    lone_actions = (id_ for id_, each in network.decisions.items() if each.state_labels[1:] == (each.label,))
+    lone_actions = (id_ for id_, each in network.decisions.items() if is_lone_action(each))
     return {*network.utilities, *lone_actions}
 
 

@@ -58,7 +58,8 @@ class Editor:
         self._settled = settled or {}
         self._added: set[str] = set()
         self._contested: set[str] = set()  # ids that a correction wants for a new node, and another node has
-        self._variables, self._decisions = dict(network.variables), dict(network.decisions)
+        self._variables = dict(network.variables)
+        self._decisions = dict(network.decisions)
         self._utilities = dict(network.utilities)
         self._nodes = nodes_of(network)
         self._parents = {id_: node.parents for id_, node in self._nodes.items()}
@@ -108,7 +109,8 @@ class Editor:
         touched: list[str] = []
         for node in changed:
             if isinstance(node, Variable):
-                old, new = before[node.id], set(node.parents)
+                old = before[node.id]
+                new = set(node.parents)
                 touched += [node.id, *sorted(old ^ new if _is_gate(node) else old | new)]
         return CorrectionResult(
             correction,
@@ -136,11 +138,13 @@ class Editor:
         above = ancestors(parents, gained)
         if above.isdisjoint(node.id for node in changed):
             return
-        if cycle := find_cycle({id_: parents[id_] for id_ in sorted(above)}):
+        cycle = find_cycle({id_: parents[id_] for id_ in sorted(above)})
+        if cycle:
             raise InputError(f"It would close the cycle {' → '.join(label_of(self._nodes[id_]) for id_ in cycle)}.")
 
     def _store(self, node: Node) -> None:
-        self._nodes[node.id], self._parents[node.id] = node, node.parents
+        self._nodes[node.id] = node
+        self._parents[node.id] = node.parents
         if isinstance(node, Variable):
             self._variables[node.id] = node
         elif isinstance(node, Decision):
@@ -154,17 +158,20 @@ class Editor:
         return self._nodes[id_]
 
     def _parent(self, id_: str) -> Variable | Decision:
-        if isinstance(node := self._node(id_), Utility):
+        node = self._node(id_)
+        if isinstance(node, Utility):
             raise InputError(f"“{label_of(node)}” is a utility, and nothing can depend on one.")
         return node
 
     def _decision(self, id_: str) -> Decision:
-        if not isinstance(node := self._node(id_), Decision):
+        node = self._node(id_)
+        if not isinstance(node, Decision):
             raise InputError(f"“{label_of(node)}” is not a decision.")
         return node
 
     def _utility(self, id_: str) -> Utility:
-        if not isinstance(node := self._node(id_), Utility):
+        node = self._node(id_)
+        if not isinstance(node, Utility):
             raise InputError(f"“{label_of(node)}” is not a utility.")
         return node
 
@@ -176,7 +183,8 @@ class Editor:
         return id_
 
     def _arc(self, parent_id: str, child_id: str) -> tuple[Variable | Decision, Node]:
-        parent, child = self._parent(parent_id), self._node(child_id)
+        parent = self._parent(parent_id)
+        child = self._node(child_id)
         if parent_id not in child.parents:
             raise InputError(f"There is no arc from “{label_of(parent)}” to “{label_of(child)}”.")
         return parent, child
@@ -233,7 +241,8 @@ class Editor:
         if isinstance(node, Decision):
             raise InputError(f"“{label_of(node)}” is a decision, which has no table.")
         parents = [self._parent(id_) for id_ in correction.parents]
-        if left_out := [label_of(self._nodes[id_]) for id_ in node.parents if id_ not in correction.parents]:
+        left_out = [label_of(self._nodes[id_]) for id_ in node.parents if id_ not in correction.parents]
+        if left_out:
             raise InputError(f"“{label_of(node)}” also depends on {quoted_list(left_out)}, which the table leaves out.")
         for member in (*parents, node):
             if not isinstance(member, Utility) and correction.states.get(member.id, member.states) != member.states:
@@ -279,12 +288,14 @@ def _refuse_strength(node: Node, strength: tuple[float, ...] | None) -> None:
 
 
 def _with_effect(child: Variable, gate: Gate, parent: Variable | Decision, correction: GateArc) -> Variable:
-    if not (grades := len(child.states) - 1):
+    grades = len(child.states) - 1
+    if not grades:
         raise InputError(f"“{label_of(child)}” has only one state, so nothing can influence it.")
     strength = correction.strength or tuple(STRENGTHS["symptom"] / grades for _ in range(grades))
     check_chances(strength, grades, "strength")
     active = correction.when or acting_by_position(parent)
-    if unknown := [state for state in active if state not in parent.states]:
+    unknown = [state for state in active if state not in parent.states]
+    if unknown:
         raise InputError(f"“{label_of(parent)}” has no state {quoted_list(unknown)}.")
     added = effect([strength])[[int(state in active) for state in parent.states]]
     effects = (*gate.effects, added[:, ::-1].copy() if gate.descending else added)

@@ -1,11 +1,16 @@
 """The ids that corrections name, and keeping them right while the experts edit."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from acquisition.knowledge.schema import CONTINUE
-from networks.engine.network import Network
+from networks.engine.network import Decision, Network, Utility, Variable
 from networks.translation.corrections import Correction, RegroupActions, TableCorrection
-from networks.translation.decisions import cost_id
+from networks.translation.decisions import cost_id, is_lone_action
+from networks.translation.nodes import nodes_of
+
+AnyNode = TypeVar("AnyNode", Variable, Decision, Utility)
 
 
 def with_new_ids(correction: Correction, new_ids: Mapping[str, str]) -> Correction:
@@ -59,6 +64,37 @@ def following_renamed_groups(corrections: Sequence[Correction], network: Network
     present = {*network.variables, *network.decisions, *network.utilities}
     shared = {id_: new_id for moves in own_moves for id_, new_id in moves.items() if id_ not in present}
     return [with_new_ids(each, shared | moves) for each, moves in zip(corrections, own_moves, strict=True)]
+
+
+def with_renamed_groups(old: Network, new: Network) -> Network:
+    """The old network with the new ids of its renamed groups, so that the two can be compared node by node."""
+    shared_actions = _actions_in(old) & _actions_in(new)
+    added = {
+        shared_actions.intersection(decision.states): id_
+        for id_, decision in new.decisions.items()
+        if id_ not in old.decisions and not is_lone_action(decision)
+    }
+    new_ids = {}
+    for id_, decision in old.decisions.items():
+        actions = shared_actions.intersection(decision.states)
+        if id_ not in new.decisions and not is_lone_action(decision) and actions and actions in added:
+            new_ids[id_] = added[actions]
+            new_ids[cost_id(id_)] = cost_id(added[actions])
+    if not new_ids or not nodes_of(old).keys().isdisjoint(new_ids.values()):
+        return old
+
+    def moved(nodes: Mapping[str, AnyNode]) -> dict[str, AnyNode]:
+        renamed = (
+            replace(node, id=new_ids.get(id_, id_), parents=tuple(new_ids.get(each, each) for each in node.parents))
+            for id_, node in nodes.items()
+        )
+        return {node.id: node for node in renamed}
+
+    return Network(old.name, moved(old.variables), moved(old.decisions), moved(old.utilities))
+
+
+def _actions_in(network: Network) -> frozenset[str]:
+    return frozenset(action for decision in network.decisions.values() for action in decision.states[1:])
 
 
 def _remembered_options(correction: Correction) -> dict[str, tuple[str, ...]]:

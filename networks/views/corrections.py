@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from networks.diagnostic_model import Model
 from networks.forms.corrections import FORMS, AddUtilityForm, AddVariableForm, SetTableForm, TableForm, TableShapeForm
 from networks.models import StoredCorrection
+from networks.models.corrections import former_state_labels
 from networks.presenters.node_details import written_table
 from networks.services import corrections
 from networks.services.drafts import DraftModel
@@ -37,7 +38,7 @@ def overview(request: SignedInRequest, project: Project, draft: DraftModel) -> H
         {
             "stored": stored,
             "words": outcome.correction.describe(model.labels),
-            "effect": arc_in_words(outcome, model.network, model.labels),
+            "effect": arc_in_words(outcome, model.gates, model.labels),
             "replaced": any(last_writers[node] > position for node in _tables_set(outcome)),
             "outcome": outcome,
         }
@@ -101,9 +102,10 @@ def _form_page(
     context: dict[str, Any] = {"project": project, "title": kind.title, "about": kind.about, "stored": stored}
     if position is not None:
         context["problem"] = draft.model.corrections[position].problem
-        context["id_taken"] = kind in (AddVariableForm, AddUtilityForm) and initial["id"] in nodes_of(model.network)
+        context["id_taken"] = kind in (AddVariableForm, AddUtilityForm) and initial["id"] in nodes_of(model.gates)
     if "written" in initial:
-        context["written"] = written_table(draft.model, initial["written"])
+        written = initial["written"]
+        context["written"] = written_table(draft.model, written, former_state_labels(project.pk, written))
     if issubclass(kind, TableForm):
         shape = _shape_form(request, model, initial, of_node=kind is SetTableForm)
         if not shape.is_valid() or "reshape" in request.GET:
@@ -128,9 +130,9 @@ def _shape_form(request: SignedInRequest, model: Model, initial: dict[str, Any],
     """From the address, or else from the correction that is being edited, less the parents that are gone."""
     chosen: Any = request.GET if request.GET.keys() & {"node", "parents"} else {}
     if not chosen and "parents" in initial:
-        parents = [parent for parent in initial["parents"] if settable(model.network, parent)]
+        parents = [parent for parent in initial["parents"] if settable(model.gates, parent)]
         chosen = {"node": initial.get("node"), "parents": parents}
-    return TableShapeForm(model.network, chosen, of_node=of_node)
+    return TableShapeForm(model.gates, chosen, of_node=of_node)
 
 
 def _save(request: SignedInRequest, project: Project, given: dict[str, Any], stored: StoredCorrection | None) -> None:

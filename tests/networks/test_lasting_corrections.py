@@ -108,7 +108,7 @@ def test_corrections_follow_a_renamed_group(cast, agv):
     after = draft_of(agv).model
     assert not problems(agv)
     assert after.expected_utility() == pytest.approx(before.expected_utility())
-    assert not [line for line in after.difference_from(before) if "correction" in line]
+    assert after.difference_from(before) == ["Renamed “Mission action” to “Course”."]
     assert import_model(cast.engineer, agv, exported(agv), "agv.json").change is None
 
 
@@ -121,6 +121,19 @@ def test_a_correction_of_a_groups_cost_follows_it_but_not_into_another_group(cas
     actions.edit_action(cast.expert, pump, "call", group="All")
     rename_group(cast, pump, "Leaks", "All")
     assert problems(pump) == ["The network has no “Cost of Sealing”."]
+
+
+def test_a_flagged_table_names_the_states_of_a_deleted_parent(cast, engineer, pump):
+    observations.edit_observation(cast.expert, pump, "puddle", labels=["Dry floor", "Wet floor"])
+    parents = ["puddle", "do_tape"]
+    states = {"puddle": ["no", "yes"], "do_tape": ["Continue", "tape"]}
+    utility = {"kind": "add_utility", "id": "mess", "label": "Mess", "parents": parents, "states": states}
+    stored = add_correction(cast.engineer, pump, utility | {"rows": [[0], [1], [2], [3]], "reason": "Untidy"})
+    tape = draft_of(pump).model.analysis.actions["tape"].name
+    observations.delete_observation(cast.expert, pump, "puddle")
+    actions.delete_action(cast.expert, pump, "tape")
+    written = engineer.get(at(pump, f"corrections/{stored.pk}/")).context["written"]
+    assert written.rows[-1] == (["Wet floor", tape], ["3"])
 
 
 def test_a_flagged_table_is_shown_and_its_rows_are_carried_over(cast, engineer, pump):

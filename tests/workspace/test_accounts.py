@@ -20,7 +20,8 @@ def sign_in(email, password, **headers):
 
 def test_the_first_link_makes_one_administrator_who_owns_the_examples(db):
     example = projects.create_project(invitations.system_user(), "Example")
-    older, link = invitations.invite_first_administrator(), invitations.invite_first_administrator()
+    older = invitations.invite_first_administrator()
+    link = invitations.invite_first_administrator()
     assert client_of(None).post(older, NEWCOMER).status_code == 404
     assert client_of(None).post(link, NEWCOMER).status_code == 302
     assert client_of(None).get(link).status_code == 404
@@ -121,7 +122,8 @@ def test_trying_during_the_pause_does_not_restart_it(cast, settings):
 
 def test_suspending_a_sole_owner_must_be_confirmed(cast, bare_project):
     User.objects.filter(pk=cast.outsider.pk).update(is_administrator=True)
-    administrator, form = client_of(cast.outsider), {"user": cast.owner.pk, "action": "suspend"}
+    administrator = client_of(cast.outsider)
+    form = {"user": cast.owner.pk, "action": "suspend"}
     assert "<li>Pump station</li>" in administrator.post("/accounts/", form).text
     assert User.objects.get(pk=cast.owner.pk).is_active
     administrator.post("/accounts/", form | {"anyway": ""})

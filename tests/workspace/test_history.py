@@ -3,8 +3,11 @@
 import pytest
 
 from acquisition.knowledge.slots import Slot
+from acquisition.models import Observation
 from acquisition.services import causes, comments, numbers, observations
 from acquisition.services.knowledge_import import create_from_knowledge
+from consultation.services.guide_settings import set_settings
+from networks.services.corrections import add_correction, edit_correction
 from tests.fixtures.people import client_of, enrol
 from tests.routes.reading import Page
 from tests.routes.world import knowledge_with, picture, stock
@@ -71,3 +74,27 @@ def test_an_observations_answers_are_shown_as_they_are_worded(cast, project):
     observations.edit_observation(cast.expert, project, "id_puddle", labels=["Dry", "A few drops", "A pool"])
     (field,) = page_of(cast.expert, project).context["edits"][0].fields
     assert (field.label, field.before, field.after) == ("answers", "no, yes", "Dry, A few drops, A pool")
+
+
+def changed_fields(user, project):
+    project.refresh_from_db()
+    return [(field.label, field.before, field.after) for field in page_of(user, project).context["edits"][0].fields]
+
+
+def test_an_edited_correction_shows_its_old_and_new_values(cast, project):
+    arc = {"kind": "add_arc", "parent": "id_electrics", "child": "id_puddle", "strength": 0.2, "reason": "Seen once"}
+    stored = add_correction(cast.engineer, project, arc)
+    assert changed_fields(cast.engineer, project) == []
+    edit_correction(cast.engineer, project, stored.pk, arc | {"strength": 0.4, "reason": "Seen twice"})
+    assert changed_fields(cast.engineer, project) == [("reason", "Seen once", "Seen twice"), ("strength", "0.2", "0.4")]
+
+
+def test_changed_guide_settings_show_their_old_and_new_values(cast, project):
+    set_settings(cast.engineer, project, {"threshold": 0.8})
+    assert changed_fields(cast.engineer, project) == [("threshold", "90%", "80%")]
+    set_settings(cast.engineer, project, {"threshold": 0.8, "opening": ["id_puddle"], "costs": {"id_puddle": 3}})
+    puddle = Observation.objects.get(key="id_puddle").name
+    assert changed_fields(cast.engineer, project) == [
+        ("opening questions", "", puddle),
+        (f"cost of asking about “{puddle}”", "", "3"),
+    ]

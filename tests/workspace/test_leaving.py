@@ -36,6 +36,17 @@ def test_a_spare_invitation_gives_nothing_back_but_still_serves_someone_else(cas
     assert [member.user for member in engineers] == [cast.outsider]
 
 
+def test_a_link_that_would_be_refused_does_not_offer_to_join(cast, bare_project):
+    spare = invite(cast.owner, bare_project)
+    addressed = invite(cast.owner, bare_project, email="someone@example.org")
+    set_role(cast.owner, bare_project, cast.engineer, None)
+    for token, refusal in ((spare, "An owner removed you"), (addressed, "is for someone@example.org")):
+        page = client_of(cast.engineer).get(f"/join/{token}/").text
+        assert refusal in page
+        assert "Join as" not in page
+    assert "Join as" in client_of(cast.outsider).get(f"/join/{spare}/").text
+
+
 def test_a_new_invitation_admits_them_without_their_old_tokens(cast, bare_project):
     program = Caller(cast.engineer, bare_project)
     set_role(cast.owner, bare_project, cast.engineer, None)

@@ -53,13 +53,16 @@ class Operation:
             view.project = project_for(view.actor, token.project_id if project_id is None else project_id, self.role)
             takes_json = self.body not in (None, File)
             view.sent = bytes_of(request, self.most_bytes) if takes_json else b""
-            if first := first_reply(request, view.sent, uploads=self.body is File):
+            first = first_reply(request, view.sent, uploads=self.body is File)
+            if first:
                 return first
             view.check_condition()
             if self.query:
                 parts["query"] = query_of(request, self.query)
-            if self.revised and already_has(request, tag := tag_of(view.project.revision)):
-                return HttpResponseNotModified(headers={"ETag": tag})
+            if self.revised:
+                tag = tag_of(view.project.revision)
+                if already_has(request, tag):
+                    return HttpResponseNotModified(headers={"ETag": tag})
             if self.costly:
                 throttle("Too many costly requests.", str(view.actor.pk), limits.MAX_COSTLY_REQUESTS_A_MINUTE, 60)
             if takes_json:

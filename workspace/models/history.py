@@ -48,6 +48,10 @@ class Record(models.Model):
         """The fields before or after an edit, as History shows them. A model may combine or rename them here."""
         return values
 
+    def parts_in_words(self, values: dict[str, Any]) -> dict[str, str]:
+        """For a record that keeps JSON in one field: the name and text of each part of it, for History to compare."""
+        return {}
+
     def value_in_words(self, field: str, value: str) -> str:
         return str(value)
 

@@ -7,6 +7,7 @@ from django.apps import apps
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import Case, When
 
+from workspace.limits import MAX_SHOWN_PARTS
 from workspace.models import Change, Edit, Record
 
 EVENTS = {True: "Added", False: "Deleted", None: "Changed"}  # by whether it was archived before
@@ -53,8 +54,21 @@ def described(edit: Edit) -> DescribedEdit:
         EditedField(labels[name], _in_words(record, name, before[name]), _in_words(record, name, after[name]))
         for name in shown
     ]
+    if isinstance(record, Record):
+        fields += _changed_parts(record.parts_in_words(edit.before), record.parts_in_words(edit.after))
     title = record.title() if isinstance(record, Record) else str(record)
     return DescribedEdit(event, kind, edit.after.get("name", title), getattr(record, "text", ""), fields)
+
+
+def _changed_parts(before: dict[str, str], after: dict[str, str]) -> list[EditedField]:
+    if not before or not after:
+        return []
+    parts = [EditedField(name, before.get(name, ""), after.get(name, "")) for name in after | before]
+    changed = [part for part in parts if part.before != part.after]
+    left_out = len(changed) - MAX_SHOWN_PARTS
+    if left_out > 0:
+        return [*changed[:MAX_SHOWN_PARTS], EditedField("further changes", "", f"{left_out:,}")]
+    return changed
 
 
 def _in_words(record: Model, name: str, value: Any) -> str:

@@ -72,7 +72,8 @@ def withdraw(actor: User, project: Project, invitation_id: int) -> None:
 
 
 def invitation_for(token: str) -> Invitation:
-    if invitation := pending_invitations().filter(digest=_digest(token)).first():
+    invitation = pending_invitations().filter(digest=_digest(token)).first()
+    if invitation:
         return invitation
     raise NotFound(_("This link has been used or has expired. Ask for a new one."))
 
@@ -83,9 +84,7 @@ def accept(token: str, user: User) -> Invitation:
     invitation = invitation_for(token)
     if not Invitation.objects.filter(pk=invitation.pk, archived=False).update(archived=True):
         raise NotFound(_("This link has just been used."))
-    if invitation.email not in ("", user.email):
-        refusal = _("This invitation is for {address}. Sign out, then open the link again.")
-        raise Forbidden(refusal.format(address=invitation.email))
+    check_may_accept(invitation, user)
     if user.pk is None and User.objects.filter(email=user.email).exists():
         raise InputError(_("This address already has an account. Sign in instead."), field="email")
     user.is_administrator |= invitation.project is None
@@ -93,14 +92,19 @@ def accept(token: str, user: User) -> Invitation:
     if invitation.project and invitation.sender:
         summary = f"{user} joined as an {Role(invitation.role).label.lower()}"
         with changing(invitation.sender, invitation.project, Role.OWNER, summary, undoable=False) as batch:
-            if _lost_rights_since(invitation, user):
-                raise Forbidden(
-                    _("An owner removed you, or lowered your role, after this was sent. Ask for a new link.")
-                )
+            check_may_accept(invitation, user)  # again, now that the project is locked
             admit(batch, user, Role(invitation.role))
     else:
         _hand_over_examples(user)
     return invitation
+
+
+def check_may_accept(invitation: Invitation, user: User) -> None:
+    if invitation.email not in ("", user.email):
+        refusal = _("This invitation is for {address}. Sign out, then open the link again.")
+        raise Forbidden(refusal.format(address=invitation.email))
+    if invitation.project and user.pk and _lost_rights_since(invitation, user):
+        raise Forbidden(_("An owner removed you, or lowered your role, after this was sent. Ask for a new link."))
 
 
 def _lost_rights_since(invitation: Invitation, user: User) -> bool:

@@ -47,7 +47,8 @@ def submit(
     role: Role = Role.ENGINEER,
 ) -> Job:
     """The job for this task and these arguments: an identical one, waiting or done, or else a new one."""
-    if job := find(project, task, arguments):
+    job = find(project, task, arguments)
+    if job:
         return job
     if _line(requester, queue).count() >= MAX_WAITING_JOBS:
         refusal = _("You already have {most} jobs waiting. Let some finish, or cancel them.")
@@ -111,7 +112,8 @@ def revive() -> None:
 
 def forget_old_jobs() -> None:
     """A project's latest long job of each task stays, because pages show it. A missed check is simply made again."""
-    now, finished = timezone.now(), Job.objects.exclude(state__in=Job.UNFINISHED)
+    now = timezone.now()
+    finished = Job.objects.exclude(state__in=Job.UNFINISHED)
     long_jobs = Job.objects.filter(queue=Job.Queue.LONG)
     later = long_jobs.filter(project=OuterRef("project"), task=OuterRef("task"), created__gt=OuterRef("created"))
     for old in (
@@ -119,7 +121,8 @@ def forget_old_jobs() -> None:
         finished.filter(queue=Job.Queue.CHECKS, created__lt=now - CHECKS_KEPT),
         finished.filter(Exists(later), queue=Job.Queue.LONG, created__lt=now - LONG_JOBS_KEPT),
     ):
-        while batch := list(old.values_list("pk", flat=True)[:FORGOTTEN_AT_ONCE]):
+        while old.exists():
+            batch = list(old.values_list("pk", flat=True)[:FORGOTTEN_AT_ONCE])
             Job.objects.filter(pk__in=batch).only("pk").delete()
 
 
@@ -140,7 +143,8 @@ def perform(job_id: UUID | str) -> None:
         job = Job.objects.get(pk=job_id)
     # Matches nothing once the job is cancelled or given to another worker, so a late result is dropped.
     held = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
-    about, start = {"job": str(job.pk), "task": job.task, "attempt": job.attempt}, time.monotonic()
+    about = {"job": str(job.pk), "task": job.task, "attempt": job.attempt}
+    start = time.monotonic()
     try:
         with _heartbeat(held) as monitor:
             result = TASKS.function_named(job.task)(monitor, **job.arguments)
@@ -160,7 +164,9 @@ def perform(job_id: UUID | str) -> None:
 @contextmanager
 def _heartbeat(held: QuerySet[Job]) -> Iterator[Callable[[float], bool]]:
     """Report from a second thread, so that a task deep in a kernel is not taken for dead."""
-    ended, lost, progress = threading.Event(), threading.Event(), 0.0
+    ended = threading.Event()
+    lost = threading.Event()
+    progress = 0.0
 
     def monitor(fraction: float) -> bool:
         nonlocal progress

@@ -122,7 +122,8 @@ class Sending:
 
 def note_write() -> None:
     """Call this inside a change's transaction, so that the change and the word of it are stored together."""
-    if sending := in_hand.get():
+    sending = in_hand.get()
+    if sending:
         sending.note_write()
 
 

@@ -71,7 +71,8 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
         throttle(
             gettext_noop("Too many requests for a new password."), client_address(request), MAX_RESETS_AN_HOUR, 3600
         )
-        if user := User.objects.filter(email=form.cleaned_data["email"].lower(), is_active=True).first():
+        user = User.objects.filter(email=form.cleaned_data["email"].lower(), is_active=True).first()
+        if user:
             link = public_url(request, accounts.password_reset_path(user))
             instruction = _("Open this link within a day to choose one:")
             mail.send(user.email, _("Choose a new password"), f"{instruction}\n\n{link}\n")
@@ -83,13 +84,16 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = invitations.invitation_for(token)
+    if isinstance(request.user, User):
+        invitations.check_may_accept(invitation, request.user)
     form = NewAccountForm(posted(request), initial={"email": invitation.email})
     form.fields["email"].disabled = bool(invitation.email)
     if request.method == "POST" and isinstance(request.user, User):
         return redirect(invitations.accept(token, request.user).project or "/")
     if form.is_valid():
         with errors_on(form):
-            invitations.accept(token, user := form.unsaved_user())
+            user = form.unsaved_user()
+            invitations.accept(token, user)
             login(request, user, "django.contrib.auth.backends.ModelBackend")
             return redirect(invitation.project or "/")
     return render(request, "workspace/join.html", {"form": form, "invitation": invitation})
@@ -105,9 +109,11 @@ def account(request: SignedInRequest) -> HttpResponse:
 
 
 def all_accounts(request: SignedInRequest) -> HttpResponse:
-    everyone, context = accounts.accounts_for(request.user), dict[str, Any]()
+    everyone = accounts.accounts_for(request.user)
+    context: dict[str, Any] = {}
     if request.method == "POST":
-        person, action = one(everyone, pk=request.POST.get("user")), request.POST.get("action", "")
+        person = one(everyone, pk=request.POST.get("user"))
+        action = request.POST.get("action", "")
         alone = projects_owned_only_by(person) if action == "suspend" and person != request.user else []
         if action == "reset":
             context = {"person": person, "link": public_url(request, accounts.password_reset_path(person))}

@@ -28,9 +28,12 @@ def first_page(request: SignedInRequest, project: Project) -> HttpResponse:
 
 @project_view(Role.OWNER)
 def people(request: SignedInRequest, project: Project) -> HttpResponse:
-    form, link, mailed = InvitationForm(posted(request)), "", ""
+    form = InvitationForm(posted(request))
+    link = ""
+    mailed = ""
     if form.is_valid():
-        role, address = form.cleaned_data["role"], form.cleaned_data["email"]
+        role = form.cleaned_data["role"]
+        address = form.cleaned_data["email"]
         link = public_url(request, invitations.invite(request.user, project, role, address))
         subject = _("Join “{project}” on Ascertain").format(project=project)
         offer = _("{sender} invites you to “{project}” as an {role}:")

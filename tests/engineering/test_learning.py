@@ -5,8 +5,8 @@ from consultation.services import learning
 from consultation.services.guide_settings import set_settings
 from consultation.services.publishing import publish
 from networks.services.drafts import draft_of
+from tests.engineering.outcomes import TRUE_RATE, record_outcomes
 from tests.fixtures.jobs import run_jobs
-from tests.publishing.outcomes import TRUE_RATE, record_outcomes
 from workspace.errors import Forbidden, InputError
 from workspace.services.undo import undo
 

@@ -4,9 +4,9 @@ from acquisition.services import causes, table
 from consultation.services.guides import live_guide
 from consultation.services.publishing import publish
 from tests.consulting.driving import Session, answer_as_normal, notice, tap
+from tests.engineering.outcomes import record_outcomes
 from tests.fixtures.browser import look
 from tests.networks.samples import at, find, state
-from tests.publishing.outcomes import record_outcomes
 
 
 def test_a_saved_case_catches_a_harmful_edit_before_publication(cast, pump, open_page, worker):
@@ -44,7 +44,7 @@ def test_a_running_consultation_keeps_its_version_through_a_rollback(cast, pump,
     page.get_by_label("Place of Panel is dark").fill("1")
     look(page, "guide-settings")
     page.get_by_role("button", name="Save the settings").click()
-    page.get_by_label("Note on this version").fill("The seal has a new name.")
+    page.get_by_label("Note on this guide").fill("The seal has a new name.")
     page.get_by_role("button", name="Publish this draft").click()
     page.get_by_role("button", name="Make it public by link").click()
     link = page.get_by_label("Public link").input_value()
@@ -57,8 +57,8 @@ def test_a_running_consultation_keeps_its_version_through_a_rollback(cast, pump,
 
     running = begin()
     tap(running, "Puddle under the pump")
-    page.get_by_role("button", name="Roll back to version 1").click()
-    expect(page.get_by_text("Version 1 is live again")).to_be_visible()
+    page.get_by_role("button", name="Roll back to guide 1").click()
+    expect(page.get_by_text("Guide 1 is live again")).to_be_visible()
     notice(running)
     expect(answer_as_normal(running)).to_contain_text("Torn gasket")
     notice(later := begin(), "Puddle under the pump")
