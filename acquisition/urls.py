@@ -45,7 +45,7 @@ in_project = [
     path("observations/actions/", entries.listed, {"model": Action}, name="actions"),
     *of_entry("observations/actions", Action, "merge"),
     path("observations/actions/<slug:key>/causes/", editors.ticks, {"model": Action}, name="action_causes"),
-    *of_entry("observations/about", Observation, "merge", "pair"),
+    *of_entry("observations/about", Observation, "merge"),
     path("observations/about/<slug:key>/causes/", editors.ticks, {"model": Observation}, name="observation_causes"),
     path("observations/about/<slug:key>/remove-photo/", entries.remove_photo, name="remove_photo"),
     path("observations/photos/<str:name>", entries.photo, name="photo"),

@@ -3,19 +3,17 @@ from typing import Any
 from pydantic import Field
 
 from acquisition import models
-from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry
-from acquisition.knowledge.schema import ActionKind
+from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry, changing_fields_of, showing
+from acquisition.knowledge.schema import ActionData, ActionKind
 from acquisition.services import actions, table
 from workspace.api.endpoints import Operation
 from workspace.api.shapes import Changes, Page, Paging
 from workspace.models import Role
 
 
+@showing(ActionData)
 class ActionEntry(ShownEntry):
-    kind: ActionKind
-    workaround: bool
-    group: str
-    remarks: str
+    pass
 
 
 class NewAction(NewEntry):
@@ -24,16 +22,14 @@ class NewAction(NewEntry):
     workaround: bool = False
 
 
+@changing_fields_of(ActionData)
 class ActionChanges(Changes):
-    name: str = ""
-    kind: ActionKind = "repair"
-    workaround: bool = False
-    group: str = ""
-    remarks: str = ""
+    pass
 
 
 class _Actions(EntryEndpoint):
-    model, shape = models.Action, ActionEntry
+    model = models.Action
+    shape = ActionEntry
 
 
 class ActionsView(_Actions):

@@ -1,22 +1,19 @@
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from acquisition import models
-from acquisition.api.entries import EntryEndpoint, ShownEntry
+from acquisition.api.entries import EntryEndpoint, ShownEntry, changing_fields_of, showing
+from acquisition.knowledge.schema import CauseData
 from acquisition.services import causes
 from workspace.api.endpoints import Operation
 from workspace.api.shapes import Body, Changes, Page, Paging
 from workspace.models import Role
 
-Mark = Literal["", "+", "-", "abstract"]
 
-
+@showing(CauseData)
 class CauseEntry(ShownEntry):
     parent: str = Field(description="Empty for the overall problem.")
-    mark: Mark
-    question: str
-    remarks: str
 
 
 class Place(Body):
@@ -28,11 +25,9 @@ class NewCause(Place):
     name: str
 
 
+@changing_fields_of(CauseData)
 class CauseChanges(Changes):
-    name: str = ""
-    mark: Mark = ""
-    question: str = ""
-    remarks: str = ""
+    pass
 
 
 class CauseQuery(Paging):
@@ -40,7 +35,8 @@ class CauseQuery(Paging):
 
 
 class _Causes(EntryEndpoint):
-    model, shape = models.Cause, CauseEntry
+    model = models.Cause
+    shape = CauseEntry
 
 
 class CausesView(_Causes):

@@ -1,13 +1,39 @@
 """What the views of causes, observations and actions share. Their numbers have addresses of their own."""
 
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import BaseModel, Field, create_model
 
+from acquisition.knowledge.fields import Edited, Holds, edited_fields, written_fields
+from acquisition.knowledge.schema import Entry
 from acquisition.models import Named
 from acquisition.models.queries import fetch, live
 from workspace.api.endpoints import Endpoint
 from workspace.api.shapes import Body, Shown
+
+S = TypeVar("S", bound=type[BaseModel])
+
+
+def showing(declaration: type[Entry]) -> Callable[[S], S]:
+    """Gives the shape of a reply every field that experts fill in."""
+    return lambda shape: _extended(shape, declaration, edited_fields(declaration), default=...)
+
+
+def changing_fields_of(declaration: type[Entry]) -> Callable[[S], S]:
+    """Gives the shape of a PATCH every field that can be written. Only those that are sent are used."""
+    return lambda shape: _extended(shape, declaration, written_fields(declaration), default=None)
+
+
+def _extended(shape: S, declaration: type[Entry], fields: Mapping[str, Edited], default: Any) -> Any:
+    definitions: dict[str, Any] = {}
+    for name, field in fields.items():
+        annotation: Any = declaration.model_fields[name].annotation
+        if field.holds is Holds.CHOICE:
+            annotation = Literal[tuple(dict(field.choices))]
+        description = f"{field.label}. {field.hint}" if field.hint else None
+        definitions[name] = (annotation, Field(default, description=description))
+    return create_model(shape.__name__, __base__=shape, __module__=shape.__module__, **definitions)
 
 
 class ShownEntry(Shown):

@@ -4,40 +4,31 @@ from django.http import HttpResponse
 from pydantic import Field
 
 from acquisition import models
-from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry
+from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry, changing_fields_of, showing
+from acquisition.knowledge.schema import ObservationData
 from acquisition.models.queries import fetch, live
 from acquisition.services import observations
 from acquisition.services.photos import photo_response
 from workspace.api.endpoints import Operation
-from workspace.api.shapes import Body, Changes, File, Page, Paging, upload_of
+from workspace.api.shapes import Changes, File, Page, Paging, upload_of
 from workspace.errors import Conflict
 from workspace.models import Role
 
 
+@showing(ObservationData)
 class ObservationEntry(ShownEntry):
     states: list[str] = Field(description="What answers use, from normal to most abnormal.")
     labels: list[str] = Field(description="The states in words.")
-    question: str
-    help: str
-    safety: str
-    photo: str
-    opposite: str
 
 
+@changing_fields_of(ObservationData)
 class ObservationChanges(Changes):
-    name: str = ""
-    question: str = ""
-    help: str = ""
-    safety: str = ""
     labels: tuple[str, ...] = Field((), description="A state that is kept, moved or reworded keeps its numbers.")
 
 
-class Opposite(Body):
-    opposite: str = Field(description="The same reading's other direction. Empty parts the two.")
-
-
 class _Observations(EntryEndpoint):
-    model, shape = models.Observation, ObservationEntry
+    model = models.Observation
+    shape = ObservationEntry
 
 
 class ObservationsView(_Observations):
@@ -53,7 +44,8 @@ class ObservationsView(_Observations):
         The very same name gives the existing one. A close name is a conflict, with the matches in `details.alike`.
         """
         key = observations.add_observation(self.actor, self.project, body.name, new=body.new)
-        if cause := live(models.Cause, self.project).filter(key=key).first():
+        cause = live(models.Cause, self.project).filter(key=key).first()
+        if cause:
             raise Conflict(f"“{cause}” is a cause, which can be linked as it is by its id, {key}.")
         return self.added(key)
 
@@ -72,16 +64,11 @@ class ObservationView(_Observations):
 
     @Operation(Role.EXPERT)
     def delete(self, key: str) -> None:
-        """Delete an observation, with its links."""
+        """Delete an observation, with its links.
+
+        It is a conflict while a condition names the observation.
+        """
         observations.delete_observation(self.actor, self.project, key)
-
-
-class OppositeView(_Observations):
-    @Operation(Role.EXPERT, ObservationEntry, Opposite)
-    def put(self, key: str, body: Opposite) -> ShownEntry:
-        """Have two observations asked as one question."""
-        observations.pair_observations(self.actor, self.project, key, body.opposite)
-        return self.shown(key)
 
 
 class PhotoView(_Observations):

@@ -9,7 +9,6 @@ urlpatterns = [
     path("causes/<slug:key>/move/", causes.MoveCauseView.as_view(), name="move_cause"),
     path("observations/", observations.ObservationsView.as_view(), name="observations"),
     path("observations/<slug:key>/", observations.ObservationView.as_view(), name="observation"),
-    path("observations/<slug:key>/opposite/", observations.OppositeView.as_view(), name="opposite"),
     path("observations/<slug:key>/photo/", observations.PhotoView.as_view(), name="photo"),
     path("actions/", actions.ActionsView.as_view(), name="actions"),
     path("actions/<slug:key>/", actions.ActionView.as_view(), name="action"),

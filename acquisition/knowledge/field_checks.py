@@ -32,8 +32,12 @@ def at_place(place: str) -> Iterator[None]:
         raise
 
 
+def most_characters(field: str) -> int:
+    return limits.MAX_NAME_LENGTH if field in _SHORT_FIELDS else limits.MAX_TEXT_LENGTH
+
+
 def check_text(text: str, field: str) -> None:
-    most = limits.MAX_NAME_LENGTH if field in _SHORT_FIELDS else limits.MAX_TEXT_LENGTH
+    most = most_characters(field)
     if len(text) > most:
         raise TooLarge(f"“{field}” is longer than {most:,} characters.", field=field)
     if not is_text(text):

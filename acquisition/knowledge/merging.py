@@ -1,11 +1,23 @@
 """One piece of knowledge laid over another, matched by id."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, TypeVar
 
+from acquisition.knowledge.fields import number_fields
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.knowledge.schema import ActionData, Entry, Knowledge, ObservationData
+from acquisition.knowledge.schema import (
+    ENTRY_LISTS,
+    GENERAL_KEYS,
+    ActionData,
+    CauseData,
+    Entry,
+    FixData,
+    Knowledge,
+    LinkData,
+    ObservationData,
+)
 from acquisition.knowledge.slots import Slot, strength_slot
+from workspace.errors import InputError
 
 E = TypeVar("E", bound=Entry)
 Values = tuple[float, ...]
@@ -24,31 +36,30 @@ def slots_of(knowledge: Knowledge) -> list[Slot]:
 
 
 def _numbers(knowledge: Knowledge) -> Iterator[tuple[Slot, Values | float | None]]:
-    for cause in knowledge.causes:
-        yield Slot("base", cause.id), cause.base
-        yield Slot("harm", cause.id), cause.harm
-        yield Slot("cost", cause.id), cause.cost
-    for observation in knowledge.observations:
-        yield Slot("base", observation.id), observation.base
-        yield Slot("cost", observation.id), observation.cost
+    for item in (*knowledge.causes, *knowledge.observations):
+        yield from _own_numbers(item)
     for link in knowledge.links:
         yield strength_slot(link), link.strength
     for action in knowledge.actions:
-        yield Slot("action_cost", action.id), action.cost
+        yield from _own_numbers(action)
         for fix in action.fixes:
             yield Slot("success", action.id, fix.cause), fix.success
 
 
+def _own_numbers(entry: CauseData | ObservationData | ActionData) -> Iterator[tuple[Slot, Values | float | None]]:
+    for name, number in number_fields(type(entry)).items():
+        yield Slot(number.quantity, entry.id), getattr(entry, name)
+
+
 def merged_structure(present: Knowledge, incoming: Knowledge) -> Knowledge:
     """All of both, with what the incoming entries fill in taking precedence. Numbers are left out."""
-    return Knowledge(
-        name=present.name,
-        purpose=present.purpose or incoming.purpose,
-        causes=_overlaid(present.causes, incoming.causes, lambda cause: cause.id),
-        observations=_overlaid(present.observations, incoming.observations, lambda observation: observation.id),
-        links=_overlaid(present.links, incoming.links, lambda link: (link.cause, link.item, link.role)),
-        actions=_overlaid(present.actions, incoming.actions, lambda action: action.id),
-    )
+    if present.cost_unit and incoming.cost_unit not in ("", present.cost_unit):
+        message = f"Its costs are in “{incoming.cost_unit}”, and the project's in “{present.cost_unit}”."
+        raise InputError(f"{message} Give both the same unit first.", place="cost_unit")
+    general = {key: value for key, value in _given(incoming).items() if key in GENERAL_KEYS}
+    lists = {key: _overlaid(getattr(present, key), getattr(incoming, key)) for key in ENTRY_LISTS}
+    own = {"purpose": present.purpose or incoming.purpose, "guessed": ()}
+    return present.model_copy(update=general | lists | own)
 
 
 def under_root(incoming: Knowledge, present: Knowledge) -> Knowledge:
@@ -78,23 +89,36 @@ def under_root(incoming: Knowledge, present: Knowledge) -> Knowledge:
     return incoming.model_copy(update={key: tuple(entries) for key, entries in parts.items()})
 
 
-def _overlaid(present: Iterable[E], incoming: Iterable[E], identity: Callable[[E], Hashable]) -> tuple[E, ...]:
-    entries = {identity(entry): entry for entry in present}
+def _identity(entry: Entry) -> Hashable:
+    if isinstance(entry, LinkData):
+        return entry.cause, entry.item, entry.role
+    return entry.cause if isinstance(entry, FixData) else vars(entry)["id"]
+
+
+def _overlaid(present: Iterable[E], incoming: Iterable[E]) -> tuple[E, ...]:
+    entries = {_identity(entry): entry for entry in present}
     for entry in incoming:
-        earlier = entries.get(identity(entry))
-        entries[identity(entry)] = entry if earlier is None else _filled_in(earlier, entry)
+        earlier = entries.get(_identity(entry))
+        entries[_identity(entry)] = entry if earlier is None else _filled_in(earlier, entry)
     return tuple(map(_without_numbers, entries.values()))
 
 
-def _filled_in(earlier: E, entry: E) -> E:
+def _given(entry: Entry) -> dict[str, Any]:
     fields = type(entry).model_fields
-    given = {name: value for name, value in vars(entry).items() if value != fields[name].default}
+    return {name: value for name, value in vars(entry).items() if value != fields[name].default}
+
+
+def _filled_in(earlier: E, entry: E) -> E:
+    """A field that only makes sense with another comes with it, even if it is empty."""
+    given = _given(entry)
     if isinstance(entry, ActionData) and isinstance(earlier, ActionData):
-        given["fixes"] = _overlaid(earlier.fixes, entry.fixes, lambda fix: fix.cause)
+        given["fixes"] = _overlaid(earlier.fixes, entry.fixes)
     if isinstance(entry, ObservationData) and "states" in given and given["states"] != vars(earlier)["states"]:
         given["state_labels"] = entry.state_labels
+    if isinstance(entry, LinkData) and "strength" in given:
+        given["shows"] = entry.shows
     return earlier.model_copy(update=given)
 
 
 def _without_numbers(entry: E) -> E:
-    return entry.model_copy(update=dict.fromkeys(vars(entry).keys() & {"base", "harm", "cost", "strength"}))
+    return entry.model_copy(update=dict.fromkeys(number_fields(type(entry))))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.number_importance import stakes_of
-from acquisition.knowledge.pooling import ANSWERS, FILE, Opinion, Pool, counted, pool, shape_of
+from acquisition.knowledge.pooling import ANSWERS, FILE, Opinion, Pool, SlotShapes, counted, pool
 from acquisition.knowledge.slots import Slot, ends_of
 
 # How much of a number's stake is still open, when a guess leaves all of it.
@@ -14,9 +14,9 @@ ONE_VOICE, DISPUTED = 0.1, 0.5
 
 def disputed_slots(analysis: Analysis, opinions: Mapping[str, Sequence[Opinion]]) -> set[Slot]:
     """The numbers whose answers lie far apart."""
-    states = {id_: observation.states for id_, observation in analysis.observations.items()}
+    shapes = SlotShapes.in_knowledge(analysis.knowledge)
     shared = (Slot.parse(name) for name, given in opinions.items() if len(given) > 1)
-    pools = {slot: pool(opinions[str(slot)], shape_of(slot, states)) for slot in shared if slot in analysis.numbers}
+    pools = {slot: pool(opinions[str(slot)], shapes.of(slot)) for slot in shared if slot in analysis.numbers}
     return {slot for slot, pooled in pools.items() if pooled and pooled.disputed}
 
 
@@ -26,7 +26,7 @@ class NumberQueue:
         self._analysis = analysis
         self._by_name = opinions
         self._opinions = {slot: opinions.get(str(slot), ()) for slot in analysis.numbers}
-        self._states = {id_: observation.states for id_, observation in analysis.observations.items()}
+        self._shapes = SlotShapes.in_knowledge(analysis.knowledge)
         self._doubts = {slot: self._doubt(slot) for slot in analysis.numbers}
         weighed = {
             slot: (stake.diagnosis * (doubt := self._doubts[slot]), stake.advice * doubt)
@@ -56,10 +56,10 @@ class NumberQueue:
         """An answer from before the observation gained a state has to be given again."""
         if not (own := self._own(slot, person)):
             return False
-        return not own[-1].values or own[-1].values.keys() >= set(shape_of(slot, self._states).states)
+        return not own[-1].values or own[-1].values.keys() >= set(self._shapes.of(slot).states)
 
     def _pool(self, slot: Slot) -> Pool | None:
-        return pool(self._opinions[slot], shape_of(slot, self._states))
+        return pool(self._opinions[slot], self._shapes.of(slot))
 
     def _doubt(self, slot: Slot) -> float:
         if self._analysis.numbers[slot].guessed:

@@ -1,10 +1,11 @@
 """From everyone's assessments of a number to the one that is used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 from typing import NamedTuple
 
-from acquisition.knowledge.slots import Slot
+from acquisition.knowledge.schema import Knowledge, LinkData
+from acquisition.knowledge.slots import Slot, strength_slot
 
 ANSWER, FILE, ROUGH, SETTLED, LEARNT = "answer", "file", "rough", "settled", "learnt"
 COMPARED = "compared"  # an answer that is a multiple of a guess, and so no more than a guess itself
@@ -45,14 +46,32 @@ _CHANCE = Shape()
 _AMOUNT = Shape(amount=True)
 
 
-def shape_of(slot: Slot, states: Mapping[str, Sequence[str]]) -> Shape:
-    """`states` are those of the observations."""
-    if slot.quantity in ("base", "strength"):
-        if slot.subject in states:
-            return Shape(tuple(states[slot.subject][1:]), exclusive=slot.quantity == "base")
-        if slot.target in states:
-            return Shape(tuple(states[slot.target][1:]))
-    return _AMOUNT if slot.quantity in AMOUNTS else _CHANCE
+class SlotShapes(NamedTuple):
+    states: Mapping[str, Sequence[str]]  # by observation
+    shown: Mapping[Slot, str]  # for each link that means one state only, that state
+
+    @classmethod
+    def given(cls, states: Mapping[str, Sequence[str]], links: Iterable[LinkData]) -> "SlotShapes":
+        return cls(states, {strength_slot(link): link.shows for link in links if link.shows})
+
+    @classmethod
+    def in_knowledge(cls, knowledge: Knowledge) -> "SlotShapes":
+        return cls.given({each.id: each.states for each in knowledge.observations}, knowledge.links)
+
+    def observation_of(self, slot: Slot) -> str | None:
+        """The one whose states the slot has numbers for. Where one symptom leads to another, that is the second."""
+        if slot.quantity not in ("base", "strength"):
+            return None
+        if slot.target in self.states:
+            return slot.target
+        return slot.subject if slot.subject in self.states else None
+
+    def of(self, slot: Slot) -> Shape:
+        observation = self.observation_of(slot)
+        if observation is None:
+            return _AMOUNT if slot.quantity in AMOUNTS else _CHANCE
+        states = (self.shown[slot],) if slot in self.shown else tuple(self.states[observation][1:])
+        return Shape(states, exclusive=slot.quantity == "base" or observation == slot.target)
 
 
 def counted(opinions: Sequence[Opinion]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import product
-from math import isfinite
+from math import inf, isfinite
 from numbers import Real
 
 from acquisition.knowledge.conditions import KnownStates, holds
@@ -57,6 +57,11 @@ def state_at(
     if state is None:
         raise InputError(f"{shown} is outside every range of “{reading.name}”.", field=reading.id)
     return state
+
+
+def lowest_first(ranges: Ranges) -> list[str]:
+    starts = {state: -inf if bounds[0] is None else bounds[0] for state, bounds in ranges.items()}
+    return sorted(starts, key=starts.__getitem__)
 
 
 def range_in_words(bounds: Range, unit: str) -> str:

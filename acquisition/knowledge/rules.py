@@ -51,8 +51,7 @@ def validate(knowledge: Knowledge) -> Analysis:
     analysis = Analysis(knowledge)
     for setup in knowledge.setups:
         with at_place(f"setup {setup.id}"):
-            _check_texts(setup)
-            _check_cost(setup.cost)
+            check_entry(setup, analysis)
     for observation in knowledge.observations:
         with at_place(f"observation {observation.id}"):
             _check_observation(observation, analysis)
@@ -72,6 +71,20 @@ def validate(knowledge: Knowledge) -> Analysis:
     if knowledge.one_fault:
         check_one_fault(analysis)
     return analysis
+
+
+def check_entry(entry: Entry, analysis: Analysis) -> None:
+    """One entry by itself. The analysis needs to hold only what the entry names."""
+    match entry:
+        case CauseData():
+            _check_cause(entry, analysis)
+        case ObservationData():
+            _check_observation(entry, analysis)
+        case ActionData():
+            _check_action(entry, analysis)
+        case SetupData():
+            _check_texts(entry)
+            _check_cost(entry.cost)
 
 
 def check_count(key: str, entries: Sized) -> None:
@@ -158,10 +171,14 @@ def _check_guessed(knowledge: Knowledge) -> None:
             raise InputError(message, place="guessed")
 
 
+def most_states(of_context: bool) -> int:
+    return limits.MAX_CONTEXT_STATES if of_context else limits.MAX_STATES
+
+
 def _check_states(observation: ObservationData) -> None:
     states = observation.states
     labels = observation.state_labels
-    most = limits.MAX_CONTEXT_STATES if observation.context else limits.MAX_STATES
+    most = most_states(observation.context)
     if len(states) > most:
         raise TooLarge(f"It has {len(states):,} states; the limit is {most}.", field="states")
     if len(states) < 2:

@@ -1,8 +1,13 @@
-"""What experts know, as plain data: the shape of the knowledge file. A number that is None gets a guess."""
+"""What experts know, as plain data: the shape of the knowledge file. A number that is None gets a guess.
+
+This is the one declaration of an entry's fields; see `fields` for what follows from it.
+"""
 
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
+
+from acquisition.knowledge.fields import Edited, Holds, InSlot
 
 
 def _refuse_truth_value(value: object) -> object:
@@ -39,6 +44,38 @@ NO = "no"
 YES = "yes"
 CONTINUE = "Continue"  # the option of taking no action
 
+_MARKS = (
+    ("", "As usual: a diagnosis if nothing is under it, otherwise a heading"),
+    ("+", "+ A diagnosis: it explains the problem, and can be told apart"),
+    ("-", "− It explains the problem, but cannot be told apart from others"),
+    ("abstract", "A heading: too general to be an answer"),
+)
+_KINDS = (
+    ("repair", "Repair: for something that has failed"),
+    ("recovery", "Recovery: for trouble that has broken nothing"),
+)
+# The folded parts of the forms
+_APPLIES = "Only for some models"
+_READING = "A reading, answered with a number"
+_WHEN = "Only for some models, or after an answer"
+_TOGETHER = "Together with others"
+_INSTRUCTION = "How to do it"
+_PARTS = "Part numbers"
+_WORDS = "Other words for it"
+
+_Name = Annotated[str, Edited(Holds.NAME, "Name")]
+_Aliases = Annotated[
+    Many[str],
+    Edited(
+        Holds.LINES, "Other words", "What people may search for, one on each line.", _WORDS, told_as="other words for"
+    ),
+]
+_AppliesTo = Annotated[OnlyWhen, Edited(Holds.CONDITION, "Applies to", "With no tick, it applies to all.", _APPLIES)]
+_Needs = Annotated[
+    Many[str],
+    Edited(Holds.SETUPS, "Set-ups that it needs", "Each is paid once, however many steps need it.", _TOGETHER),
+]
+
 
 class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -46,16 +83,18 @@ class Entry(BaseModel):
 
 class CauseData(Entry):
     id: str
-    name: str
+    name: _Name
     parent: str | None = None
-    mark: Mark | None = None
-    base: Chances | None = None
-    harm: Amount | None = None
-    question: str = ""
-    cost: Amount | None = None
-    remarks: str = ""
-    aliases: Many[str] = ()
-    only_when: OnlyWhen = {}  # names context only, and holds for all that is under this cause too
+    mark: Annotated[Mark | None, Edited(Holds.CHOICE, "What kind of cause is it?", choices=_MARKS)] = None
+    base: Annotated[Chances | None, InSlot("base")] = None
+    harm: Annotated[Amount | None, InSlot("harm")] = None
+    question: Annotated[str, Edited(Holds.QUESTION, "Question", "Only if people can check this cause directly.")] = ""
+    cost: Annotated[Amount | None, InSlot("cost")] = None
+    remarks: Annotated[
+        str, Edited(Holds.PROSE, "Remarks", "End users see these with the diagnosis.", told_as="remarks on")
+    ] = ""
+    only_when: _AppliesTo = {}  # names context only, and holds for all that is under this cause too
+    aliases: _Aliases = ()
 
 
 class RangesWhen(Entry):
@@ -65,30 +104,50 @@ class RangesWhen(Entry):
 
 class ObservationData(Entry):
     id: str
-    name: str
+    name: _Name
     states: Many[str] = (NO, YES)
     state_labels: Many[str] = ()
-    base: Chances | None = None
-    question: str = ""
-    help: str = ""
-    safety: str = ""
-    photo: str = ""  # the name of a stored picture
-    cost: Amount | None = None
-    aliases: Many[str] = ()
-    context: bool = False  # a fact about the job, such as the model: no state is normal, and all are equally likely
-    only_when: OnlyWhen = {}  # it is not asked until these are answered so
-    group: str = ""  # those of one group share a screen
-    needs: Many[str] = ()  # ids of set-ups
-    unit: str = ""
-    ranges: Ranges = {}  # these make it a reading, which can be answered with a number
-    ranges_when: Many[RangesWhen] = ()  # the first that holds replaces `ranges`
+    base: Annotated[Chances | None, InSlot("base")] = None
+    question: Annotated[
+        str, Edited(Holds.QUESTION, "Question", "As end users should be asked: “How bright are the headlights?”")
+    ] = ""
+    help: Annotated[str, Edited(Holds.PROSE, "Help", "Where to look, and how.", told_as="help for")] = ""
+    safety: Annotated[str, Edited(Holds.PROSE, "Safety note", "Shown prominently, before they act.")] = ""
+    photo: Annotated[str, Edited(Holds.PHOTO, "Photo", "The name of a stored picture.")] = ""
+    cost: Annotated[Amount | None, InSlot("cost")] = None
+    unit: Annotated[str, Edited(Holds.LINE, "Unit", "Such as bar, K or V.", _READING)] = ""
+    ranges: Annotated[
+        Ranges,
+        Edited(Holds.RANGES, "Ranges", "Each answer's lower limit, and the value that it stays below.", _READING),
+    ] = {}
+    ranges_when: Annotated[
+        Many[RangesWhen], Edited(Holds.RANGES, "Ranges by model", "The first that holds replaces the ranges.", _READING)
+    ] = ()
+    only_when: Annotated[
+        OnlyWhen,
+        Edited(Holds.CONDITION, "Ask only when", "Each line that has ticks must be answered with one of them.", _WHEN),
+    ] = {}
+    context: Annotated[
+        bool,
+        Edited(
+            Holds.FLAG,
+            "It is a fact about the job, such as the model",
+            "Then it is asked first, and none of its answers is the normal one.",
+            _WHEN,
+        ),
+    ] = False
+    group: Annotated[
+        str, Edited(Holds.LINE, "Group", "Those of one group share a screen: “Codes on the display”.", _TOGETHER)
+    ] = ""
+    needs: _Needs = ()
+    aliases: _Aliases = ()
 
 
 class LinkData(Entry):
     cause: str  # or an observation, for a symptom that leads to another
     item: str
     role: Role = "symptom"
-    strength: Chances | None = None
+    strength: Annotated[Chances | None, InSlot("strength")] = None
     shows: str | None = None  # the one abnormal state of the item that is meant; `strength` is then one number
 
     @property
@@ -99,7 +158,7 @@ class LinkData(Entry):
 
 class FixData(Entry):
     cause: str
-    success: Amount | None = None
+    success: Annotated[Amount | None, InSlot("success")] = None
 
 
 class PartData(Entry):
@@ -110,38 +169,83 @@ class PartData(Entry):
 
 class ActionData(Entry):
     id: str
-    name: str
-    kind: ActionKind = "repair"
-    workaround: bool = False
-    group: str = ""
-    cost: Amount | None = None
-    remarks: str = ""
+    name: _Name
+    kind: Annotated[ActionKind, Edited(Holds.CHOICE, "Kind", choices=_KINDS)] = "repair"
+    workaround: Annotated[bool, Edited(Holds.FLAG, "It is a workaround, good only until a proper fix")] = False
+    cost: Annotated[Amount | None, InSlot("action_cost")] = None
+    remarks: Annotated[
+        str,
+        Edited(
+            Holds.PROSE,
+            "Remarks",
+            "End users see these beside the action: “After three tries, call for help.”",
+            told_as="remarks on",
+        ),
+    ] = ""
     fixes: Many[FixData] = ()
-    only_when: OnlyWhen = {}  # names context only
-    needs: Many[str] = ()  # ids of set-ups
-    steps: Many[str] = ()
-    safety: str = ""
-    photos: Many[str] = ()  # the names of stored pictures
-    manual: str = ""  # an http or https address
-    parts: Many[PartData] = ()
+    steps: Annotated[Many[str], Edited(Holds.LINES, "Steps", "One on each line, in order.", _INSTRUCTION)] = ()
+    safety: Annotated[str, Edited(Holds.PROSE, "Safety note", "Shown before the steps.", _INSTRUCTION)] = ""
+    photos: Annotated[Many[str], Edited(Holds.PHOTOS, "Photos", "The names of stored pictures.")] = ()
+    manual: Annotated[
+        str,
+        Edited(
+            Holds.LINE,
+            "Link to the manual",
+            "It starts with https:// or http://.",
+            _INSTRUCTION,
+            told_as="link to the manual for",
+        ),
+    ] = ""
+    parts: Annotated[
+        Many[PartData],
+        Edited(Holds.PARTS, "Parts", "End users see those that fit their model.", _PARTS, told_as="parts for"),
+    ] = ()
+    only_when: _AppliesTo = {}  # names context only
+    group: Annotated[
+        str,
+        Edited(Holds.LINE, "Group", "Of actions with the same group name, only one can be taken at a time.", _TOGETHER),
+    ] = ""
+    needs: _Needs = ()
 
 
 class SetupData(Entry):
     """Work that several steps share, such as taking a cover off. It is paid once in a consultation."""
 
     id: str
-    name: str
-    cost: Amount
+    name: _Name
+    cost: Annotated[Amount, Edited(Holds.AMOUNT, "Cost")]
 
 
 class Knowledge(Entry):
     format: Literal[2] = 2
     name: str = ""
     purpose: str = ""
-    cost_unit: str = ""  # of every cost and harm, such as "min" or "€"
-    period_days: Amount = PERIOD_DAYS  # a rate such as "3 a year" becomes the chance of the fault in this many days
-    hours_a_day: Amount = HOURS_A_DAY  # that the equipment runs, for a rate that is given in hours
-    one_fault: bool = False  # the problem has exactly one cause
+    cost_unit: Annotated[
+        str,
+        Edited(Holds.LINE, "Unit for costs", "Of every cost and harm, such as min or €. Changing it converts nothing."),
+    ] = ""
+    period_days: Annotated[
+        Amount,
+        Edited(
+            Holds.AMOUNT,
+            "Days that a fault can go unnoticed",
+            "A rate such as “3 a year” becomes the chance of the fault in this many days.",
+            "Fault rates",
+        ),
+    ] = PERIOD_DAYS
+    hours_a_day: Annotated[
+        Amount,
+        Edited(Holds.AMOUNT, "Hours a day that it runs", "For a rate that is given in hours.", "Fault rates"),
+    ] = HOURS_A_DAY
+    one_fault: Annotated[
+        bool,
+        Edited(
+            Holds.FLAG,
+            "The problem has exactly one cause",
+            "Without this, several causes can be present at once.",
+            "One cause at a time",
+        ),
+    ] = False
     causes: Many[CauseData]
     observations: Many[ObservationData] = ()
     links: Many[LinkData] = ()
@@ -150,3 +254,12 @@ class Knowledge(Entry):
     guessed: Many[str] = ()  # slots whose number is given, yet is only a guess (an imported rank, say)
     corrections: Many[dict[str, Any]] = ()  # read by networks.translation
     guide: dict[str, Any] | None = None  # read by consultation.control
+
+
+ENTRY_LISTS = ("causes", "observations", "links", "actions", "setups")
+# The keys of the file that hold one value for all of the knowledge, and are not the project's or a higher app's.
+GENERAL_KEYS = tuple(
+    key
+    for key in Knowledge.model_fields
+    if key not in ("format", "name", "purpose", "guessed", "corrections", "guide", *ENTRY_LISTS)
+)

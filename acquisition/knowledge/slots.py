@@ -1,10 +1,9 @@
 """Names for the places that hold a number. Assessments, guesses, origins and sensitivity all refer to these."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from acquisition.knowledge.fields import Quantity as Quantity
 from acquisition.knowledge.schema import LinkData
-
-Quantity = Literal["base", "harm", "cost", "strength", "action_cost", "success"]
 
 
 class Slot(NamedTuple):

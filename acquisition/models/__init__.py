@@ -1,6 +1,6 @@
 from acquisition.models import integrity
 from acquisition.models.comments import Column, Comment
-from acquisition.models.knowledge import Action, Cause, Fix, Link, Named, Observation, Photo
+from acquisition.models.knowledge import Action, Cause, Fix, GeneralKey, Link, Named, Observation, Photo, Setup
 from acquisition.models.numbers import Assessment
 from acquisition.models.proposals import ProposedRow
 from acquisition.models.sheets import ImportedSheet, PendingTable
@@ -13,6 +13,7 @@ __all__ = [
     "Column",
     "Comment",
     "Fix",
+    "GeneralKey",
     "ImportedSheet",
     "Link",
     "Named",
@@ -20,6 +21,7 @@ __all__ = [
     "PendingTable",
     "Photo",
     "ProposedRow",
+    "Setup",
     "Visit",
     "integrity",
 ]

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.models.knowledge import Cause, Named, Observation
+from acquisition.knowledge.schema import Knowledge
+from acquisition.models.knowledge import Action, Cause, GeneralKey, Link, Named, Observation
 from workspace.errors import NotFound
 from workspace.limits import ROWS_A_QUERY
 from workspace.models import Project, Record
@@ -27,9 +28,10 @@ def live(model: type[R], project: Project) -> QuerySet[R]:
 
 
 def fetch(model: type[N], project: Project, key: str) -> N:
-    if record := next(iter(live(model, project).filter(key=key)), None):
-        return record
-    raise missing(project, key, model)
+    record = next(iter(live(model, project).filter(key=key)), None)
+    if record is None:
+        raise missing(project, key, model)
+    return record
 
 
 def missing(project: Project, key: str, *models: type[Named]) -> NotFound:
@@ -75,3 +77,39 @@ def names_of(model: type[Named], project: Project) -> dict[str, str]:
 
 def has_knowledge(project: Project) -> bool:
     return live(Cause, project).exists()
+
+
+def general_value(project: Project, key: str) -> Any:
+    """Of one of the file's GENERAL_KEYS, such as "cost_unit"."""
+    stored = live(GeneralKey, project).filter(key=key).values_list("value", flat=True)
+    return next(iter(stored), Knowledge.model_fields[key].default)
+
+
+def contexts_of(project: Project) -> list[Observation]:
+    return list(live(Observation, project).filter(context=True).order_by("pk"))
+
+
+def conditional_entries(project: Project) -> list[Named]:
+    """The causes, observations and actions that have a condition, on themselves or on a part or range."""
+    unconditional = Q(only_when={})
+    return [
+        *live(Cause, project).exclude(unconditional).order_by("pk"),
+        *live(Observation, project).exclude(unconditional & Q(ranges_when=[])).order_by("pk"),
+        *live(Action, project).exclude(unconditional & Q(parts=[])).order_by("pk"),
+    ]
+
+
+def entries_naming(project: Project, observation: str) -> list[Named]:
+    return [entry for entry in conditional_entries(project) if observation in entry.named_states()]
+
+
+def entries_needing(project: Project, setup: str) -> list[Observation | Action]:
+    observations = live(Observation, project).exclude(needs=[]).order_by("pk")
+    actions = live(Action, project).exclude(needs=[]).order_by("pk")
+    needing: list[Observation | Action] = [*observations, *actions]
+    return [entry for entry in needing if setup in entry.needs]
+
+
+def links_of(project: Project, key: str) -> QuerySet[Link]:
+    """With this cause or observation at either end."""
+    return live(Link, project).filter(Q(cause=key) | Q(item=key))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from acquisition.knowledge import pooling, schema
 from acquisition.knowledge.number_text import amount_in_words, chance_in_words
-from acquisition.knowledge.pooling import Shape, shape_of
+from acquisition.knowledge.pooling import Shape, SlotShapes
 from acquisition.knowledge.sentences import Sentence, SlotContext, sentence_for
 from acquisition.knowledge.slots import Slot, strength_slot
 from acquisition.limits import MAX_COMPARED_SIBLINGS
@@ -51,12 +51,13 @@ class _Around:
 
     def __init__(self, project: Project, slots: Sequence[Slot]) -> None:
         keys = {key for slot in slots for key in slot[1:] if key}
-        rows = live(Link, project).values("cause", "item", "role")
+        rows = live(Link, project).values("cause", "item", "role", "shows")
         into = [*rows.filter(item__in=keys).exclude(role="background"), *rows.filter(cause__in=keys, role="background")]
-        links = [schema.LinkData(**row) for row in into]
+        links = [schema.LinkData(**row | {"shows": row["shows"] or None}) for row in into]
         near = keys | {end for link in links for end in link.ends}
         self.causes = {cause.key: cause for cause in live(Cause, project).filter(key__in=near)}
         self.observations = {entry.key: entry for entry in live(Observation, project).filter(key__in=near)}
+        self.shapes = SlotShapes.given({key: entry.states for key, entry in self.observations.items()}, links)
         rated = [self.causes[s.subject] for s in slots if s.quantity == "base" and s.subject in self.causes]
         family = live(Cause, project).filter(parent__in={key for cause in rated for key in (cause.key, cause.parent)})
         self.family = list(family.order_by("position", "pk").values_list("key", "name", "parent"))
@@ -82,7 +83,7 @@ class _Around:
         return slot.subject in self.causes or slot.subject in self.observations
 
     def question(self, slot: Slot, person: User) -> NumberQuestion:
-        shape = shape_of(slot, {key: self.observations[key].states for key in slot[1:] if key in self.observations})
+        shape = self.shapes.of(slot)
         assessments = self.assessments[str(slot)]
         opinions = [assessment.opinion for assessment in assessments]
         own = [row for row in assessments if row.person_id == person.pk and row.source in pooling.ANSWERS]
@@ -106,10 +107,10 @@ class _Around:
         return question
 
     def _labels(self, slot: Slot, shape: Shape) -> list[str]:
-        for key in slot[1:] if shape.states != (pooling.WHOLE,) else ():
-            if (observation := self.observations.get(key)) and observation.labels[1:] != [schema.YES]:
-                return observation.labels[1:]
-        return [""]
+        observation = self.observations.get(self.shapes.observation_of(slot) or "")
+        if observation is None or observation.labels[1:] == [schema.YES]:
+            return [""]
+        return [observation.labels_by_state[state] for state in shape.states]
 
     def _siblings(self, slot: Slot) -> list[tuple[str, str]]:
         if slot.quantity != "base" or not (cause := self.causes.get(slot.subject)):

@@ -93,12 +93,9 @@ def make_room(batch: Batch, heading: str, after: str | None, count: int, moving:
 
 
 def edit_cause(
-    actor: User, project: Project, key: str, *, seen: Mapping[str, Any] | None = None, **values: str
+    actor: User, project: Project, key: str, *, seen: Mapping[str, Any] | None = None, **values: Any
 ) -> Cause:
-    """Of name, mark, question and remarks."""
-    values = cleaned(values, ("name", "mark", "question", "remarks"))
-    if values.get("mark", "") not in ("", *Cause.Mark.values):
-        raise InputError("A mark is “+”, “-” or “abstract”.", field="mark")
+    values = cleaned(values, Cause.declaration)
     with changing(actor, project, Role.EXPERT) as batch:
         cause = fetch(Cause, project, key)
         batch.summary = f"{EDITS.get(','.join(values), 'Changed')} “{cause.name}”"

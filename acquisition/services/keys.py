@@ -1,5 +1,5 @@
 from acquisition.knowledge.identifiers import make_id
-from acquisition.models import Action, Cause, Named, Observation
+from acquisition.models import Cause, Named, Observation
 from workspace.models import Project
 
 
@@ -8,13 +8,14 @@ class Keys:
 
     def __init__(self, project: Project, model: type[Named]) -> None:
         self._project = project
-        self._models = [Action] if model is Action else [Cause, Observation]
+        self._models = [Cause, Observation] if model in (Cause, Observation) else [model]
 
     def one(self, name: str) -> str:
         return make_id(name, self._taken(key__startswith=make_id(name)))
 
     def many(self, names: list[str]) -> list[str]:
-        taken, keys = self._taken(), []
+        taken = self._taken()
+        keys = []
         for name in names:
             keys.append(make_id(name, taken))
             taken.add(keys[-1])

@@ -8,12 +8,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from acquisition.knowledge.format_one import with_pairs_as_groups
+from acquisition.knowledge.fields import column_fields, number_fields
 from acquisition.knowledge.garbage_collection import collector_paused
-from acquisition.knowledge.pooling import LEARNT, Opinion, pool, shape_of
-from acquisition.knowledge.schema import Knowledge
+from acquisition.knowledge.pooling import LEARNT, Opinion, SlotShapes, pool
+from acquisition.knowledge.schema import Knowledge, LinkData
 from acquisition.knowledge.slots import Slot
-from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
+from acquisition.models import Action, Assessment, Cause, Fix, GeneralKey, Link, Named, Observation, Setup
 from workspace.models import Project, Record
 from workspace.services.bulk_rows import in_pages
 
@@ -21,18 +21,15 @@ Opinions = Mapping[str, Sequence[Opinion]]  # by slot, oldest first
 Row = dict[str, Any]
 StoredRows = dict[type[Record], dict[int, Row]]  # by model and primary key
 
-CAUSE_FIELDS = ("name", "parent", "mark", "question", "remarks")
-OBSERVATION_FIELDS = ("name", "states", "state_labels", "question", "help", "safety", "photo", "opposite")
-ACTION_FIELDS = ("name", "kind", "workaround", "group", "remarks")
 _READ_FIELDS: dict[type[Record], tuple[str, ...]] = {
-    Cause: ("key", "position", *CAUSE_FIELDS),
-    Observation: ("key", *OBSERVATION_FIELDS),
-    Action: ("key", *ACTION_FIELDS),
-    Link: ("cause", "item", "role"),
+    Cause: ("key", "position", *column_fields(Cause.declaration)),
+    **{model: ("key", *column_fields(model.declaration)) for model in (Observation, Action, Setup)},
+    GeneralKey: ("key", "value"),
+    Link: column_fields(LinkData),
     Fix: ("action", "cause"),
     Assessment: ("slot", "person_id", "source", "values"),
 }
-_ONLY_STORED = {"id", "archived", "position"}
+_EMPTY: tuple[object, ...] = ("", [], {})
 _ID = itemgetter("id")
 _READS_WITHOUT_LOCK = 2
 
@@ -84,70 +81,75 @@ def no_rows() -> StoredRows:
 
 @collector_paused()
 def knowledge_in(rows: StoredRows, project: Project, learnt: bool = True) -> tuple[Knowledge, Opinions]:
-    tables = _Tables(rows, learnt)
-    return _Assembly(tables).knowledge(project), tables.opinions
-
-
-class _Tables:
-    def __init__(self, rows: StoredRows, learnt: bool) -> None:
-        def live_rows(model: type[Record]) -> list[Row]:
-            return sorted((row for row in rows[model].values() if not row["archived"]), key=_ID)
-
-        self.causes = sorted(live_rows(Cause), key=itemgetter("position"))
-        self.observations = live_rows(Observation)
-        self.actions = live_rows(Action)
-        self.links = [(row["cause"], row["item"], row["role"]) for row in live_rows(Link)]
-        self.fixes = [(row["action"], row["cause"]) for row in live_rows(Fix)]
-        self.opinions: dict[str, list[Opinion]] = {}
-        for row in live_rows(Assessment):
-            if learnt or row["source"] != LEARNT:
-                opinion = Opinion(row["person_id"], row["source"], row["values"])
-                self.opinions.setdefault(row["slot"], []).append(opinion)
+    assembly = _Assembly(rows, learnt)
+    return assembly.knowledge(project), assembly.opinions
 
 
 class _Assembly:
-    def __init__(self, tables: _Tables) -> None:
-        self.tables = tables
-        self.states = {row["key"]: row["states"] for row in tables.observations}
+    def __init__(self, rows: StoredRows, learnt: bool) -> None:
+        self.rows = {
+            model: sorted((row for row in by_id.values() if not row["archived"]), key=_ID)
+            for model, by_id in rows.items()
+        }
+        self.rows[Cause].sort(key=itemgetter("position"))
+        self.opinions: dict[str, list[Opinion]] = {}
+        for row in self.rows[Assessment]:
+            if learnt or row["source"] != LEARNT:
+                opinion = Opinion(row["person_id"], row["source"], row["values"])
+                self.opinions.setdefault(row["slot"], []).append(opinion)
+        self.shapes = SlotShapes(
+            states={row["key"]: row["states"] for row in self.rows[Observation]},
+            shown={_strength_slot(row): row["shows"] for row in self.rows[Link] if row["shows"]},
+        )
         self.rough: set[str] = set()
-        self.fixes = defaultdict(list)
-        for action, cause in tables.fixes:
-            self.fixes[action].append({"cause": cause, "success": self._amount(Slot("success", action, cause))})
 
     def knowledge(self, project: Project) -> Knowledge:
-        document: dict[str, Any] = {
-            "causes": [
-                self._item(row) | {"harm": self._amount(Slot("harm", row["key"]))} for row in self.tables.causes
-            ],
-            "observations": with_pairs_as_groups([self._item(row) for row in self.tables.observations]),
-            "links": [self._link(*row) for row in self.tables.links],
-            "actions": [self._action(row) for row in self.tables.actions],
-        }
+        document = {row["key"]: row["value"] for row in self.rows[GeneralKey]}
+        document["causes"] = self._entries(Cause)
+        document["observations"] = self._entries(Observation)
+        document["links"] = [self._link(row) for row in self.rows[Link]]
+        document["actions"] = self._actions()
+        document["setups"] = self._entries(Setup)
         return Knowledge(name=project.name, purpose=project.purpose, guessed=tuple(sorted(self.rough)), **document)
 
-    def _item(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        key = row["key"]
-        return _entry(row) | {"base": self._values(Slot("base", key)), "cost": self._amount(Slot("cost", key))}
+    def _entries(self, model: type[Named]) -> list[Row]:
+        columns = column_fields(model.declaration)
+        numbers = number_fields(model.declaration)
+        entries = []
+        for row in self.rows[model]:
+            entry = {name: row[name] for name in columns if row[name] not in _EMPTY}
+            entry["id"] = row["key"]
+            for name, number in numbers.items():
+                # A context may have a base from when it was an ordinary observation.
+                if not (name == "base" and row.get("context")):
+                    entry[name] = self._number(Slot(number.quantity, row["key"]))
+            entries.append(entry)
+        return entries
 
-    def _link(self, cause: str, item: str, role: str) -> dict[str, Any]:
-        slot = Slot("strength", item, cause) if role == "background" else Slot("strength", cause, item)
-        return {"cause": cause, "item": item, "role": role, "strength": self._values(slot)}
+    def _link(self, row: Row) -> Row:
+        link = {name: row[name] for name in column_fields(LinkData) if row[name] != ""}
+        return link | {"strength": self._number(_strength_slot(row))}
 
-    def _action(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        return _entry(row) | {"cost": self._amount(Slot("action_cost", row["key"])), "fixes": self.fixes[row["key"]]}
+    def _actions(self) -> list[Row]:
+        fixes = defaultdict(list)
+        for row in self.rows[Fix]:
+            success = self._number(Slot("success", row["action"], row["cause"]))
+            fixes[row["action"]].append({"cause": row["cause"], "success": success})
+        return [action | {"fixes": fixes[action["id"]]} for action in self._entries(Action)]
 
-    def _values(self, slot: Slot) -> tuple[float, ...] | None:
-        opinions = self.tables.opinions.get(text := str(slot))
-        pooled = pool(opinions, shape_of(slot, self.states)) if opinions else None
-        if pooled and pooled.rough:
-            self.rough.add(text)
-        return pooled.values if pooled else None
+    def _number(self, slot: Slot) -> tuple[float, ...] | float | None:
+        """A lone number stands for a list of one, wherever a list is wanted."""
+        name = str(slot)
+        opinions = self.opinions.get(name)
+        pooled = pool(opinions, self.shapes.of(slot)) if opinions else None
+        if pooled is None:
+            return None
+        if pooled.rough:
+            self.rough.add(name)
+        return pooled.values[0] if len(pooled.values) == 1 else pooled.values
 
-    def _amount(self, slot: Slot) -> float | None:
-        values = self._values(slot)
-        return values[0] if values else None
 
-
-def _entry(row: Mapping[str, Any]) -> dict[str, Any]:
-    given = {name: value for name, value in row.items() if value != "" and name not in _ONLY_STORED}
-    return {"id": given.pop("key"), **given}
+def _strength_slot(link: Row) -> Slot:
+    if link["role"] == "background":
+        return Slot("strength", link["item"], link["cause"])
+    return Slot("strength", link["cause"], link["item"])

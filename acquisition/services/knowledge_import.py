@@ -5,24 +5,14 @@ from math import isclose
 from typing import Any
 
 from acquisition.knowledge import pooling
-from acquisition.knowledge.format_one import pairs_among
+from acquisition.knowledge.fields import column_fields
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.merging import given_numbers, merged_structure, slots_of, under_root
 from acquisition.knowledge.rules import validate
-from acquisition.knowledge.schema import Entry, Knowledge
-from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
+from acquisition.knowledge.schema import GENERAL_KEYS, Entry, Knowledge
+from acquisition.models import Action, Assessment, Cause, Fix, GeneralKey, Link, Observation, Setup
 from acquisition.models.integrity import refuse_imported_network
-from acquisition.services.knowledge import (
-    ACTION_FIELDS,
-    CAUSE_FIELDS,
-    OBSERVATION_FIELDS,
-    Opinions,
-    Row,
-    StoredRows,
-    knowledge_in,
-    no_rows,
-    read_rows,
-)
+from acquisition.services.knowledge import Opinions, Row, StoredRows, knowledge_in, no_rows, read_rows
 from workspace.errors import Conflict
 from workspace.models import Change, Project, Record, Role, User
 from workspace.services.prepared_changes import Overtaken, PreparedBatch, make_prepared_change, make_prepared_project
@@ -80,26 +70,27 @@ def store_knowledge(
 
 
 def _store_structure(batch: PreparedBatch, stored: StoredRows, knowledge: Knowledge) -> None:
-    causes: Rows = {(cause.id,): _columns(cause, CAUSE_FIELDS) for cause in knowledge.causes}
+    causes = _rows(knowledge.causes)
     _place(stored[Cause].values(), causes)
-    pairs = pairs_among(knowledge.observations)
-    copied = [name for name in OBSERVATION_FIELDS if name != "opposite"]
-    observations: Rows = {
-        (each.id,): _columns(each, copied) | {"opposite": pairs.get(each.id, "")} for each in knowledge.observations
-    }
-    actions: Rows = {(action.id,): _columns(action, ACTION_FIELDS) for action in knowledge.actions}
-    links: Rows = {(link.cause, link.item, link.role): {} for link in knowledge.links}
+    general = knowledge.model_dump(mode="json", include=set(GENERAL_KEYS), exclude_defaults=True)
+    links: Rows = {(link.cause, link.item, link.role): {"shows": link.shows or ""} for link in knowledge.links}
     fixes: Rows = {(action.id, fix.cause): {} for action in knowledge.actions for fix in action.fixes}
+    _match(batch, stored, GeneralKey, ["key"], {(key,): {"value": value} for key, value in general.items()})
+    _match(batch, stored, Setup, ["key"], _rows(knowledge.setups))
     _match(batch, stored, Cause, ["key"], causes)
-    _match(batch, stored, Observation, ["key"], observations)
-    _match(batch, stored, Action, ["key"], actions)
+    _match(batch, stored, Observation, ["key"], _rows(knowledge.observations))
+    _match(batch, stored, Action, ["key"], _rows(knowledge.actions))
     _match(batch, stored, Link, ["cause", "item", "role"], links)
     _match(batch, stored, Fix, ["action", "cause"], fixes)
 
 
-def _columns(entry: Entry, fields: Sequence[str]) -> dict[str, Any]:
-    values = {name: getattr(entry, name) for name in fields}
-    return {name: list(v) if isinstance(v, tuple) else "" if v is None else v for name, v in values.items()}
+def _rows(entries: Iterable[Entry]) -> Rows:
+    rows = {}
+    for entry in entries:
+        values = entry.model_dump(mode="json")
+        columns = column_fields(type(entry))
+        rows[values["id"],] = {name: "" if values[name] is None else values[name] for name in columns}
+    return rows
 
 
 def _place(rows: Iterable[Row], causes: Rows) -> None:
@@ -109,7 +100,8 @@ def _place(rows: Iterable[Row], causes: Rows) -> None:
     for number, ((key,), values) in enumerate(causes.items()):
         before = latest.get(values["parent"], -float("inf"))
         position = stored.get(key, number)
-        latest[values["parent"]] = values["position"] = position if position > before else before + 1
+        values["position"] = position if position > before else before + 1
+        latest[values["parent"]] = values["position"]
 
 
 def _match(batch: PreparedBatch, rows: StoredRows, model: type[Record], identity: Sequence[str], wanted: Rows) -> None:
@@ -131,22 +123,24 @@ def _store_numbers(
     batch: PreparedBatch, actor: User, knowledge: Knowledge, structure: Knowledge, opinions: Opinions, replace: bool
 ) -> None:
     """Only numbers that differ are stored, so a file that comes back unchanged silences nobody's answer."""
-    states = {observation.id: observation.states for observation in structure.observations}
-    own_states = {observation.id: observation.states for observation in knowledge.observations}
-    numbers, guessed = given_numbers(knowledge), set(knowledge.guessed)
+    shapes = pooling.SlotShapes.in_knowledge(structure)
+    own_shapes = pooling.SlotShapes.in_knowledge(knowledge)
+    numbers = given_numbers(knowledge)
+    guessed = set(knowledge.guessed)
     if replace:  # what is deleted keeps its numbers, so that it comes back whole when the deletion is undone
         numbers = dict.fromkeys(slots_of(knowledge), ()) | numbers
     new = []
     for slot, values in numbers.items():
         rough = str(slot) in guessed
-        if present := pooling.pool(opinions.get(str(slot), ()), pooling.shape_of(slot, states)):
+        present = pooling.pool(opinions.get(str(slot), ()), shapes.of(slot))
+        if present:
             if _same(values, present.values) and (rough == present.rough or not replace):
                 continue
             if (present.settled and not batch.project.for_engineer) or (rough and not present.rough and not replace):
                 continue
         elif not values:
             continue
-        by_state = dict(zip(pooling.shape_of(slot, own_states).states, values, strict=False))
+        by_state = dict(zip(own_shapes.of(slot).states, values, strict=False))
         source = pooling.ROUGH if rough else pooling.FILE
         new.append(Assessment(slot=str(slot), person_id=actor.pk, source=source, values=by_state))
     batch.create_all(new)

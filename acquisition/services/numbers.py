@@ -6,7 +6,7 @@ from math import fsum
 from acquisition.knowledge import pooling
 from acquisition.knowledge.limits import MAX_AMOUNT
 from acquisition.knowledge.number_text import ALWAYS
-from acquisition.knowledge.pooling import ANSWER, WHOLE, Shape, shape_of
+from acquisition.knowledge.pooling import ANSWER, WHOLE, Shape, SlotShapes
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Assessment, Cause, Fix, Link, Observation
 from acquisition.models.queries import fetch, has_knowledge, item_names, live
@@ -93,7 +93,10 @@ def assess(
 
 def shape_in(project: Project, slot: Slot) -> Shape:
     involved = live(Observation, project).filter(key__in=[slot.subject, slot.target])
-    return shape_of(slot, dict(involved.values_list("key", "states")))
+    ends = [slot.subject, slot.target]
+    showing = live(Link, project).filter(cause__in=ends, item__in=ends).exclude(shows="")
+    links = [link.as_data() for link in showing] if slot.quantity == "strength" else []
+    return SlotShapes.given(dict(involved.values_list("key", "states")), links).of(slot)
 
 
 def subject_name(project: Project, slot: Slot) -> str:

@@ -1,4 +1,4 @@
-"""Observations' photos, as they are stored and served."""
+"""Photos of observations and actions, as they are stored and served."""
 
 from hashlib import sha256
 

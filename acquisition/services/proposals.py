@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from acquisition.knowledge.outline_text import Line
 from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WAITING_ROWS
-from acquisition.models import Cause, Link, ProposedRow
+from acquisition.models import Cause, ProposedRow
 from acquisition.models.queries import item_names
 from acquisition.services.causes import insert_causes
-from acquisition.services.table import join
+from acquisition.services.table import join_links
 from acquisition.services.texts import required_text
 from workspace.errors import TooOften
 from workspace.models import Project, Role, User
@@ -45,7 +45,7 @@ def accept_row(
         if row.description != cause.name:
             batch.update(cause, remarks=row.description)
         for item in item_names(project, list(symptoms)):
-            join(batch, Link, [cause.key], item=item, role="symptom")
+            join_links(batch, [cause.key], item, "symptom")
     return cause
 
 

@@ -1,19 +1,19 @@
 """Filling in the table. A cell is a set, so two people who add to it at once both succeed."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from acquisition.knowledge.similar_names import alike, plain
 from acquisition.limits import MAX_SIMILAR_NAMES
 from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
 from acquisition.models.queries import among, fetch, item_names, live, missing, names_of
 from acquisition.services.keys import Keys
-from acquisition.services.texts import clean_name
+from acquisition.services.texts import clean_name, cleaned
 from workspace.errors import Conflict, InputError
 from workspace.models import Project, Role, User
+from workspace.services.access import one
 from workspace.services.changes import Batch, changing
 
-J = TypeVar("J", Link, Fix)
 LISTING = {"background": "background", "symptom": "a symptom", "test": "a test", "action": "an action"}
 
 
@@ -37,18 +37,38 @@ def add_by_name(
     return key
 
 
-def add_by_key(actor: User, project: Project, causes: Collection[str], column: str, key: str) -> None:
+def add_by_key(
+    actor: User, project: Project, causes: Collection[str], column: str, key: str, shows: str | None = None
+) -> None:
+    """`shows` is the one state of the item that is meant, or "" for any abnormal one. None leaves it as it is."""
     _check_column(column)
     with changing(actor, project, Role.EXPERT) as batch:
-        _list(batch, causes, column, key, _name_in(project, column, key))
+        _list(batch, causes, column, key, _name_in(project, column, key), shows)
+
+
+def set_shows(actor: User, project: Project, cause: str, column: str, item: str, shows: str) -> None:
+    """Say which state a listed item has, or with "" that it may have any abnormal one."""
+    with changing(actor, project, Role.EXPERT) as batch:
+        link = one(live(Link, project), cause=cause, item=item, role=column)
+        batch.summary = f"Changed the answer of {link.title()}"
+        join_links(batch, [cause], item, column, shows)
+
+
+def add_led_to(actor: User, project: Project, symptom: str, name: str, *, new: bool = False) -> str:
+    """Say that a symptom leads to the one with this name, and return the id of that."""
+    with changing(actor, project, Role.EXPERT) as batch:
+        key, name = find_or_create(batch, Observation, name, new=new, but=names_of(Cause, project))
+        _list(batch, [symptom], Column.SYMPTOM, key, name)
+    return key
 
 
 def remove_entry(actor: User, project: Project, cause: str, column: str, key: str) -> None:
     """The observation or action itself stays, since it may have a question, a photo and numbers."""
     _check_column(column)
     with changing(actor, project, Role.EXPERT) as batch:
-        name, row = _name_in(project, column, key), fetch(Cause, project, cause)
-        batch.summary = f"Removed “{name}” as {LISTING[column]} of “{row.name}”"
+        name = _name_in(project, column, key)
+        row = _row_names(project, [cause], column)[0]
+        batch.summary = f"Removed “{name}” as {LISTING[column]} of “{row}”"
         if column == Column.ACTION:
             batch.archive(*live(Fix, project).filter(cause=cause, action=key))
         else:
@@ -59,9 +79,9 @@ def find_or_create(
     batch: Batch, model: type[Named], name: str, *, new: bool = False, but: Collection[str] = (), **fields: Any
 ) -> tuple[str, str]:
     """The id and name of what is called so. Unless it is known to be `new`, a close name raises NearDuplicate."""
-    name, project = clean_name(name), batch.project
-    if fields.get("kind", Action.Kind.REPAIR) not in Action.Kind.values:
-        raise InputError("An action is a repair or a recovery.", field="kind")
+    name = clean_name(name)
+    project = batch.project
+    fields = cleaned(fields, model.declaration)
     own = names_of(model, project)
     causes = names_of(Cause, project) if model is Observation else {}
     names = {key: known for key, known in (own | causes).items() if key not in but}
@@ -74,12 +94,30 @@ def find_or_create(
     return batch.create(model(key=Keys(project, model).one(name), name=name, **fields)).key, name
 
 
-def join(batch: Batch, model: type[J], causes: Collection[str], **other_end: str) -> None:
-    """Make sure of a live link or fix from each cause. An earlier one comes back, with its numbers."""
-    earlier = list(among(model.objects.filter(project=batch.project, **other_end), "cause", causes))
+def join_fixes(batch: Batch, causes: Collection[str], action: str) -> None:
+    """Make sure of a live fix of each cause. An earlier one comes back, with its number."""
+    earlier = list(among(Fix.objects.filter(project=batch.project, action=action), "cause", causes))
     batch.update_all(earlier, archived=False)
-    had = {record.cause for record in earlier}
-    batch.create_all(model(cause=cause, **other_end) for cause in dict.fromkeys(causes) if cause not in had)
+    had = {fix.cause for fix in earlier}
+    batch.create_all(Fix(cause=cause, action=action) for cause in dict.fromkeys(causes) if cause not in had)
+
+
+def join_links(batch: Batch, causes: Collection[str], item: str, role: str, shows: str | None = None) -> None:
+    """Make sure of a live link from each cause. An earlier one comes back, with its numbers.
+
+    A symptom and a test with the same ends are one influence, so they show the same state.
+    """
+    roles = ["background"] if role == "background" else ["symptom", "test"]
+    stored = list(among(Link.objects.filter(project=batch.project, item=item, role__in=roles), "cause", causes))
+    shown = {link.cause: link.shows for link in stored if not link.archived}
+    if shows is not None:
+        shown = dict.fromkeys(causes, shows)
+    for link in stored:
+        if link.role == role or not link.archived:
+            batch.update(link, archived=False, shows=shown.get(link.cause, ""))
+    had = {link.cause for link in stored if link.role == role}
+    new = [cause for cause in dict.fromkeys(causes) if cause not in had]
+    batch.create_all(Link(cause=cause, item=item, role=role, shows=shown.get(cause, "")) for cause in new)
 
 
 def _check_column(column: str) -> None:
@@ -90,18 +128,28 @@ def _check_column(column: str) -> None:
 def _name_in(project: Project, column: str, key: str) -> str:
     if column == Column.ACTION:
         return fetch(Action, project, key).name
-    if names := item_names(project, [key]):
-        return names[key]
-    raise missing(project, key, Observation, Cause)
+    names = item_names(project, [key])
+    if not names:
+        raise missing(project, key, Observation, Cause)
+    return names[key]
 
 
-def _list(batch: Batch, causes: Collection[str], column: str, key: str, name: str) -> None:
-    rows = list(among(live(Cause, batch.project).values_list("name", flat=True), "key", causes))
-    if not rows or len(rows) < len(set(causes)):
-        raise missing(batch.project, min(set(causes) - names_of(Cause, batch.project).keys(), default=""), Cause)
+def _row_names(project: Project, keys: Collection[str], column: str) -> list[str]:
+    """A row is a cause's, but a symptom can have symptoms too."""
+    models = [Cause, Observation] if column == Column.SYMPTOM else [Cause]
+    names: dict[str, str] = {}
+    for model in models:
+        names.update(among(live(model, project).values_list("key", "name"), "key", set(keys) - names.keys()))
+    if not names or len(names) < len(set(keys)):
+        raise missing(project, min(set(keys) - names.keys(), default=""), Cause)
+    return list(names.values())
+
+
+def _list(batch: Batch, causes: Collection[str], column: str, key: str, name: str, shows: str | None = None) -> None:
+    rows = _row_names(batch.project, causes, column)
     where = f"“{rows[0]}”" if len(rows) == 1 else f"{len(rows)} causes"
     batch.summary = f"Added “{name}” as {LISTING[column]} of {where}"
     if column == Column.ACTION:
-        join(batch, Fix, causes, action=key)
+        join_fixes(batch, causes, key)
     else:
-        join(batch, Link, causes, item=key, role=column)
+        join_links(batch, causes, key, column, shows)

@@ -1,10 +1,16 @@
 """What people type, made fit for storing."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from acquisition.knowledge.field_checks import is_text
+from pydantic import TypeAdapter
+
+from acquisition.knowledge.field_checks import is_text, most_characters
+from acquisition.knowledge.fields import Holds, written_fields
 from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from acquisition.knowledge.name_lists import quoted_list
+from acquisition.knowledge.schema import Entry
 from workspace.errors import InputError, TooLarge
 
 
@@ -17,23 +23,43 @@ def clean_text(text: str, field: str, most: int = MAX_TEXT_LENGTH) -> str:
 
 
 def required_text(text: str, field: str, most: int = MAX_TEXT_LENGTH) -> str:
-    if cleaned := clean_text(text, field, most):
-        return cleaned
-    raise InputError("This cannot be empty.", field=field)
+    text = clean_text(text, field, most)
+    if not text:
+        raise InputError("This cannot be empty.", field=field)
+    return text
 
 
 def clean_name(text: str, field: str = "name") -> str:
     return " ".join(required_text(text, field, MAX_NAME_LENGTH).split())
 
 
-def cleaned(values: Mapping[str, Any], fields: Collection[str]) -> dict[str, Any]:
-    """The new values of an entry's fields, with those that are text cleaned."""
-    if unknown := values.keys() - set(fields):
+def cleaned(values: Mapping[str, Any], declaration: type[Entry]) -> dict[str, Any]:
+    """The new values of an entry's fields, as they are stored. Rules that span entries are checked with the change."""
+    fields = written_fields(declaration)
+    unknown = values.keys() - fields.keys()
+    if unknown:
         raise InputError(f"“{min(unknown)}” cannot be changed here.", field=min(unknown))
-    return {field: _cleaned(value, field) if isinstance(value, str) else value for field, value in values.items()}
+    return {name: _cleaned(value, name, declaration) for name, value in values.items()}
 
 
-def _cleaned(text: str, field: str) -> str:
-    if field == "name":
-        return clean_name(text)
-    return clean_text(text, field, MAX_NAME_LENGTH if field == "group" else MAX_TEXT_LENGTH)
+def _cleaned(value: Any, name: str, declaration: type[Entry]) -> Any:
+    field = written_fields(declaration)[name]
+    match field.holds:
+        case Holds.NAME:
+            return clean_name(value, name)
+        case Holds.LINE | Holds.QUESTION | Holds.PROSE:
+            return clean_text(value, name, most_characters(name))
+        case Holds.LINES:
+            return [required_text(line, name, most_characters(name)) for line in value]
+        case Holds.CHOICE:
+            choices = dict(field.choices)
+            if value not in choices:
+                raise InputError(f"The choices are {quoted_list(filter(None, choices))}.", field=name)
+            return str(value)
+    shape = _shape_of(declaration, name)
+    return shape.dump_python(shape.validate_python(value), mode="json")
+
+
+@cache
+def _shape_of(declaration: type[Entry], name: str) -> TypeAdapter[Any]:
+    return TypeAdapter(declaration.model_fields[name].annotation)

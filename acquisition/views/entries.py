@@ -92,12 +92,10 @@ def observation(request: ExpertRequest, project: Project, key: str) -> HttpRespo
     if request.method == "POST" and not form.errors and not photo_form.errors:
         return done(request, project, request.path)
     links = live(Link, project).filter(item=key).values_list("cause", "role")
-    opposites = live(Observation, project)
     context = {
         "uses": _uses(project, list(links.order_by("pk")[:LISTED])),
         "duplicate": _duplicate(project, entry),
         "has_photo": photos.has_photo(project.pk, entry.photo),
-        "opposite": (opposites.filter(key=entry.opposite) | opposites.filter(opposite=key)).first(),
         "cards": cards_for(actor, project, [Slot("cost", key)]),
         "threads": threads_on(project, key),
     }

@@ -1,4 +1,4 @@
-"""Choosing a second entry for a first: to merge it into, to move it under, or as its opposite."""
+"""Choosing a second entry for a first: to merge it into, or to move it under."""
 
 from django.http import HttpResponse
 
@@ -7,7 +7,7 @@ from acquisition.knowledge.limits import MAX_NAME_LENGTH
 from acquisition.knowledge.similar_names import alike, suggest
 from acquisition.models import Cause, Named
 from acquisition.models.queries import fetch, hierarchy_of, names_of
-from acquisition.services import causes, duplicates, observations
+from acquisition.services import causes, duplicates
 from acquisition.views.common import ExpertRequest, done, knowledge_page, show
 from workspace.models import Project
 
@@ -23,9 +23,7 @@ def choose(request: ExpertRequest, project: Project, model: type[Named], purpose
             duplicates.merge(request.user, project, model, key, other)
             entry = fetch(model, project, other)
         else:
-            (causes.move_cause if purpose == "move" else observations.pair_observations)(
-                request.user, project, key, other
-            )
+            causes.move_cause(request.user, project, key, other)
         return done(request, project, entry.get_absolute_url())
     every = names_of(model, project)
     tree = hierarchy_of(project) if model is Cause else None

@@ -5,23 +5,16 @@ from collections.abc import Iterable, Iterator
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.condition_words import conditions_in_words, ranges_in_words
 from acquisition.knowledge.conditions import conditions_of
+from acquisition.knowledge.fields import edited_fields
 from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.schema import ActionData, CauseData, Knowledge, ObservationData
 
 Described = CauseData | ObservationData | ActionData
 
-_WORDED_FIELDS = {
-    "remarks": "remarks on",
-    "help": "help for",
-    "safety": "safety note of",
-    "photo": "photo of",
-    "photos": "photos of",
-    "aliases": "other words for",
-    "unit": "unit of",
-    "steps": "steps of",
-    "manual": "link to the manual for",
-    "parts": "parts for",
-}
+# The changes of these fields are spelt out, here or with the network's. Any other field is said to have changed.
+_SPELT_OUT = {
+    "name", "mark", "question", "kind", "workaround", "group", "context", "only_when", "needs", "ranges", "ranges_when",
+}  # fmt: skip
 
 
 def describe_knowledge(old: Analysis, new: Analysis) -> Iterator[str]:
@@ -57,8 +50,9 @@ def _file_changes(old: Knowledge, new: Knowledge) -> Iterator[str]:
 
 
 def _entry_changes(was: Described, now: Described, new: Analysis) -> Iterator[str]:
-    for field, words in _WORDED_FIELDS.items():
-        if getattr(was, field, None) != getattr(now, field, None):
+    for name, field in edited_fields(type(now)).items():
+        if name not in _SPELT_OUT and getattr(was, name) != getattr(now, name):
+            words = field.told_as or f"{field.label.lower()} of"
             yield f"The {words} “{now.name}” changed."
     if conditions_of(was.only_when) != conditions_of(now.only_when):
         yield f"“{now.name}” now applies {conditions_in_words(now.only_when, new)}."

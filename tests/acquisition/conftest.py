@@ -2,6 +2,7 @@ import pytest
 
 from acquisition.knowledge.file import parse_knowledge
 from acquisition.services.knowledge_import import load_knowledge
+from tests.acquisition.heat_pump import HEAT_PUMP
 
 CAR = {
     "name": "Pump station",
@@ -45,6 +46,17 @@ def car():
 @pytest.fixture
 def project(cast, bare_project, car):
     load_knowledge(cast.owner, bare_project, car, "Loaded the car")
+    return bare_project
+
+
+@pytest.fixture
+def heat_pump():
+    return parse_knowledge(HEAT_PUMP)
+
+
+@pytest.fixture
+def machine(cast, bare_project, heat_pump):
+    load_knowledge(cast.owner, bare_project, heat_pump, "Loaded the heat pump")
     return bare_project
 
 

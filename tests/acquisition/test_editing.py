@@ -24,7 +24,7 @@ EDITS = {
     "unlist": lambda *who: table.remove_entry(*who, "battery", "symptom", "lights"),
     "grade": lambda *who: observations.edit_observation(*who, "old", labels=["new", "used", "ancient"]),
     "photo": lambda *who: observations.set_photo(*who, "old", picture()),
-    "pair": lambda *who: observations.pair_observations(*who, "old", "click"),
+    "ask later": lambda *who: observations.edit_observation(*who, "old", only_when={"click": ["yes"]}),
     "delete an observation": lambda *who: observations.delete_observation(*who, "click"),
     "group": lambda *who: actions.edit_action(*who, "jump", group="Battery", workaround=False),
     "delete an action": lambda *who: actions.delete_action(*who, "jump"),

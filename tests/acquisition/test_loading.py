@@ -2,9 +2,11 @@ from importlib.resources import files
 
 import pytest
 
+from acquisition.knowledge.fields import column_fields
 from acquisition.knowledge.file import parse_knowledge, read_knowledge
 from acquisition.knowledge.schema import CauseData
 from acquisition.knowledge.slots import Slot
+from acquisition.models import Action, Cause, Observation, Setup
 from acquisition.models.queries import has_knowledge
 from acquisition.services.authorship import authors_of
 from acquisition.services.knowledge import knowledge_of
@@ -29,6 +31,38 @@ def test_what_is_loaded_comes_back_and_loading_it_again_changes_nothing(cast, pr
     assert knowledge_of(project) == car
     for replace in (True, False):
         assert load_knowledge(cast.expert, project, car, "Again", replace=replace) is None
+
+
+def test_every_key_of_format_two_comes_back(cast, machine, heat_pump):
+    assert knowledge_of(machine) == heat_pump
+    for replace in (True, False):
+        assert load_knowledge(cast.expert, machine, heat_pump, "Again", replace=replace) is None
+
+
+@pytest.mark.parametrize("model", [Cause, Observation, Action, Setup])
+def test_every_declared_field_has_a_column(model):
+    assert set(column_fields(model.declaration)) <= {field.name for field in model._meta.fields}
+
+
+def test_replacing_takes_the_keys_of_format_two_away_and_an_undo_brings_them_back(cast, machine, heat_pump, car):
+    change = load_knowledge(cast.expert, machine, car, "Replaced", replace=True)
+    assert knowledge_of(machine) == car
+    undo(cast.expert, machine, change.revision)
+    assert knowledge_of(machine) == heat_pump
+
+
+def test_a_merge_keeps_the_keys_of_format_two_and_refuses_another_unit_for_costs(cast, machine, heat_pump):
+    more = {
+        "format": 2,
+        "causes": [{"id": "fault", "name": "No heat"}],
+        "setups": [{"id": "lid", "name": "Lid", "cost": 1}],
+    }
+    with pytest.raises(InputError, match="same unit"):
+        load_knowledge(cast.expert, machine, parse_knowledge(more | {"cost_unit": "€"}), "Merged")
+    load_knowledge(cast.expert, machine, parse_knowledge(more), "Merged")
+    merged = knowledge_of(machine)
+    assert [setup.id for setup in merged.setups] == ["gauges", "lid"]
+    assert merged.model_copy(update={"setups": heat_pump.setups}) == heat_pump
 
 
 def test_a_merge_adds_and_overwrites_but_empties_nothing_and_can_be_undone(cast, project, car):

@@ -18,7 +18,7 @@ from workspace.services.undo import undo
 
 FAULT = "line0_machine0_fault0"
 QUERIES = {
-    "overview/": 19,
+    "overview/": 21,
     "overview/missing/": 6,
     "causes/": 8,
     f"causes/{FAULT}/": 18,
@@ -27,13 +27,13 @@ QUERIES = {
     "table/?q=fault1": 17,
     "observations/": 8,
     "observations/actions/": 8,
-    "observations/about/line0_output_low/": 18,
+    "observations/about/line0_output_low/": 17,
     "observations/about/line0_output_low/causes/": 8,
     f"observations/actions/mend_{FAULT}/": 16,
     "numbers/": 14,
     "edit/revision/": 3,
     "edit/suggestions/?q=vib": 5,
-    "edit/list/": 31,
+    "edit/list/": 34,
 }
 
 

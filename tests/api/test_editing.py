@@ -56,9 +56,9 @@ def test_the_services_rules_hold(expert):
     expert.refusal(422, "PUT", "numbers/base:seal/answer/", {"values": [1.5]})
 
 
-def test_an_observation_gets_states_an_opposite_and_a_photo(expert):
+def test_an_observation_gets_states_a_group_and_a_photo(expert):
     assert expert.patch("observations/smell/", {"labels": ["none", "faint", "Sharp"]})["states"][2] == "strong"
-    assert expert.put("observations/low/opposite/", {"opposite": ""})["opposite"] == ""
+    assert expert.patch("observations/low/", {"group": "Gauges"})["group"] == "Gauges"
     Image.new("RGB", (8, 8)).save(picture := BytesIO(), "PNG")
     expert.put("observations/smell/photo/", file=("smell.png", picture.getvalue()))
     assert expert.send("GET", "observations/smell/photo/")["Content-Type"] == "image/jpeg"

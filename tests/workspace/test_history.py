@@ -64,7 +64,7 @@ def test_fields_that_hold_ids_are_shown_as_names(cast, project):
 
 def test_no_change_of_any_kind_shows_an_id(cast):
     project, _ = stock(cast, "id_", "The")
-    observations.pair_observations(cast.expert, project, "id_puddle", "id_rattle")
+    observations.edit_observation(cast.expert, project, "id_puddle", only_when={"id_rattle": ["yes"]})
     for revision in project.changes.values_list("revision", flat=True):
         for page in page_of(cast.owner, project, revision).context["page"].paginator.page_range:
             assert "id_" not in words_on(page_of(cast.owner, project, revision, page))
