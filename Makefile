@@ -4,13 +4,16 @@ BIN := .venv/bin
 # The tests start Python about a hundred times, and each start would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint install lock
+.PHONY: run test quick lint install lock
 
 run: .venv/.installed
 	$(BIN)/ascertain serve --port $(PORT)
 
 test: install
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+
+quick: install
+	$(BIN)/python -m pytest -n 2 --dist worksteal --quick $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

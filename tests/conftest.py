@@ -3,7 +3,13 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.fixtures.people", "tests.fixtures.jobs", "tests.fixtures.browser", "tests.fixtures.kernels"]
+pytest_plugins = [
+    "tests.fixtures.people",
+    "tests.fixtures.jobs",
+    "tests.fixtures.browser",
+    "tests.fixtures.kernels",
+    "tests.quick",
+]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
