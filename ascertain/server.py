@@ -38,6 +38,7 @@ logger = logging.getLogger(__name__)
 REVIVE_SECONDS = 2
 PREPARE_SECONDS = 2
 TIDY_SECONDS = 3600
+SWITCH_SECONDS = 0.0005
 START_UP_LOCK = 1993
 
 
@@ -52,7 +53,7 @@ def run(host: str, port: int, threads: int, say: Callable[[str], None]) -> None:
     for work, seconds in ((jobs.revive, REVIVE_SECONDS), (_tidy, TIDY_SECONDS)):
         threading.Thread(target=_repeat, args=(work, seconds), daemon=True).start()
     # A request waits for the GIL after each query. At the default 5 ms, one busy thread would slow every page.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), nullcontext() if settings.REDIS_URL else embedded_workers():
         say(f"Ascertain is at {address}/{invitation if first_link else ''}")

@@ -1,9 +1,11 @@
 """What the benchmarks share: public networks, timing and Markdown tables."""
 
+import gc
 import gzip
 import statistics
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -42,6 +44,11 @@ def seconds(function: Callable[..., object], *arguments: object) -> float:
 
 def median_seconds(function: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(seconds(function) for _ in range(repeats))
+
+
+def least_cpu_seconds(function: Callable[[], object], repeats: int) -> float:
+    """The processor's time for the quickest call, which other programs on the machine hardly change."""
+    return min(timeit.repeat(function, gc.enable, time.thread_time, repeats, number=1))
 
 
 def duration(time_taken: float) -> str:

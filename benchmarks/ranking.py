@@ -38,7 +38,8 @@ def pyagrum_utilities(engine: Any, hypothesis: Hypothesis, questions: list[str],
         return {name: engine.posterior(name).toarray() for name in questions if name not in answers}
 
     engine.setEvidence(answers)
-    plain, belief = posteriors(), engine.posterior(variable)[{variable: state}]
+    plain = posteriors()
+    belief = engine.posterior(variable)[{variable: state}]
     engine.addEvidence(variable, state)
     return {name: belief * np.abs(supposed - plain[name]).sum() for name, supposed in posteriors().items()}
 
@@ -47,7 +48,8 @@ def pgmpy_time(model: Model, hypothesis: Hypothesis, answers: dict[str, str], ex
     """One elimination for each question, jointly with the hypothesis."""
     from pgmpy.inference import VariableElimination
 
-    (variable, state), elimination = hypothesis, VariableElimination(model.to_pgmpy())
+    (variable, state) = hypothesis
+    elimination = VariableElimination(model.to_pgmpy())
     start = time.perf_counter()
     for question, utility in expected.items():
         factor = elimination.query([variable, question], answers, show_progress=False)
@@ -60,14 +62,13 @@ def pgmpy_time(model: Model, hypothesis: Hypothesis, answers: dict[str, str], ex
 
 
 def compare(name: str) -> tuple[list[object], float]:
-    model = Model.from_network(network := public_network(name))
+    network = public_network(name)
+    model = Model.from_network(network)
     children = children_of(parents_of(network))
     questions = [variable for variable, below in children.items() if not below]
     root = max((v for v in network.variables.values() if not v.parents), key=lambda v: len(children[v.id]))
-    hypothesis, rng = (
-        (root.id, root.states[model.engine.beliefs({}, [root.id]).flat.argmax()]),
-        np.random.default_rng(0),
-    )
+    hypothesis = (root.id, root.states[model.engine.beliefs({}, [root.id]).flat.argmax()])
+    rng = np.random.default_rng(0)
     guide = Guide(model, hypothesis=hypothesis, observables=questions, utility="linear")
     with unpacked(name) as path:
         theirs = pyagrum.loadBN(str(path))
@@ -77,7 +78,8 @@ def compare(name: str) -> tuple[list[object], float]:
     times: list[list[float]] = [[] for _ in rankers]
     for _ in range(1 + CASES):
         asked = rng.choice(questions, min(8, len(questions) // 3), replace=False).tolist()
-        answers, results = model.engine.sample(dict([hypothesis]), 1, rng, asked).case(0), []
+        answers = model.engine.sample(dict([hypothesis]), 1, rng, asked).case(0)
+        results = []
         for ranker, taken in zip(rankers, times, strict=True):
             start = time.perf_counter()
             results.append(ranker(answers))
@@ -85,7 +87,8 @@ def compare(name: str) -> tuple[list[object], float]:
         ours = dict(results[0])
         assert all(abs(ours.get(question, 0) - utility) < 1e-5 for question, utility in results[1].items())
     our_time, *their_times = (statistics.median(taken[1:]) for taken in times)  # the first case warms each tool up
-    ratio, pgmpy = min(their_times) / our_time, pgmpy_time(model, hypothesis, answers, results[1])
+    ratio = min(their_times) / our_time
+    pgmpy = pgmpy_time(model, hypothesis, answers, results[1])
     sizes = [len(network.variables), len(questions)]
     return [name, *sizes, duration(our_time), duration(min(their_times)), f"{ratio:.0f}x", pgmpy], ratio
 

@@ -10,7 +10,7 @@ from consultation.control.repairs import Repairs
 from consultation.control.results import TIE, Advice, Monitor, Ranking, Standing, Status, Verdict, band, standing
 from consultation.control.settings import GuideSettings
 from consultation.control.stopping import ALLOWED_RISK, Stopping
-from consultation.control.utility import ranked, utilities
+from consultation.control.utility import DIRECT_UTILITIES, ranked, utilities
 from networks.diagnostic_model import Model
 from networks.engine.events import Event
 from networks.engine.network import Answers
@@ -21,19 +21,31 @@ from networks.engine.results import Lanes
 class SingleGuide:
     def __init__(self, model: Model, settings: GuideSettings, questions: Questions) -> None:
         assert settings.hypothesis
-        self._model, self._settings, self._questions = model, settings, questions
-        self._subject, self._claim = settings.hypothesis[0], Event.of(*settings.hypothesis)
+        self._model = model
+        self._settings = settings
+        self._questions = questions
+        self._subject = settings.hypothesis[0]
+        self._claim = Event.of(*settings.hypothesis)
         self._query = model.engine.query(questions.names, [self._claim])
         costs = np.array(list(questions.costs.values()))
         self._costs = None if (costs == 1).all() else costs
+        self._by_entropy = settings.utility == "entropy"
+        self._names = questions.names
         self._stopping = Stopping(model, settings.threshold, settings.stop_rule)
         self._repairs = Repairs(model)
 
     def rank(self, answers: Answers) -> Ranking:
-        return self._ranking(self._query(answers), answers)
+        direct = self._query.direct
+        found = direct.run(answers) if direct else None
+        if found is None:
+            return self._ranking(self._query(answers), answers)
+        beliefs, chances = found
+        values = DIRECT_UTILITIES.call(self._by_entropy, beliefs, chances, self._query.starts, 0)
+        return ranked(self._names, values, self._costs)
 
     def check(self, answers: Answers, seconds: float, monitor: Monitor | None) -> Verdict:
-        start, lanes = time.perf_counter(), self._model.engine.query((), [self._claim])(answers)
+        start = time.perf_counter()
+        lanes = self._model.engine.query((), [self._claim])(answers)
         return self._stopping.check(
             self._claim,
             answers,
@@ -45,11 +57,16 @@ class SingleGuide:
         )
 
     def advise(self, answers: Answers, seconds: float, tried: Sequence[str], monitor: Monitor | None) -> Advice:
-        start, likelihoods = time.perf_counter(), self._repairs.likelihoods(tried)
-        lanes, remaining = self._query(answers, likelihoods), self._questions.remaining(answers)
-        belief, ranking = float(lanes.chances[0]), self._ranking(lanes, answers)
-        now, diagnoses = standing(belief, self._settings.threshold), [(self._subject, belief)]
-        if opening := self._questions.next_opening(answers):
+        start = time.perf_counter()
+        likelihoods = self._repairs.likelihoods(tried)
+        lanes = self._query(answers, likelihoods)
+        remaining = self._questions.remaining(answers)
+        belief = float(lanes.chances[0])
+        ranking = self._ranking(lanes, answers)
+        now = standing(belief, self._settings.threshold)
+        diagnoses = [(self._subject, belief)]
+        opening = self._questions.next_opening(answers)
+        if opening:
             return Advice(opening, "open", diagnoses=diagnoses, ranking=ranking, exact=lanes.exact)
         decision = self._stopping.decide(
             self._claim,
@@ -63,14 +80,15 @@ class SingleGuide:
         )
         question = None
         if not decision.stop:
-            question = self._best(ranking, decision.settling) or min(  # none matters alone, but several together may
-                self._stopping.bearing(self._claim, answers, remaining, likelihoods) or remaining,
-                key=self._questions.costs.__getitem__,
-            )
+            question = self._best(ranking, decision.settling)
+            if not question:  # none matters alone, but several together may
+                bearing = self._stopping.bearing(self._claim, answers, remaining, likelihoods)
+                question = min(bearing or remaining, key=self._questions.costs.__getitem__)
         verdict = decision.verdict
         status: Status = now if decision.stop else verdict.status if verdict else "unknown"
         if status == "unknown" and self._cannot_stop(lanes, answers, now):  # so no worker need look into it
-            status, verdict = "open", None
+            status = "open"
+            verdict = None
         skipped = []
         if decision.stop:
             skipped = self._stopping.skipped_that_matter(
@@ -99,17 +117,21 @@ class SingleGuide:
 
     def _ranking(self, lanes: Lanes, answers: Answers) -> Ranking:
         values = utilities(self._settings.utility, lanes, self._query.starts)
-        ranking = ranked(self._questions.names, values, self._costs)
+        ranking = ranked(self._names, values, self._costs)
         return [entry for entry in ranking if entry[0] not in answers] if None in answers.values() else ranking
 
     def _cannot_stop(self, lanes: Lanes, answers: Answers, now: Standing) -> bool:
         """Whether a single remaining question already shows that the stop rule is not met."""
         risks = least_risks(lanes, self._query.starts, band(now, self._settings.threshold))
         allowed = ALLOWED_RISK if self._settings.stop_rule == "likely" else TIE
-        return any(self._questions.names[index] not in answers for index in np.flatnonzero(risks > allowed).tolist())
+        return any(self._names[index] not in answers for index in np.flatnonzero(risks > allowed).tolist())
 
     def _best(self, ranking: Ranking, settling: Mapping[str, float]) -> str | None:
-        """Moving the belief and disarming the extreme completions count equally: either alone asks more questions."""
+        """The question that scores highest on two counts together, each relative to the best question on that count.
+
+        One is how far it moves the belief. The other is how much it takes from the most extreme completions.
+        Going by either alone asks more questions.
+        """
         costs = self._questions.costs
         moves = _relative(dict(ranking))
         settles = _relative({name: value / costs[name] for name, value in settling.items()})

@@ -46,7 +46,9 @@ class Stopping:
     """Thread-safe. `belief` is the claim's chance under the answers and `likelihoods`; `exact` is False if sampled."""
 
     def __init__(self, model: Model, threshold: float, rule: StopRule) -> None:
-        self._model, self._threshold, self._rule = model, threshold, rule
+        self._model = model
+        self._threshold = threshold
+        self._rule = rule
         self._prover = Prover(model.network)
 
     def check(
@@ -63,8 +65,9 @@ class Stopping:
     ) -> Verdict:
         if not exact:
             return UNKNOWN
-        case, budget = self._case(claim, answers, remaining, belief, likelihoods), Budget(seconds, monitor)
-        if self._prover.is_small(case):  # its bounds are the extremes themselves, which a mere witness does not give
+        case = self._case(claim, answers, remaining, belief, likelihoods)
+        budget = Budget(seconds, monitor)
+        if self._prover.is_small(case):  # a proof is quick, and gives exact bounds where a witness gives none
             return self._prove(case, budget)
         return self._climb(case, budget)[0] or self._prove(case, budget)
 
@@ -80,7 +83,8 @@ class Stopping:
         likelihoods: Mapping[str, Floats] | None = None,
         monitor: Monitor | None = None,
     ) -> StopDecision:
-        case, budget = self._case(claim, answers, remaining, belief, likelihoods), Budget(seconds, monitor)
+        case = self._case(claim, answers, remaining, belief, likelihoods)
+        budget = Budget(seconds, monitor)
         risk = martingale_risk(belief, self._band(case))
         surely_likely = self._rule == "likely" and risk <= ALLOWED_RISK
         if not exact:
@@ -152,7 +156,8 @@ class Stopping:
     def _likely_stop(self, case: ProofCase, budget: Budget, known: Verdict | None, stop: StopDecision) -> StopDecision:
         brief = budget.share(1, at_most=PROOF_AFTER_LIKELY)
         verdict = known or self._climb(case, brief)[0] or self._prove(case, brief)
-        if (proven := _by_verdict(verdict)).stop:
+        proven = _by_verdict(verdict)
+        if proven.stop:
             return proven
         return StopDecision(
             True, verdict if verdict.witness else None, False, stop.confidence, stop.sampling_confidence
@@ -162,14 +167,18 @@ class Stopping:
         """An open verdict if a quick search finds a witness, and what each question would do to settle it."""
         if not case.remaining or not self._prover.can_start(budget):
             return None, {}
-        low, high = limits = self._band(case)
-        climber, verdict, settling = Climber(case), None, np.zeros(len(case.remaining))
+        limits = self._band(case)
+        low, high = limits
+        climber = Climber(case)
+        verdict = None
+        settling = np.zeros(len(case.remaining))
         with suppress(GaveUp, TooLarge):
             for truth, edge in ((True, high), (False, 1 - low)):
                 if edge < 1:
                     extreme = climber.climb(truth, budget)
                     settling += climber.settling(extreme)
-                    if verdict is None and (witness := climber.witness(extreme, limits, budget)):
+                    witness = None if verdict else climber.witness(extreme, limits, budget)
+                    if witness:
                         verdict = Verdict("open", 0.0, 1.0, witness)
         return verdict, {
             case.remaining[index]: float(settling[index]) for index in np.flatnonzero(settling > NO_PULL).tolist()
@@ -177,7 +186,8 @@ class Stopping:
 
     def _prove(self, case: ProofCase, budget: Budget) -> Verdict:
         outcome = self._prover.prove(case, self._band(case), budget)
-        low, high = min(outcome.low, case.belief), max(outcome.high, case.belief)
+        low = min(outcome.low, case.belief)
+        high = max(outcome.high, case.belief)
         if outcome.proven:
             return self._proven(standing(case.belief, self._threshold), low, high)
         return Verdict("open" if outcome.witness else "unknown", low, high, outcome.witness)

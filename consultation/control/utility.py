@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from consultation.control.results import UtilityName
+from networks.engine.kernels import Undispatched, kernel, subroutine
 from networks.engine.network import Floats
 from networks.engine.results import Lanes
 
@@ -27,10 +27,15 @@ def ranked(names: Sequence[str], values: Floats, costs: Floats | None = None) ->
     return sorted(filter(_VALUE, pairs), key=_VALUE, reverse=True)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _utilities(entropy: bool, beliefs: Floats, chances: Floats, starts: NDArray[np.int64], lane: int) -> Floats:
-    """Linear: Pr(h) * sum |Pr(e|h) - Pr(e)|. Entropy: the mutual information of the question and h, in bits."""
-    values, belief = np.zeros(len(starts) - 1), chances[lane]
+    """By question. Its answers e are the columns `starts[question]` up to the next of `beliefs[row, column]`.
+
+    Row 0 is Pr(e), row 1 + lane is Pr(e | h), and `chances[lane]` is Pr(h).
+    Linear: Pr(h) * sum of |Pr(e | h) - Pr(e)|. Entropy: the mutual information of the question and h, in bits.
+    """
+    values = np.zeros(len(starts) - 1, np.float64)
+    belief = chances[lane]
     if not 0 < belief < 1:
         return values
     for question in range(len(values)):
@@ -46,8 +51,11 @@ def _utilities(entropy: bool, beliefs: Floats, chances: Floats, starts: NDArray[
     return values
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@subroutine
 def _information(independent: float, shift: float) -> float:
-    """One cell's part of the mutual information."""
+    """One cell's part of the mutual information: joint * log2(joint / independent)."""
     joint = independent + shift
     return joint * math.log1p(shift / independent) / math.log(2) if joint > 0 and independent > 0 else 0.0
+
+
+DIRECT_UTILITIES = Undispatched(_utilities)  # for the arrays of a `DirectQuery`, which are always contiguous

@@ -16,7 +16,8 @@ def refusal(planner: Planner, given: Given) -> InputError:
 
     Findings that need a plan of their own are tried alone before together, since together they may have none.
     """
-    encoding, request = planner.encoding, planner.encoding.request(NO_VARIABLES)
+    encoding = planner.encoding
+    request = planner.encoding.request(NO_VARIABLES)
 
     def conflict(codes: list[int]) -> bool:
         plan = planner.plan(given._replace(codes=codes))
@@ -24,20 +25,23 @@ def refusal(planner: Planner, given: Given) -> InputError:
 
     plain = [code for code in given.codes if code not in planner.coupling]
     singly = ([*plain, code] for code in given.codes if code in planner.coupling)
-    if (found := next(filter(conflict, chain([plain], singly, [given.codes])), None)) is None:
+    found = next(filter(conflict, chain([plain], singly, [given.codes])), None)
+    if found is None:
         return TooLarge("These answers are too entangled for exact inference, and sampling found no case that fits")
-    if codes := _minimal(found, conflict):
+    codes = _minimal(found, conflict)
+    if codes:
         return ImpossibleEvidence(dict(encoding.answers[code] for code in codes))
     weighed = np.unique(encoding.factors.owners[given.soft == -np.inf])
     return InputError(f"The soft evidence on {', '.join(encoding.names[number] for number in weighed)} cannot be true")
 
 
 def _minimal(codes: list[int], conflict: Callable[[list[int]], bool]) -> list[int]:
-    """Drops halves first, then ever shorter runs."""
+    """The conflicting codes without those that the conflict does not need. It drops halves, then ever shorter runs."""
     span = len(codes)
     while span:
         for start in reversed(range(0, len(codes), span)):
-            if conflict(fewer := codes[:start] + codes[start + span :]):
+            fewer = codes[:start] + codes[start + span :]
+            if conflict(fewer):
                 codes = fewer
         span = 0 if span == 1 else (span + 1) // 2
     return codes

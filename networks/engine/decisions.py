@@ -33,13 +33,15 @@ def option_utilities(
     Each other decision stays at its option in `answers`, or else at Continue. Those that have no such option follow
     the best policy. An option under which the answers are impossible is left out.
     """
-    network, soft = engine.network, likelihoods or {}
+    network = engine.network
+    soft = likelihoods or {}
     given = {name: state for name, state in answers.items() if state is not None}
     resting = {name: CONTINUE for name, decision in network.decisions.items() if CONTINUE in decision.states}
     setting = resting | given
     unset = network.decisions.keys() - setting.keys()
     causal = {parent for variable in network.variables.values() for parent in variable.parents}
-    at_rest, found = cache(lambda: _Expectation(engine, setting, soft, causal)), {}
+    at_rest = cache(lambda: _Expectation(engine, setting, soft, causal))
+    found = {}
 
     def total(chosen: dict[str, str]) -> float:
         if unset - chosen.keys():
@@ -67,7 +69,8 @@ class _Expectation:
     """The utilities under one option for every decision, and what changing any one of those options would gain."""
 
     def __init__(self, engine: "Engine", setting: dict[str, str], likelihoods: Likelihoods, causal: set[str]) -> None:
-        self._engine, self._likelihoods = engine, likelihoods
+        self._engine = engine
+        self._likelihoods = likelihoods
         self._network: Network = engine.network
         self._known = {name: state_position(self._network, name, state) for name, state in setting.items()}
         self._answers = {name: s for name, s in setting.items() if name in causal or name in self._network.variables}
@@ -81,7 +84,8 @@ class _Expectation:
         return self.total + self._gains[decision]
 
     def _evaluate(self) -> tuple[float, dict[str, Floats]]:
-        total, gains = 0.0, {name: np.zeros(len(d.states)) for name, d in self._network.decisions.items()}
+        total = 0.0
+        gains = {name: np.zeros(len(d.states)) for name, d in self._network.decisions.items()}
         for utility in self._network.utilities.values():
             values = utility.values
             value, by_option = (
@@ -116,7 +120,8 @@ class _Expectation:
         factors = dict(zip(utility.parents, product.factors, strict=True))
         open_ = {name: factor for name, factor in factors.items() if name not in self._known}
         fixed = {name: float(factor[self._known[name]]) for name, factor in factors.items() if name not in open_}
-        before, others = self._mean_product(utility, open_), {}
+        before = self._mean_product(utility, open_)
+        others = {}
         for name, value in fixed.items():  # the product of all but one, without dividing by a zero
             others[name] = before
             before *= value

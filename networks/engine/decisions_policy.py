@@ -68,7 +68,8 @@ def best_policy(
     except TooLarge as error:
         raise TooLarge(_TOO_LARGE) from error
 
-    solver, rules = _Solver(sizes, chances, utilities, given), {}
+    solver = _Solver(sizes, chances, utilities, given)
+    rules = {}
     open_ = {numbers[name]: name for name in network.decisions if name not in past}
     for number in order:
         if number in open_:
@@ -121,7 +122,8 @@ class _Pool:
         self._keys = count()
 
     def add(self, piece: Piece) -> None:
-        self.pieces[key := next(self._keys)] = piece
+        key = next(self._keys)
+        self.pieces[key] = piece
         for variable in piece[0]:
             self._holding[variable].append(key)
 
@@ -133,7 +135,9 @@ class _Solver:
     """Chances multiply and utilities add. Utilities stay apart until a decision joins them, to keep tables small."""
 
     def __init__(self, sizes: list[int], chances: list[Piece], utilities: list[Piece], answers: dict[str, str]) -> None:
-        self._sizes, self._answers, self._work = sizes, answers, 0
+        self._sizes = sizes
+        self._answers = answers
+        self._work = 0
         self._chances, self._utilities = _Pool(), _Pool()
         for piece in chances:
             self._add_chance(piece)
@@ -170,7 +174,8 @@ class _Solver:
 
     def _add_chance(self, piece: Piece) -> None:
         """Only ratios matter, so scaling costs nothing and keeps rare evidence from underflowing."""
-        if not (largest := np.max(piece[1])) > 0:
+        largest = np.max(piece[1])
+        if not largest > 0:
             raise ImpossibleEvidence(self._answers)
         self._chances.add(_without_idle_axes(piece[0], np.asarray(piece[1] / largest)))
 
@@ -192,5 +197,6 @@ def _without_idle_axes(scope: Scope, values: NDArray) -> tuple[Scope, NDArray]:
     for axis in reversed(range(len(scope))):
         first = values.take([0], axis)
         if (np.abs(values - first) <= 1e-14 * first).all():
-            scope, values = scope[:axis] + scope[axis + 1 :], first.squeeze(axis)
+            scope = scope[:axis] + scope[axis + 1 :]
+            values = first.squeeze(axis)
     return scope, values

@@ -41,7 +41,9 @@ class Encoding:
         self.childless = np.ones(len(self.names), bool)
         self.childless[[self.numbers[parent] for above in parents.values() for parent in above]] = False
         self.answers = [(name, state) for name, states in zip(self.names, self.states, strict=True) for state in states]
-        self._codes: dict[tuple[str, str | None], int] = {answer: code for code, answer in enumerate(self.answers)}
+        self.code_by_answer: dict[tuple[str, str | None], int] = {
+            answer: code for code, answer in enumerate(self.answers)
+        }
 
     def number(self, name: str) -> int:
         if name not in self.numbers:
@@ -52,11 +54,11 @@ class Encoding:
         states = self.states[self.number(name)]
         if state not in states:
             raise InputError(f"{name} has no state {state!r}; its states are {', '.join(states)}")
-        return self._codes[name, state]
+        return self.code_by_answer[name, state]
 
     def codes(self, answers: Answers) -> list[int]:
         try:
-            return list(map(self._codes.__getitem__, answers.items()))
+            return list(map(self.code_by_answer.__getitem__, answers.items()))
         except (KeyError, TypeError):  # a skipped question, or a mistake
             for name in answers:
                 self.number(name)
@@ -73,7 +75,8 @@ class Encoding:
 
     def answered(self, codes: Sequence[int]) -> Ints:
         """By variable: its answered state, or NONE."""
-        given, states = integers(codes), np.full(len(self.names), NONE)
+        given = integers(codes)
+        states = np.full(len(self.names), NONE)
         owners = self.factors.owners[given]
         states[owners] = given - self.factors.starts[owners]
         return states
@@ -83,9 +86,11 @@ class Encoding:
         variables = integers(map(self.number, likelihoods))
         vectors = [np.asarray(vector, np.float64) for vector in likelihoods.values()]
         for name, vector in zip(likelihoods, vectors, strict=True):
-            if vector.shape != (size := len(self.states[self.numbers[name]]),):
+            size = len(self.states[self.numbers[name]])
+            if vector.shape != (size,):
                 raise InputError(f"The likelihood of {name} needs {size} numbers")
-        weights, logs = np.concatenate(vectors), np.zeros(len(self.answers))
+        weights = np.concatenate(vectors)
+        logs = np.zeros(len(self.answers))
         if not 0 <= weights.min() <= weights.max() < np.inf:
             raise InputError("A likelihood must be a finite number, zero or more")
         logs[self.codes_of(variables)] = np.log(weights, out=np.full(len(weights), -np.inf), where=weights > 0)
@@ -97,8 +102,10 @@ class Encoding:
         tables = [table for factors, _ in by_variable for _, table in factors]
         hot = np.arange(2 * HOT) == HOT
         values = np.concatenate([hot, *tables], axis=None, dtype=np.float64)
-        counts, widths = integers(table.size for table in tables), integers(table.shape[-1] for table in tables)
-        row_widths, numbers = np.repeat(widths, counts // widths), values[len(hot) :]
+        counts = integers(table.size for table in tables)
+        widths = integers(table.shape[-1] for table in tables)
+        row_widths = np.repeat(widths, counts // widths)
+        numbers = values[len(hot) :]
         numbers /= np.repeat(np.add.reduceat(numbers, running_total(row_widths)[:-1]), row_widths)
         return Factors(
             starts=running_total(self.sizes),
@@ -116,12 +123,14 @@ class Encoding:
         size = len(self.states[number])
         if name in network.decisions:
             return [((number,), np.ones(size))], TABLE
-        gate, parents = network.variables[name].distribution, [self.numbers[p] for p in network.variables[name].parents]
+        gate = network.variables[name].distribution
+        parents = [self.numbers[p] for p in network.variables[name].parents]
         if not isinstance(gate, Gate):
             return [((*parents, number), gate.probabilities)], TABLE
         if len(parents) <= 1:  # the table is no larger than the gate
             return [((*parents, number), gate_table(gate))], TABLE
-        draw, step = len(self.names) + number, -1 if gate.descending else 1
+        draw = len(self.names) + number
+        step = -1 if gate.descending else 1
         closing = highest_of(np.eye(size), gate.leak[::step] / gate.leak.sum())[:, ::step]
         effects = [((parent, draw), effect[:, ::step]) for parent, effect in zip(parents, gate.effects, strict=True)]
         return [((draw, number), closing), *effects], size - 1 if gate.descending else 0

@@ -22,10 +22,12 @@ from networks.engine.results import Lanes
 from workspace.caches import ByteCache
 
 EFFORT = 150_000  # walkers times relevant variables and arcs
-FEWEST_WALKERS, MOST_WALKERS = 24, 1000
+FEWEST_WALKERS = 24
+MOST_WALKERS = 1000
 KEPT_SWEEPS = 24
 SURVIVAL = 0.6  # the share of the population that each step leaves effective
-LONGEST_STEP, SHORTEST_STEP = 0.1, 0.005
+LONGEST_STEP = 0.1
+SHORTEST_STEP = 0.005
 DOUBT = 1e-6  # spread over every state, since an estimate must not claim certainty
 CHUNK = 1 << 21  # numbers held at once while cases are averaged
 
@@ -50,15 +52,20 @@ class Estimator:
     """Its methods give None when no case is found that fits the evidence."""
 
     def __init__(self, encoding: Encoding) -> None:
-        self._encoding, self._factors, self._serial = encoding, encoding.factors, next(_serials)
+        self._encoding = encoding
+        self._factors = encoding.factors
+        self._serial = next(_serials)
 
     def cases(
         self, targets: Ints, codes: Sequence[int], soft: Floats, number: int, rng: np.random.Generator
     ) -> States | None:
-        population, chosen = self._population(codes, soft), np.empty((number, len(targets)), np.int16)
+        population = self._population(codes, soft)
+        chosen = np.empty((number, len(targets)), np.int16)
         if not len(population.cases):
             return None
-        rest, walker, step = np.flatnonzero(~population.settled), self._walker(rng), CHUNK // len(population.settled)
+        rest = np.flatnonzero(~population.settled)
+        walker = self._walker(rng)
+        step = CHUNK // len(population.settled)
         for first in range(0, number, step):
             cases = rng.choice(population.cases, min(step, number - first))
             self._draw(rest, walker, cases)
@@ -67,22 +74,27 @@ class Estimator:
 
     def lanes(self, request: Request, unions: Sequence[int], codes: Sequence[int], soft: Floats) -> Lanes | None:
         """As an exact query gives them. The lanes of the events numbered in `unions` are turned into their opposite."""
-        population, factors = self._population(codes, soft), self._factors
+        population = self._population(codes, soft)
+        factors = self._factors
         if not len(population.cases):
             return None
         owners = factors.owners[request.excluded]
         wanted = self._encoding.codes_of(request.targets)
-        subjects, states = factors.owners[wanted], wanted - factors.starts[factors.owners[wanted]]
+        subjects = factors.owners[wanted]
+        states = wanted - factors.starts[factors.owners[wanted]]
         columns = np.full(len(population.settled), NONE)
         columns[request.targets] = request.columns[:-1]
-        # A variable's whole distribution is less noisy than its draw, but knows nothing of an event at or below it.
+        # Averaging a variable's distribution given its parents is less noisy than counting its draws.
+        # That is wrong under an event at or below the variable, so there the draws are counted.
         informed = np.zeros(len(columns), np.int64)
         informed[owners] = 1
         mark_ancestors(factors, informed)
         columns[informed == 1] = NONE
-        rest, walker = np.flatnonzero(~population.settled), self._walker(np.random.default_rng(1))
+        rest = np.flatnonzero(~population.settled)
+        walker = self._walker(np.random.default_rng(1))
         ends = list(pairwise(request.first_excluded))
-        sums, totals = np.zeros((len(ends), len(wanted))), np.zeros(len(ends))
+        sums = np.zeros((len(ends), len(wanted)))
+        totals = np.zeros(len(ends))
         for cases in np.array_split(population.cases.copy(), 1 + len(population.cases) * len(wanted) // CHUNK):
             chances = np.full((len(cases), len(wanted)), -1.0)
             draw_forward(factors, self._arcs, rest, walker, cases, columns, chances)
@@ -90,9 +102,11 @@ class Estimator:
             excluded = cases[:, owners] == request.excluded - factors.starts[owners]
             holds = np.array([~excluded[:, first:last].any(axis=1) for first, last in ends])
             holds[1 + integers(unions)] ^= True
-            sums, totals = sums + holds @ chances, totals + holds.sum(axis=1)
+            sums = sums + holds @ chances
+            totals = totals + holds.sum(axis=1)
         sums[totals == 0] = sums[0] / totals[0]
-        beliefs, shares = sums / np.maximum(totals, 1)[:, np.newaxis], totals[1:] / totals[0]
+        beliefs = sums / np.maximum(totals, 1)[:, np.newaxis]
+        shares = totals[1:] / totals[0]
         open_ = self._encoding.answered(codes)[subjects] == NONE
         beliefs += open_ * DOUBT * (1 / self._encoding.sizes[subjects] - beliefs)
         return Lanes(beliefs, shares + DOUBT * (0.5 - shares), population.log_evidence, exact=False)
@@ -103,35 +117,39 @@ class Estimator:
 
     def _anneal(self, codes: Sequence[int], soft: Floats) -> Population:
         evidence, log_evidence = self._evidence(codes, soft)
-        rng, total, effort = (
-            np.random.default_rng(0),
-            len(evidence.answered),
-            len(evidence.relevant) + len(evidence.outgoing),
-        )
+        rng = np.random.default_rng(0)
+        total = len(evidence.answered)
+        effort = len(evidence.relevant) + len(evidence.outgoing)
         size = max(
             min(EFFORT // (effort + 1), MOST_WALKERS, MAX_ESTIMATE_CELLS // (KEPT_SWEEPS * total)), FEWEST_WALKERS
         )
-        cases, walker = np.tile(np.maximum(evidence.answered, 0).astype(np.int16), (size, 1)), self._walker(rng)
+        cases = np.tile(np.maximum(evidence.answered, 0).astype(np.int16), (size, 1))
+        walker = self._walker(rng)
         self._draw(evidence.relevant[evidence.answered[evidence.relevant] == NONE], walker, cases)
-        scores, heat = np.empty((size, 2)), 0.0
+        scores = np.empty((size, 2))
+        heat = 0.0
         sweep(self._factors, self._arcs, evidence, walker, heat, 0, cases, scores)
         while heat < 1:
             step = min(_step(scores[:, 0]), 1 - heat)
             weights = np.exp(step * (scores[:, 0] - scores[:, 0].max()))
             log_evidence += step * scores[:, 0].max() + np.log(weights.mean())
-            cases, heat = cases[_resampled(weights, rng)], min(heat + step + 1e-12, 1.0)
+            cases = cases[_resampled(weights, rng)]
+            heat = min(heat + step + 1e-12, 1.0)
             sweep(self._factors, self._arcs, evidence, walker, heat, 1, cases, scores)
         kept = []
         for _ in range(KEPT_SWEEPS):
             sweep(self._factors, self._arcs, evidence, walker, heat, 1, cases, scores)
             kept.append(cases[scores[:, 1] == 0])
-        possible, settled = np.concatenate(kept) if log_evidence > -np.inf else cases[:0], evidence.answered != NONE
+        possible = np.concatenate(kept) if log_evidence > -np.inf else cases[:0]
+        settled = evidence.answered != NONE
         settled[evidence.relevant] = True
         return Population(possible, settled, float(log_evidence + np.log(max(len(possible), 1) / (size * KEPT_SWEEPS))))
 
     def _evidence(self, codes: Sequence[int], soft: Floats) -> tuple[Evidence, float]:
         """Childless gates at their lowest state become likelihoods of their parents, and a constant."""
-        factors, arcs, answered = self._factors, self._arcs, self._encoding.answered(codes)
+        factors = self._factors
+        arcs = self._arcs
+        answered = self._encoding.answered(codes)
         logs = soft.copy() if len(soft) else np.zeros(len(factors.owners))
         weighed = np.logical_or.reduceat(logs != 0, factors.starts[:-1])
         split = self._encoding.childless & (factors.lowest != TABLE) & (answered == factors.lowest) & ~weighed
@@ -152,7 +170,8 @@ class Estimator:
     def _walker(self, rng: np.random.Generator) -> Walker:
         states, old_states, queued, heap, touched = np.zeros((5, len(self._factors.lowest) + 2), np.int64)
         sums, old_sums = np.zeros((2, len(self._factors.owners)), np.int64)
-        proposed, seed = np.full(len(states), NONE), rng.integers(2**63, size=1, dtype=np.uint64)
+        proposed = np.full(len(states), NONE)
+        seed = rng.integers(2**63, size=1, dtype=np.uint64)
         return Walker(states, sums, old_states, old_sums, proposed, queued, heap, touched, np.empty(len(sums)), seed)
 
     @cached_property
@@ -179,6 +198,6 @@ def _step(scores: Floats) -> float:
 
 
 def _resampled(weights: Floats, rng: np.random.Generator) -> Ints:
-    """Systematic resampling: one draw of luck, at even spaces."""
+    """Indices drawn in proportion to the weights, at even spaces from one random start (systematic resampling)."""
     totals = weights.cumsum()
     return np.searchsorted(totals, (rng.random() + np.arange(len(weights))) * totals[-1] / len(weights) * (1 - 1e-12))

@@ -31,15 +31,21 @@ def factors_of(
     kept = parents.keys() if keep is None else ancestors(parents, [*keep, *known])
     names = _depth_first({name: above for name, above in parents.items() if name in kept})
     numbers = {name: number for number, name in enumerate(names)}
-    sizes, fixed = [len(states_of(name, network)) for name in names], {numbers[name]: known[name] for name in known}
+    sizes = [len(states_of(name, network)) for name in names]
+    fixed = {numbers[name]: known[name] for name in known}
     factors: list[Factor] = []
     for number, name in enumerate(names):
-        above, variable = tuple(numbers[parent] for parent in parents[name]), network.variables.get(name)
+        above = tuple(numbers[parent] for parent in parents[name])
+        variable = network.variables.get(name)
         if variable is None:
             factors.append(Factor((number,), _rescaled(np.ones(sizes[number]))))
-        elif not isinstance(gate := variable.distribution, Gate) or not above:
+            continue
+        gate = variable.distribution
+        if not isinstance(gate, Gate) or not above:
             factors.append(Factor((*above, number), _rescaled(table_of(variable, network))))
-        elif fixed.get(number) == (lowest := sizes[number] - 1 if gate.descending else 0):
+            continue
+        lowest = sizes[number] - 1 if gate.descending else 0
+        if fixed.get(number) == lowest:
             factors.append(Factor((), np.asarray(_rescaled(gate.leak)[lowest])))
             factors += [Factor((p,), _rescaled(e)[:, lowest]) for p, e in zip(above, gate.effects, strict=True)]
         elif math.prod(table_shape(variable, network)) <= TINY_GATE:
@@ -54,7 +60,8 @@ def _depth_first(parents: Arcs) -> list[str]:
     weights: dict[str, float] = {}
     for name in topological_order(parents):
         weights[name] = 1 + sum(weights[parent] for parent in parents[name])
-    order, seen = [], set()
+    order = []
+    seen = set()
     pending = [(name, False) for name in sorted(parents, key=weights.__getitem__)]
     while pending:
         name, finished = pending.pop()

@@ -17,7 +17,8 @@ def states_of(name: str, network: Network) -> tuple[str, ...]:
 def state_position(network: Network, name: str, state: str) -> int:
     if name not in network.variables and name not in network.decisions:
         raise InputError(f"The model has no variable {name!r}")
-    if state not in (states := states_of(name, network)):
+    states = states_of(name, network)
+    if state not in states:
         raise InputError(f"{name} has no state {state!r}; it has {', '.join(states)}")
     return states.index(state)
 
@@ -37,6 +38,7 @@ def table_of(variable: Variable, network: Network, limit: int = MAX_TABLE_ENTRIE
 
 
 def gate_table(gate: Gate) -> Floats:
+    """Axes: each parent in order, then the variable."""
     step = -1 if gate.descending else 1
     highest = gate.leak[::step]
     for effect in gate.effects:
@@ -47,7 +49,8 @@ def gate_table(gate: Gate) -> Floats:
 def highest_of(first: Floats, second: Floats) -> Floats:
     """The distribution of the higher of two draws, along the last axis.
 
-    It only adds and multiplies: differences of cumulative chances would lose the rare states.
+    Pr(higher = s) = first[s] * Pr(second <= s) + Pr(first < s) * second[s]. It only adds and multiplies: differences
+    of cumulative chances would lose the rare states.
     """
     below = np.zeros_like(first)
     np.cumsum(first[..., :-1], axis=-1, out=below[..., 1:])

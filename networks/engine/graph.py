@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 
 from networks.engine.network import Network
 from workspace.errors import InputError
@@ -33,23 +34,23 @@ def topological_order(parents: Arcs) -> list[str]:
 
 def find_cycle(parents: Arcs) -> list[str]:
     """A path along the arcs that ends where it began, or an empty list."""
-    placed = set(_acyclic_part(parents))
-    node = next((node for node in parents if node not in placed), None)
-    steps: dict[str, int] = {}
-    while node is not None and node not in steps:
-        steps[node] = len(steps)
-        node = next(parent for parent in parents[node] if parent not in placed)
-    return [] if node is None else [node, *reversed(list(steps)[steps[node] :])]
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        return list(error.args[1])
+    return []
 
 
 def _acyclic_part(parents: Arcs) -> list[str]:
-    nodes, children = list(parents), children_of(parents)
+    nodes = list(parents)
+    children = children_of(parents)
     position = {node: index for index, node in enumerate(nodes)}
     waiting = {node: len(above) for node, above in parents.items()}
     ready = [position[node] for node in nodes if not waiting[node]]
     order = []
     while ready:
-        order.append(node := nodes[heapq.heappop(ready)])
+        node = nodes[heapq.heappop(ready)]
+        order.append(node)
         for child in children[node]:
             waiting[child] -= 1
             if not waiting[child]:
@@ -71,7 +72,8 @@ def ancestors(parents: Mapping[str, Iterable[str]], nodes: Iterable[str]) -> set
 
 def d_connected(parents: Arcs, sources: Iterable[str], given: Collection[str]) -> set[str]:
     """The nodes outside `given` that an active trail joins to a source, the sources included (Bayes-ball)."""
-    children, known = children_of(parents), set(given)
+    children = children_of(parents)
+    known = set(given)
     pending = [(source, True) for source in sources]  # True: reached from a child
     seen = set(pending)
     while pending:

@@ -74,7 +74,7 @@ def _bytes_of(candidate: Candidate) -> int:
 
 
 PLANS: ByteCache[ReadyPlan] = ByteCache(PLAN_CACHE_BYTES, _bytes_of)
-# Apart from the plans, so that a large plan evicts no verdict.
+# Apart from the plans, so that a large plan does not evict what is known of other patterns.
 _SHAPES: ByteCache[Layout | Unfit] = ByteCache(LAYOUT_CACHE_BYTES, _bytes_of)
 _serials = count()
 _planners: WeakValueDictionary[int, "Planner"] = WeakValueDictionary()  # those in use, by serial
@@ -96,14 +96,16 @@ class Planner:
     """A childless gate enters a plan only when it must: answered above its lowest state, or asked about as an event."""
 
     def __init__(self, encoding: Encoding) -> None:
-        self.encoding, self._serial = encoding, next(_serials)
+        self.encoding = encoding
+        self._serial = next(_serials)
         _planners[self._serial] = self
         _drop_orphans()
         self._resident: ReadyPlan | None = None
         factors = encoding.factors
         self._optional = encoding.childless & (factors.lowest != TABLE) & (encoding.sizes > 1)
         self._unfixed = np.where(encoding.sizes > 1, FREE, 0)
-        if self._optional.any() and (whole := lay_out(encoding, self._unfixed, ONCE)) and whole.work <= WHOLE_WORK:
+        whole = lay_out(encoding, self._unfixed, ONCE) if self._optional.any() else None
+        if whole and whole.work <= WHOLE_WORK:
             self._optional[:] = False
         self.optional = frozenset(np.flatnonzero(self._optional).tolist())
         raised = np.arange(len(factors.owners)) != (factors.starts[:-1] + factors.lowest)[factors.owners]
@@ -132,36 +134,46 @@ class Planner:
         def price(some: Ints) -> float:
             return _price(self.choose(given, some)[1])
 
-        pending, shortest = [targets], math.ceil(len(targets) / MAX_PLAN_PIECES)
+        pending = [targets]
+        shortest = math.ceil(len(targets) / MAX_PLAN_PIECES)
         while pending:
             run = pending.pop()
-            halves, cost = [run[len(run) // 2 :], run[: len(run) // 2]], price(run)
+            halves = [run[len(run) // 2 :], run[: len(run) // 2]]
+            cost = price(run)
             divisible = len(run) > shortest and cost > WORTH_HALVING and cost > HALVING_GAIN * price(run[:0])
             if divisible and sum(map(price, halves)) <= HALVING_RISK * cost:
                 pending += halves
-            elif cost == np.inf:
+                continue
+            if cost == np.inf:
                 yield run, None
-            elif plan := self.plan(given, run):
+                continue
+            plan = self.plan(given, run)
+            if plan:
                 yield run, plan
                 del plan  # so that the cache can free it before the next is built
             else:
-                pending.append(run)  # too few of its entries were zero, and its price now says so
+                pending.append(run)  # its plan proved too large, so it is priced again as unfit
 
     def choose(self, given: Given, targets: Ints) -> tuple[Pattern, Candidate]:
         """The most widely useful pattern, unless a narrower one is at least twice as cheap."""
         patterns = self._patterns(given, targets)
         pattern = next(patterns)
         best = self._candidate(pattern)
-        while _price(best) > GOOD_ENOUGH * len(self._unfixed) and (narrower := next(patterns, None)):
+        while _price(best) > GOOD_ENOUGH * len(self._unfixed):
+            narrower = next(patterns, None)
+            if narrower is None:
+                break
             candidate = self._candidate(narrower)
             if 2 * _price(candidate) < _price(best) or isinstance(best, Unfit):
-                pattern, best = narrower, candidate
+                pattern = narrower
+                best = candidate
         return pattern, best
 
     def _patterns(self, given: Given, targets: Ints) -> Iterator[Pattern]:
         coupled = self.coupling.intersection(given.codes)
         yield Pattern(coupled, given.forced)
-        if slicing := self._slicing.intersection(given.codes):
+        slicing = self._slicing.intersection(given.codes)
+        if slicing:
             yield Pattern(coupled | slicing, given.forced)
         kept = np.zeros(len(self._unfixed), np.int64)
         kept[targets] = kept[given.subjects] = kept[self.encoding.factors.owners[integers(given.codes)]] = 1
@@ -171,12 +183,13 @@ class Planner:
 
     @cached_property
     def _slicing(self) -> frozenset[int]:
-        """Building in the answer of a childless variable would cut no loop."""
+        """The codes worth building into a plan: those of variables with children. Fixing any other cuts no loop."""
         return frozenset(np.flatnonzero(~self.encoding.childless[self.encoding.factors.owners]).tolist())
 
     def _candidate(self, pattern: Pattern) -> Candidate:
         key = (self._serial, pattern)
-        if known := PLANS.get(key) or _SHAPES.get(key):
+        known = PLANS.get(key) or _SHAPES.get(key)
+        if known:
             return known
         layout = lay_out(self.encoding, self._fixed_states(pattern), THOROUGH if pattern == SHARED else QUICK)
         shape = Unfit() if not layout else layout if layout.fits else Unfit(layout.work, layout.widest)
@@ -189,7 +202,8 @@ class Planner:
         if pattern.kept:
             fixed[np.unpackbits(np.frombuffer(pattern.kept, np.uint8), count=len(fixed)) == 0] = LEFT_OUT
         fixed[integers(pattern.forced)] = FREE
-        codes, factors = integers(pattern.fixed), self.encoding.factors
+        codes = integers(pattern.fixed)
+        factors = self.encoding.factors
         fixed[factors.owners[codes]] = codes - factors.starts[factors.owners[codes]]
         return fixed
 
@@ -197,11 +211,14 @@ class Planner:
         key = (self._serial, pattern)
         if layout.work > LARGE_BUILD:
             take_turn()
-        if isinstance(meanwhile := PLANS.get(key) or _SHAPES.get(key), ReadyPlan | Unfit):
+        meanwhile = PLANS.get(key) or _SHAPES.get(key)  # another thread may have built it
+        if isinstance(meanwhile, ReadyPlan | Unfit):
             return meanwhile
         PLANS.make_room(building_bytes(layout))
-        if not (built := build_plan(self.encoding.factors, layout)):
-            _SHAPES.put(key, unfit := Unfit(layout.work, layout.widest))
+        built = build_plan(self.encoding.factors, layout)
+        if not built:
+            unfit = Unfit(layout.work, layout.widest)
+            _SHAPES.put(key, unfit)
             return unfit
         PLANS.put(key, built)
         if pattern == SHARED and built.nbytes <= RESIDENT_BYTES:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from networks.engine.encoding import NO_LIKELIHOODS, integers
-from networks.engine.kernels import undispatched
+from networks.engine.kernels import Undispatched
 from networks.engine.kernels.arrays import ENTRY, NODE, NONE, Factors, Ints, Plan, Request, States
 from networks.engine.kernels.conditioning import absorb, draw
 from networks.engine.kernels.propagation import DELICATE, DONE, IMPOSSIBLE, UP, calibrate, propagate, weigh
@@ -19,7 +19,7 @@ from networks.engine.network import Floats
 ENTRY_BYTES = ENTRY.itemsize + 8
 REUSED_NUMBERS = range(1 << 18, 1 << 23)  # fresh memory of such a size costs more in page faults than the query itself
 
-_propagate = undispatched(propagate)
+PROPAGATE = Undispatched(propagate)
 _spare: list[Floats] = []  # at most one block, which a thread takes out while it uses it
 
 
@@ -27,7 +27,8 @@ def _workspace(planes: int, rows: int) -> Floats:
     if planes * rows not in REUSED_NUMBERS:
         return np.empty((planes, rows))
     with suppress(IndexError):
-        if len(block := _spare.pop()) >= planes * rows:
+        block = _spare.pop()
+        if len(block) >= planes * rows:
             return block[: planes * rows].reshape(planes, rows)
     return np.empty(planes * rows).reshape(planes, rows)
 
@@ -54,28 +55,33 @@ class ReadyPlan:
         return 16 * (len(self.plan.prior) + len(self.plan.nodes) + len(self.factors.owners))
 
     def run(self, request: Request, codes: Sequence[int], soft: Floats) -> tuple[Floats, Floats, float]:
-        """Each lane's beliefs and chance, and the log of the evidence's chance, which may be minus infinity."""
-        lanes, given = len(request.first_excluded) - 1, np.array(codes, np.int64)
-        beliefs, chances = np.empty((lanes, request.columns[-1])), np.empty(lanes)
-        if lanes <= 2 or lanes <= (batch := max(LANE_BYTES // self.lane_bytes, 1)):
+        """`beliefs[lane, column]`, `chances[lane]`, and the log of the evidence's chance (may be minus infinity)."""
+        lanes = len(request.first_excluded) - 1
+        given = np.array(codes, np.int64)
+        beliefs = np.empty((lanes, request.columns[-1]))
+        chances = np.empty(lanes)
+        batch = max(LANE_BYTES // self.lane_bytes, 1)
+        if lanes <= max(batch, 2):
             return beliefs, chances, self._fill(request, given, soft, beliefs, chances)
-        for last in range(lanes, 1, -batch):  # backwards, as each batch also writes the plain lane just before its own
+        # Each batch writes its plain lane over the lane just before it, so the last batch goes first.
+        for last in range(lanes, 1, -batch):
             first = max(last - batch, 1) - 1
             part = request._replace(first_excluded=request.first_excluded[first : last + 1])
             log_evidence = self._fill(part, given, soft, beliefs[first:last], chances[first:last])
         return beliefs, chances, log_evidence
 
     def _fill(self, request: Request, codes: Ints, soft: Floats, beliefs: Floats, chances: Floats) -> float:
-        status, work = self.status, _workspace(UP + 2 * len(chances), len(self.plan.prior))
+        status = self.status
+        work = _workspace(UP + 2 * len(chances), len(self.plan.prior))
         if status == DONE:
-            status, log_evidence = _propagate(
+            status, log_evidence = PROPAGATE.call(
                 self.factors, self.plan, request, codes, soft, False, beliefs, chances, work
             )
             log_evidence += self.log_scale
         if status == DELICATE:
             posterior, log_evidence = self._posterior(codes, soft)
             if log_evidence > -np.inf:
-                _propagate(self.factors, posterior, request, codes, NO_LIKELIHOODS, True, beliefs, chances, work)
+                PROPAGATE.call(self.factors, posterior, request, codes, NO_LIKELIHOODS, True, beliefs, chances, work)
         if work.base is not None:
             _spare[:] = [work.base]
         return -np.inf if status == IMPOSSIBLE else log_evidence
@@ -93,7 +99,8 @@ class ReadyPlan:
 
     def _posterior(self, codes: Sequence[int] | Ints, soft: Floats) -> tuple[Plan, float]:
         """The same tree with conditional chances under the evidence as its values, and the evidence's log chance."""
-        plan, logs = self.plan, soft.copy() if len(soft) else np.zeros(len(self.factors.owners))
+        plan = self.plan
+        logs = soft.copy() if len(soft) else np.zeros(len(self.factors.owners))
         conditionals = np.empty_like(plan.values)
         log_evidence = weigh(self.factors, plan.homes, integers(codes), logs) + absorb(plan, logs, conditionals)
         prior, scales = np.ones_like(plan.prior), np.ones_like(plan.scales)
@@ -120,11 +127,9 @@ def _bytes_in_use(plan: Plan) -> int:
 
 
 def _wired(factors: Factors, layout: Layout) -> Plan | None:
-    nodes, room, largest = (
-        layout.products + 1,
-        int(min(layout.work, MAX_PLAN_ENTRIES)),
-        int(layout.tree.sizes.max(initial=1)),
-    )
+    nodes = layout.products + 1
+    room = int(min(layout.work, MAX_PLAN_ENTRIES))
+    largest = int(layout.tree.sizes.max(initial=1))
     plan = Plan(
         nodes=np.zeros(nodes, NODE),
         segments=np.empty(nodes + len(factors.owners), np.uint32),

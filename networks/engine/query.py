@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from networks.engine.conflicts import refusal
+from networks.engine.direct_query import DirectQuery
 from networks.engine.encoding import NO_LIKELIHOODS, Lane, Likelihoods, integers
 from networks.engine.estimation import Estimator
 from networks.engine.events import Event
@@ -29,9 +30,12 @@ class Query:
     def __init__(
         self, planner: Planner, estimator: Estimator, variables: tuple[str, ...], events: tuple[Event, ...]
     ) -> None:
-        self._planner, self._estimator, self._encoding = planner, estimator, planner.encoding
-        self.variables, self.events = variables, events
-        # The kernels take events that rule states out. "Any of several" is not one, but its opposite is.
+        self._planner = planner
+        self._estimator = estimator
+        self._encoding = planner.encoding
+        self.variables = variables
+        self.events = events
+        # A lane can only rule states out. So for "any of several" it holds "none of them", which `_run` turns round.
         self._unions = [k for k, event in enumerate(self.events) if not event.negated and len(event.members) != 1]
         self._lanes = [self._lane(event) for event in self.events]
         targets = integers(map(self._encoding.number, self.variables))
@@ -39,6 +43,8 @@ class Query:
         self.starts = self._request.columns
         self._subjects = integers(self._encoding.number(name) for event in self.events for name, _ in event.members)
         self._forced = planner.optional.intersection(self._subjects.tolist())
+        self.direct: DirectQuery | None = None  # set by the first call on the resident plan, if that is small
+        self._may_be_direct = not self._unions
 
     @cached_property
     def columns(self) -> dict[str, slice]:
@@ -49,23 +55,34 @@ class Query:
         given = self.given(answers, likelihoods)
         plan = self._planner.resident_for(given)
         lanes = self._run(plan, self._request, given) if plan else self._run_in_pieces(given)
+        if self._may_be_direct:
+            self._prepare_direct(given)
         if lanes is None:
             lanes = self._estimator.lanes(self._request, self._unions, given.codes, given.soft)
         if lanes is None or lanes.log_evidence == -np.inf:
             raise refusal(self._planner, given)
         return lanes
 
+    def _prepare_direct(self, given: Given) -> None:
+        plan = self._planner.resident_for(given)
+        if plan:
+            direct = DirectQuery(self._planner, plan, self._request)
+            self.direct = direct if direct.usable else None
+            self._may_be_direct = False
+
     def given(self, answers: Answers, likelihoods: Likelihoods | None) -> Given:
         codes = self._encoding.codes(answers)
         if not likelihoods:
             return Given(codes, NO_LIKELIHOODS, self._subjects, self._forced)
-        soft, weighed = self._encoding.log_likelihoods(likelihoods), list(map(self._encoding.number, likelihoods))
+        soft = self._encoding.log_likelihoods(likelihoods)
+        weighed = list(map(self._encoding.number, likelihoods))
         forced = self._forced | self._planner.optional.intersection(weighed)
         return Given(codes, soft, np.append(self._subjects, weighed), forced)
 
     @using_plans()
     def exact_chances(self, given: Given) -> Floats:
-        if not (plan := self._planner.plan(given, self._request.targets)):
+        plan = self._planner.plan(given, self._request.targets)
+        if not plan:
             raise TooLarge("Exact inference on these answers would pass the memory limit")
         lanes = self._run(plan, self._request, given)
         if lanes.log_evidence == -np.inf:
@@ -97,8 +114,10 @@ class Query:
             else:
                 firsts = self._encoding.request(request.targets, self._firsts(self.events[number]))
                 parts, shares, _ = plan.run(firsts, given.codes, given.soft)
-                joint, chance = shares[1:] @ parts[1:], shares[1:].sum()
-            beliefs[1 + number], lanes.chances[number] = np.minimum(joint / chance, 1) if chance else beliefs[0], chance
+                joint = shares[1:] @ parts[1:]
+                chance = shares[1:].sum()
+            beliefs[1 + number] = np.minimum(joint / chance, 1) if chance else beliefs[0]
+            lanes.chances[number] = chance
         return lanes
 
     def _lane(self, event: Event) -> Lane:

@@ -24,7 +24,8 @@ class Beliefs(Mapping[str, Floats]):
     def __init__(self, columns: Mapping[str, slice], lanes: Lanes) -> None:
         self._columns = columns
         self.flat: Floats = lanes.beliefs[0]
-        self.log_evidence, self.exact = lanes.log_evidence, lanes.exact
+        self.log_evidence = lanes.log_evidence
+        self.exact = lanes.exact
 
     def __getitem__(self, variable: str) -> Floats:
         return self.flat[self._columns[variable]]

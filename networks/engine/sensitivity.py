@@ -76,7 +76,8 @@ def sensitivities(
     """
     if not 1 < factor <= 1000:
         raise InputError("The factor must be above 1 and at most 1000", field="factor")
-    network, event = engine.network, as_event(hypothesis)
+    network = engine.network
+    event = as_event(hypothesis)
     given = {name: state for name, state in answers.items() if state is not None}
     belief = float(_exact(engine, [], event, given)[1])
     relevant = ancestors(parents_of(network), [*given, *event.states])
@@ -91,7 +92,8 @@ def sensitivities(
     for done, variable in enumerate(opened.too_large):
         if monitor and monitor(done / len(opened.too_large)):
             return []
-        all_rows.append(rows := _Rows.of(variable, variable.parents, *variable.distribution.arrays))
+        rows = _Rows.of(variable, variable.parents, *variable.distribution.arrays)
+        all_rows.append(rows)
         joint = joint_beliefs(engine, _open_family(variable, given), given, [event])
         rows.usage[:, *_picks(network, variable, given)] = joint
     bars = (bar for rows in all_rows for bar in _bars(network, rows, belief, factor, limit))
@@ -100,7 +102,8 @@ def sensitivities(
 
 def _exact(engine: Engine, names: list[str], event: Event, given: Answers) -> tuple[dict[str, Floats], float]:
     query = engine.query(names, [event])
-    if not (lanes := query(given)).exact:
+    lanes = query(given)
+    if not lanes.exact:
         raise TooLarge("The belief can only be estimated under these answers, which is too rough to weigh its numbers")
     return {name: lanes.beliefs[:, columns] for name, columns in query.columns.items()}, lanes.chances[0]
 
@@ -122,11 +125,12 @@ class _Opened:
     """
 
     def __init__(self, network: Network, variables: list[Variable], given: dict[str, str]) -> None:
-        self._network, self._given, self._room = network, given, MAX_ALL_HELPER_ENTRIES
+        self._network = network
+        self._given = given
+        self._room = MAX_ALL_HELPER_ENTRIES
         self._variables = {variable.id: variable for variable in variables}
-        self._helpers: dict[
-            str, tuple[_Rows, NDArray[np.bool_]]
-        ] = {}  # each with the entries that its states stand for
+        # For each helper variable: its numbers, and which of them its states stand for.
+        self._helpers: dict[str, tuple[_Rows, NDArray[np.bool_]]] = {}
         self.too_large: list[Variable] = []
         for variable in variables:
             if isinstance(variable.distribution, Gate):
@@ -149,8 +153,10 @@ class _Opened:
         return name
 
     def _watch_table(self, variable: Variable, numbers: Floats) -> None:
-        picks, entries = _picks(self._network, variable, self._given), np.zeros(numbers.shape, bool)
-        entries[picks] = possible = np.asarray(numbers[picks] > 0)
+        picks = _picks(self._network, variable, self._given)
+        entries = np.zeros(numbers.shape, bool)
+        possible = np.asarray(numbers[picks] > 0)
+        entries[picks] = possible
         count = int(possible.sum())
         if count > MAX_STATES or possible.size * count > min(MAX_HELPER_ENTRIES, self._room):
             self.too_large.append(variable)
@@ -162,13 +168,16 @@ class _Opened:
 
     def _open_gate(self, variable: Variable, gate: Gate) -> None:
         """Each uncertain draw is made by its helper, and the gate only takes the highest."""
-        states, parents, effects = np.eye(len(variable.states)), [], []
+        states = np.eye(len(variable.states))
+        parents = []
+        effects = []
         for source, numbers in zip([(), *zip(variable.parents)], gate.arrays, strict=True):
             if source and np.count_nonzero(numbers) == len(numbers):
                 parents.append(source[0])
                 effects.append(numbers)
                 continue
-            *row, state = entries = np.nonzero(numbers)
+            entries = np.nonzero(numbers)
+            *row, state = entries
             table = np.zeros((*numbers.shape[:-1], len(state)))
             table[*row, np.arange(len(state))] = numbers[entries]
             parents.append(self._add(_Rows.of(variable, source, numbers), numbers > 0, source, table))
@@ -179,7 +188,8 @@ class _Opened:
 
 def _bars(network: Network, rows: _Rows, belief: float, factor: float, limit: int) -> Iterator[Sensitivity]:
     numbers = rows.numbers / rows.numbers.sum(axis=-1, keepdims=True)
-    (low, at_low), (high, at_high) = (_moved(numbers, rows.usage, belief, each) for each in (1 / factor, factor))
+    low, at_low = _moved(numbers, rows.usage, belief, 1 / factor)
+    high, at_high = _moved(numbers, rows.usage, belief, factor)
     swings = np.where(_listed(rows.variable, numbers), np.abs(at_high - at_low), 0)
     for flat in np.argsort(-swings, axis=None, kind="stable")[:limit]:
         if swings.flat[flat] <= NEGLIGIBLE:
@@ -193,14 +203,18 @@ def _bars(network: Network, rows: _Rows, belief: float, factor: float, limit: in
 
 
 def _moved(numbers: Floats, usage: Floats, belief: float, factor: float) -> tuple[Floats, Floats]:
-    """Each number with its odds multiplied by `factor`, and the belief if it alone did that."""
+    """Each number with its odds multiplied by `factor`, and the belief if it alone did that. Both shaped as `numbers`.
+
+    The chance of the evidence is multiplied by 1 + the sum, over the row, of usage * (new number / old number - 1).
+    The belief is multiplied by that under the hypothesis (`usage[1]`), over that under the answers alone (`usage[0]`).
+    """
     others = 1 / (1 + numbers * (factor - 1))  # what the rest of the row is multiplied by
     change = 1 + usage * (factor * others - 1) + (usage.sum(axis=-1, keepdims=True) - usage) * (others - 1)
     return numbers * factor * others, np.clip(belief * change[1] / change[0], 0, 1)
 
 
 def _listed(variable: Variable, numbers: Floats) -> NDArray[np.bool_]:
-    """A gate's normal state, and the likelier of two states, are only what the rest of the row leaves over."""
+    """Which numbers get a bar. A gate's lowest state and the likelier of two states follow from the rest of the row."""
     listed = (numbers > 0) & (numbers < 1)
     if isinstance(variable.distribution, Gate):
         listed[..., -1 if variable.distribution.descending else 0] = False

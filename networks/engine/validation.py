@@ -18,7 +18,8 @@ def validate_network(network: Network) -> None:
     nodes = [(key, node) for group in groups for key, node in group.items()]
     if len(nodes) > MAX_VARIABLES:
         raise TooLarge(f"The network has {len(nodes):,} variables, and the limit is {MAX_VARIABLES:,}")
-    if (repeated := _repeated(key for key, _ in nodes)) is not None:
+    repeated = _repeated(key for key, _ in nodes)
+    if repeated is not None:
         raise InputError(f"The id {repeated} is used twice")
     for key, node in nodes:
         if not key or key != node.id:
@@ -56,7 +57,8 @@ def _check_states(node: Variable | Decision) -> None:
     if node.state_labels and len(node.state_labels) != len(node.states):
         raise InputError(f"{node.id} has {len(node.states)} states but {len(node.state_labels)} state labels")
     if isinstance(node, Variable):
-        if unknown := [state for state in node.fault_states if state not in node.states]:
+        unknown = [state for state in node.fault_states if state not in node.states]
+        if unknown:
             raise InputError(f"{node.id} has no state {unknown[0]} to mark as a fault")
         if not 0 < node.cost < np.inf:
             raise InputError(f"The cost of asking {node.id} must be above zero")
@@ -68,7 +70,8 @@ def _check_shape(name: str, numbers: Floats, shape: tuple[int, ...]) -> None:
 
 
 def _check_shapes(variable: Variable, network: Network) -> None:
-    shape, distribution = table_shape(variable, network), variable.distribution
+    shape = table_shape(variable, network)
+    distribution = variable.distribution
     if not isinstance(distribution, Gate):
         _check_shape(variable.id, distribution.probabilities, shape)
         return
@@ -103,11 +106,13 @@ def _check_utility(utility: Utility, network: Network) -> None:
     shape = tuple(len(states_of(parent, network)) for parent in utility.parents)
     shapes: list[tuple[int, ...]]
     if isinstance(utility.values, Product):
-        arrays, shapes = utility.values.factors, [(size,) for size in shape]
+        arrays = utility.values.factors
+        shapes = [(size,) for size in shape]
         if len(arrays) != len(shape):
             raise InputError(f"{utility.id} has {len(shape)} parents but {len(arrays)} factors")
     else:
-        arrays, shapes = (utility.values,), [shape]
+        arrays = (utility.values,)
+        shapes = [shape]
     for array, wanted in zip(arrays, shapes, strict=True):
         _check_shape(utility.id, array, wanted)
         if not np.isfinite(array).all():

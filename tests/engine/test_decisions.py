@@ -23,8 +23,10 @@ def enumerated_best(network, answers):
     """Sums and maxima over the full joint, from the last decision back to the first."""
     joint = Joint(network)
     chances = joint.weighted(answers)
-    weighted, past = chances * total_utility(network, joint), ancestors(parents_of(network), answers)
-    seen, turns = set(past & network.decisions.keys()), []
+    weighted = chances * total_utility(network, joint)
+    past = ancestors(parents_of(network), answers)
+    seen = set(past & network.decisions.keys())
+    turns = []
     for name, decision in network.decisions.items():
         seen |= set(decision.parents)
         if name not in past:
@@ -68,7 +70,8 @@ def test_following_the_rules_earns_the_expected_utility(network):
 
 def inspect_then_repair(seed):
     """A fixed shape, since on freely drawn diagrams pyAgrum at times finds a worse policy than enumeration."""
-    rng, states = np.random.default_rng(seed), ("a", "b", "c")
+    rng = np.random.default_rng(seed)
+    states = ("a", "b", "c")
     chance = {"fault": (), "sign": ("fault",), "result": ("fault", "inspect"), "after": ("fault", "repair")}
     choices = {"inspect": ("sign",), "repair": ("inspect", "result")}
     values = {"cost": ("inspect", "repair"), "harm": ("after", "fault")}
@@ -84,7 +87,8 @@ def inspect_then_repair(seed):
 @given(st.integers(0, 2**32).map(inspect_then_repair))
 def test_the_best_policy_equals_pyagrums(network):
     gum = pytest.importorskip("pyagrum")
-    diagram, recalled = gum.InfluenceDiagram(), {}
+    diagram = gum.InfluenceDiagram()
+    recalled = {}
     for name, variable in network.variables.items():
         diagram.addChanceNode(gum.LabelizedVariable(name, "", list(variable.states)))
     for name, decision in network.decisions.items():
@@ -109,12 +113,14 @@ def test_the_best_policy_equals_pyagrums(network):
 
 @given(diagrams().map(with_continue), st.data())
 def test_each_option_equals_enumeration_with_the_others_at_continue(network, data):
-    answers, resting = data.draw(answers_for(network)), dict.fromkeys(network.decisions, CONTINUE)
+    answers = data.draw(answers_for(network))
+    resting = dict.fromkeys(network.decisions, CONTINUE)
     name = data.draw(st.sampled_from(list(network.variables)))
     soft = data.draw(st.sampled_from([None, {name: np.linspace(0.2, 1, len(network.variables[name].states))}]))
     for name, decision in network.decisions.items():
         expected = {each: mean_utility(network, resting | answers | {name: each}, soft) for each in decision.states}
-        if possible := {option: value for option, value in expected.items() if value is not None}:
+        possible = {option: value for option, value in expected.items() if value is not None}
+        if possible:
             found = option_utilities(Engine(network), answers, [name], likelihoods=soft)
             assert found == {name: pytest.approx(possible, abs=1e-9)}
         else:

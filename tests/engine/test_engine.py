@@ -35,7 +35,8 @@ def noisy_or(name, parents, leak, strength):
 def test_hundreds_of_rare_findings_on_each_side_cancel_without_underflow():
     signs = [binary(f"for{n}", ("a",), [1e-6, 1e-3]) for n in range(301)]
     signs += [binary(f"against{n}", ("a",), [1e-3, 1e-6]) for n in range(300)]
-    engine, answers = Engine(network_of(COIN, COPY, *signs)), {sign.id: "yes" for sign in signs}
+    engine = Engine(network_of(COIN, COPY, *signs))
+    answers = {sign.id: "yes" for sign in signs}
     lanes = engine.query(["a", "b"], [("b", "no")])(answers)
     np.testing.assert_allclose(lanes.beliefs, [np.array([1, 1000, 1, 1000]) / 1001, [1, 0, 1, 0]], rtol=1e-9)
     assert lanes.log_evidence == pytest.approx(300 * math.log(1e-9) + math.log(0.5 * 1.001e-3))
@@ -135,12 +136,14 @@ def test_a_conflict_among_many_answers_names_the_two_at_fault(findings):
 def test_a_small_table_of_faults_agrees_with_the_full_joint():
     network = Model.from_knowledge(flat_table(12, 6)).network
     answers = {ROOT: "yes", "symptom0": "yes", "symptom1": "yes", "symptom2": "no"}
-    joint, beliefs = Joint(network_of(*network.variables.values())), Engine(network).beliefs(answers)
+    joint = Joint(network_of(*network.variables.values()))
+    beliefs = Engine(network).beliefs(answers)
     np.testing.assert_allclose(beliefs.flat, np.concatenate([joint.belief(name, answers) for name in beliefs]))
 
 
 def test_a_network_too_large_for_one_plan_stays_exact_in_pieces(monkeypatch):
-    network, answers = public_network("andes"), {"GOAL_48": "true"}
+    network = public_network("andes")
+    answers = {"GOAL_48": "true"}
     whole = Engine(network).beliefs(answers)
     monkeypatch.setattr(layout, "MAX_PLAN_WORK", 500_000)
     monkeypatch.setattr(plans, "MAX_PLAN_ENTRIES", 250_000)
@@ -151,12 +154,14 @@ def test_a_network_too_large_for_one_plan_stays_exact_in_pieces(monkeypatch):
 
 
 def test_threads_share_an_engine_and_a_small_cache(monkeypatch):
-    knowledge, rng = plant(150), random.Random(0)
+    knowledge = plant(150)
+    rng = random.Random(0)
     truths = [breakdown(knowledge, rng)[0] for _ in range(20)] * 4
     cases = [{o.id: truth[o.id] for o in knowledge.observations[::2]} for truth in truths]
     network = Model.from_knowledge(knowledge).network
     expected = [beliefs.flat for beliefs in map(Engine(network).beliefs, cases)]
-    monkeypatch.setattr(planner, "PLANS", cache := ByteCache(1 << 20, lambda plan: plan.nbytes))
+    cache = ByteCache(1 << 20, lambda plan: plan.nbytes)
+    monkeypatch.setattr(planner, "PLANS", cache)
     with ThreadPoolExecutor(6) as pool:
         np.testing.assert_allclose([b.flat for b in pool.map(Engine(network).beliefs, cases)], expected, atol=1e-12)
     assert 0 < cache.used <= cache.limit
@@ -165,7 +170,10 @@ def test_threads_share_an_engine_and_a_small_cache(monkeypatch):
 def test_threads_take_turns_with_large_plans(monkeypatch):
     monkeypatch.setattr(planner, "RESIDENT_BYTES", 0)
     monkeypatch.setattr(planner, "LARGE_PLAN_BYTES", 0)
-    engine, run, running, crowds = Engine(network_of(COIN, COPY)), plans.ReadyPlan.run, [], []
+    engine = Engine(network_of(COIN, COPY))
+    run = plans.ReadyPlan.run
+    running = []
+    crowds = []
 
     def slowly(*arguments):
         running.append(None)

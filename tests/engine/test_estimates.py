@@ -25,7 +25,8 @@ def sampling(function):
 def test_estimates_are_near_the_full_joint(seed):
     """Plain seeds: a rare estimate misses any tolerance, and Hypothesis's examples change with unrelated code."""
     rng = np.random.default_rng(seed)
-    joint = Joint(network := random_network(rng, rng.integers(2, 9), zeros=rng.choice([0, 0.2, 0.5])))
+    network = random_network(rng, rng.integers(2, 9), zeros=rng.choice([0, 0.2, 0.5]))
+    joint = Joint(network)
     case = dict(zip(joint.names, rng.choice(np.argwhere(joint.table)), strict=True))
     answers = {name: joint.states[name][state] for name, state in case.items() if rng.random() < 0.3}
     members = {name: [str(rng.choice(joint.states[name]))] for name in joint.names if rng.random() < 0.3}
@@ -47,7 +48,8 @@ def test_estimates_are_near_the_full_joint(seed):
 @settings(max_examples=20)
 @given(networks(), st.data())
 def test_sampled_cases_are_possible(network, data):
-    joint, answers = Joint(network), data.draw(answers_for(network))
+    joint = Joint(network)
+    answers = data.draw(answers_for(network))
     samples = sampling(lambda: Engine(network).sample(answers, 50, np.random.default_rng(0)))
     assert not samples.exact and joint.weighted(answers)[tuple(samples.states.T)].all()
 
@@ -64,7 +66,8 @@ def test_an_event_moves_the_estimates_of_its_ancestors():
 def test_a_plant_is_estimated_near_its_exact_beliefs():
     network = Model.from_knowledge(plant(200, seed=1)).network
     answers = {ROOT: "yes", "line1_gauge2": "yes"} | dict.fromkeys(VAGUE[:6], "yes") | dict.fromkeys(VAGUE[6:], "no")
-    exact, estimate = Engine(network).beliefs(answers), sampling(lambda: Engine(network).beliefs(answers))
+    exact = Engine(network).beliefs(answers)
+    estimate = sampling(lambda: Engine(network).beliefs(answers))
     assert exact.exact and not estimate.exact
     np.testing.assert_allclose(estimate.flat, exact.flat, atol=0.04)
     assert estimate.log_evidence == pytest.approx(exact.log_evidence, abs=0.7)
@@ -78,7 +81,8 @@ def test_a_models_plain_beliefs_say_when_they_are_estimates():
 
 def test_thirty_shared_symptoms_give_a_repeatable_estimate_that_never_claims_certainty():
     network = Model.from_knowledge(flat_table(400, 30)).network
-    answers, engine = {f"symptom{number}": "yes" for number in range(30)}, Engine(network)
+    answers = {f"symptom{number}": "yes" for number in range(30)}
+    engine = Engine(network)
     beliefs = engine.beliefs(answers)
     assert not beliefs.exact and not engine.cost(answers).exact and engine.cost().exact
     assert all(0 < beliefs[name][1] < 1 for name in beliefs if name not in answers)

@@ -11,7 +11,8 @@ from workspace.errors import TooLarge
 
 @given(networks(max_variables=7), st.data())
 def test_the_factors_multiply_to_the_joint(network, data):
-    joint, answers = Joint(network), data.draw(answers_for(network))
+    joint = Joint(network)
+    answers = data.draw(answers_for(network))
     kept = [name for name in data.draw(st.sets(st.sampled_from(joint.names))) if name not in answers]
     factors, sizes, names = factors_of(network, answers, kept)
     assert all(values.shape == tuple(sizes[v] for v in scope) for scope, values in factors)
@@ -21,7 +22,8 @@ def test_the_factors_multiply_to_the_joint(network, data):
 
 
 def width(scopes, order):
-    scopes, widest = [set(scope) for scope in scopes], 0
+    scopes = [set(scope) for scope in scopes]
+    widest = 0
     for variable in order:
         clique = set().union(*(scope for scope in scopes if variable in scope))
         scopes = [scope for scope in scopes if variable not in scope] + [clique - {variable}]

@@ -66,7 +66,8 @@ def assert_same(got, expected):
 @settings(max_examples=35)
 @given(networks(max_variables=9), st.data())
 def test_beliefs_are_those_of_the_full_joint(network, data):
-    joint, engine = Joint(network), Engine(network)
+    joint = Joint(network)
+    engine = Engine(network)
     for answers in (data.draw(answers_for(network)) for _ in range(3)):
         beliefs = engine.beliefs(answers)
         assert beliefs.exact and list(beliefs) == joint.names
@@ -78,8 +79,10 @@ def test_beliefs_are_those_of_the_full_joint(network, data):
 @settings(max_examples=35)
 @given(networks(), st.data())
 def test_lanes_give_beliefs_under_each_event_and_soft_evidence(network, data):
-    joint, answers = Joint(network), data.draw(answers_for(network))
-    names, events = some_of(data, joint.names), [an_event(data, joint) for _ in range(3)]
+    joint = Joint(network)
+    answers = data.draw(answers_for(network))
+    names = some_of(data, joint.names)
+    events = [an_event(data, joint) for _ in range(3)]
     weights = st.sampled_from([1, 0.3, 0, 7])
     soft = {n: [data.draw(weights) for _ in joint.states[n]] for n in some_of(data, joint.names, max_size=2)}
     table = joint.weighted(answers, soft)
@@ -96,7 +99,8 @@ def test_lanes_give_beliefs_under_each_event_and_soft_evidence(network, data):
 @settings(max_examples=35)
 @given(networks(min_variables=5), st.data())
 def test_impossible_answers_are_refused_with_a_minimal_conflict(network, data):
-    joint, answers = Joint(network), data.draw(answers_for(network, possible=False))
+    joint = Joint(network)
+    answers = data.draw(answers_for(network, possible=False))
     try:
         Engine(network).beliefs(answers)
     except ImpossibleEvidence as error:
@@ -109,7 +113,8 @@ def test_impossible_answers_are_refused_with_a_minimal_conflict(network, data):
 @settings(max_examples=35)
 @given(networks(max_variables=5), st.data())
 def test_samples_follow_the_posterior(network, data):
-    joint, answers = Joint(network), data.draw(answers_for(network))
+    joint = Joint(network)
+    answers = data.draw(answers_for(network))
     samples = Engine(network).sample(answers, 20_000, np.random.default_rng(0))
     counts = np.zeros(joint.table.shape)
     np.add.at(counts, tuple(samples.states.T), 1)
@@ -121,11 +126,11 @@ def test_samples_follow_the_posterior(network, data):
 @settings(max_examples=35)
 @given(networks(), st.data())
 def test_chances_after_completions(network, data):
-    joint, answers, engine = Joint(network), data.draw(answers_for(network)), Engine(network)
-    event, samples = (
-        an_event(data, joint),
-        engine.sample(answers, 6, np.random.default_rng(0), some_of(data, joint.names)),
-    )
+    joint = Joint(network)
+    answers = data.draw(answers_for(network))
+    engine = Engine(network)
+    event = an_event(data, joint)
+    samples = engine.sample(answers, 6, np.random.default_rng(0), some_of(data, joint.names))
     tables = [joint.weighted(answers | samples.case(number)) for number in range(6)]
     expected = [table[where(joint, event)].sum() / table.sum() for table in tables]
     assert_same(engine.chances_after(event, answers, samples.variables, samples.states), expected)

@@ -46,7 +46,8 @@ def every_number(network):
 @settings(max_examples=40)
 @given(networks(max_variables=5, max_parents=3) | diagrams(4), st.data())
 def test_each_bar_equals_recomputation_and_none_is_missing(network, data):
-    answers, target = data.draw(answers_for(network)), data.draw(st.sampled_from(list(network.variables)))
+    answers = data.draw(answers_for(network))
+    target = data.draw(st.sampled_from(list(network.variables)))
 
     def belief(*number):
         return Joint(with_number(network, *number)).belief(target, answers)[1]
@@ -68,7 +69,8 @@ def test_each_bar_equals_recomputation_and_none_is_missing(network, data):
 
 def test_bars_on_a_plant_equal_recomputation_for_a_group_of_causes():
     knowledge = plant(50)
-    model, (truth, _) = Model.from_knowledge(knowledge), breakdown(knowledge, random.Random(1))
+    model = Model.from_knowledge(knowledge)
+    (truth, _) = breakdown(knowledge, random.Random(1))
     answers = {"plant": "yes"} | {observation.id: truth[observation.id] for observation in knowledge.observations[::3]}
     event = Event.any_of({cause.id: ["yes"] for cause in knowledge.causes[-5:]})
     bars = sensitivities(model.engine, event, answers, limit=5)

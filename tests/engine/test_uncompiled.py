@@ -9,6 +9,8 @@ import pytest
 
 from benchmarks.harness import public_network
 from benchmarks.plants import breakdown, flat_table, plant
+from consultation.control.guide import Guide
+from consultation.control.utility import DIRECT_UTILITIES
 from networks.diagnostic_model import Model
 from networks.engine import kernels, plans
 from networks.engine.encoding import NO_LIKELIHOODS, Encoding, integers
@@ -34,7 +36,8 @@ def nothing_compiled():
         patch.setattr(Kernel, "preparer", threading.Thread())
         patch.setattr(Kernel, "ready", False)
         patch.setattr(kernels, "run_uncompiled", noting)
-        patch.setattr(plans, "_propagate", kernels.undispatched(propagate))
+        patch.setattr(plans.PROPAGATE, "call", propagate)
+        patch.setattr(DIRECT_UTILITIES, "call", DIRECT_UTILITIES.kernel)
         yield ran
 
 
@@ -64,6 +67,17 @@ def test_beliefs_lanes_and_draws_on_gates(knowledge):
 def test_beliefs_on_tables():
     network = public_network("alarm")
     assert_same_uncompiled(lambda: [Engine(network).beliefs({"BP": "LOW", "HR": "HIGH"}).flat], "propagate")
+
+
+@pytest.mark.parametrize("name", ["linear", "entropy"])
+def test_rankings(name):
+    model = Model.from_network(public_network("alarm"))
+
+    def results():
+        guide = Guide(model, ("HYPOVOLEMIA", "TRUE"), utility=name)
+        return [[value for _, value in guide.rank(answers)] for answers in ({}, {"BP": "LOW"})]
+
+    assert_same_uncompiled(results, "_utilities")
 
 
 def copied_coin(chance):

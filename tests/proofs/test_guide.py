@@ -23,7 +23,8 @@ from networks.engine.network import Network, Table, Variable
 from tests.oracle import Joint, answers_for, networks
 from workspace.errors import ImpossibleEvidence, InputError
 
-M, H = ("M", "true"), ("h", "yes")
+M = ("M", "true")
+H = ("h", "yes")
 
 
 @pytest.fixture(scope="module")
@@ -74,9 +75,11 @@ def test_the_papers_examples(cardiac):
 
 @given(st.data(), networks(min_variables=3))
 def test_utilities_follow_their_definitions(data, network):
-    answers, joint = data.draw(answers_for(network)), Joint(network)
+    answers = data.draw(answers_for(network))
+    joint = Joint(network)
     subject, *questions = data.draw(st.permutations(joint.names))
-    model, costs = Model.from_network(network), {questions[0]: 4.0}
+    model = Model.from_network(network)
+    costs = {questions[0]: 4.0}
     found = {
         utility: dict(Guide(model, (subject, "s0"), observables=questions, utility=utility, costs=costs).rank(answers))
         for utility in ("linear", "entropy")
@@ -84,7 +87,8 @@ def test_utilities_follow_their_definitions(data, network):
     for question in questions:
         table = joint.marginal([subject, question], answers)
         both = np.array([table[0], table[1:].sum(axis=0)])
-        apart, cost = np.outer(both.sum(axis=1), both.sum(axis=0)), costs.get(question, 1)
+        apart = np.outer(both.sum(axis=1), both.sum(axis=0))
+        cost = costs.get(question, 1)
         bits = (both[both > 0] * np.log2(both[both > 0] / apart[both > 0])).sum()
         assert found["linear"].get(question, 0) == pytest.approx(abs(both - apart)[0].sum() / cost, abs=1e-9)
         assert found["entropy"].get(question, 0) == pytest.approx(bits / cost, abs=1e-9)
@@ -97,7 +101,8 @@ def test_a_dear_question_waits_unless_costs_are_off(cardiac):
 
 
 def test_a_skipped_question_is_neither_ranked_nor_waited_for(cardiac):
-    guide, answers = paper_guide(cardiac), {"P": "true", "F": None}
+    guide = paper_guide(cardiac)
+    answers = {"P": "true", "F": None}
     assert [name for name, _ in guide.rank(answers)] == ["S"]
     assert guide.check(answers).status == "confirmed"
 
@@ -170,7 +175,8 @@ def test_the_likely_rule_stops_sooner_and_says_how_sure_it_is(liver):
 
 
 def test_without_time_or_when_cancelled_it_asks_on_and_a_longer_check_ends_it(liver):
-    guide, reported = liver[0].guide(), []
+    guide = liver[0].guide()
+    reported = []
     answers, _ = consult(guide, liver[0])
     for advice in (guide.advise(answers, 0), guide.advise(answers, 60, monitor=lambda _: True)):
         assert advice.question and (advice.verdict.status, advice.guaranteed) == ("unknown", False)
@@ -180,10 +186,12 @@ def test_without_time_or_when_cancelled_it_asks_on_and_a_longer_check_ends_it(li
 
 @given(st.data(), networks(min_variables=3), st.sampled_from(["guaranteed", "likely"]))
 def test_no_worker_is_wanted_only_where_more_time_would_not_end_it(data, network, stop):
-    answers, joint = data.draw(answers_for(network)), Joint(network)
+    answers = data.draw(answers_for(network))
+    joint = Joint(network)
     subject, skipped, *questions = data.draw(st.permutations(joint.names))
     guide = Guide(Model.from_network(network), (subject, "s0"), observables=[skipped, *questions[:4]], stop=stop)
-    if guide.advise(answers := {skipped: None} | answers, seconds=0).status == "open":
+    answers = {skipped: None} | answers
+    if guide.advise(answers, seconds=0).status == "open":
         now = standing(joint.belief(subject, answers)[0], 0.9)
         completions = joint.completions(answers, guide.questions.remaining(answers))
         risk = sum(joint.chance(each) for each in completions if standing(joint.belief(subject, each)[0], 0.9) != now)
@@ -198,7 +206,8 @@ def test_threads_that_share_a_guide_get_the_advice_of_one_alone(liver):
 
 
 def test_sampled_beliefs_never_give_a_guarantee():
-    model = Model.from_knowledge(knowledge := flat_table(300, 40))
+    knowledge = flat_table(300, 40)
+    model = Model.from_knowledge(knowledge)
     answers = {observation.id: "yes" for observation in knowledge.observations}
     guide = Guide(model, (knowledge.causes[-1].id, "yes"))
     advice = guide.advise(answers)
@@ -210,7 +219,8 @@ def test_a_failed_repair_lowers_the_belief_and_is_not_offered_again(car):
     action = next(action for action in car.knowledge.actions if not action.workaround)
     guide = Guide(car, (action.fixes[0].cause, "yes"), observables=[])
     answers = {car.knowledge.causes[0].id: "yes"}
-    before, after = guide.advise(answers), guide.advise(answers, tried=[action.id])
+    before = guide.advise(answers)
+    after = guide.advise(answers, tried=[action.id])
     assert after.diagnoses[0][1] < before.diagnoses[0][1]
     assert after.actions and action.id not in [each.action for each in after.actions]
 
@@ -270,7 +280,8 @@ with event.install_recorder("numba:compile") as compiled:
     warm_up()
     warmed = signatures()
     called_by_kernels = {name for f in warmed for name in f.py_func.__code__.co_names}
-    assert not (cold := [f for f, count in warmed.items() if not count and f.__name__ not in called_by_kernels]), cold
+    cold = [f for f, count in warmed.items() if not count and f.__name__ not in called_by_kernels]
+    assert not cold, cold
     for scenario in [*public_scenarios("hepar2", ("PBC", "present"), 2), *plant_scenarios(50, 2)]:
         for guide in (scenario.guide(), scenario.guide(stop="likely")):
             scenario.consult(lambda answers: guide.advise(answers).question)

@@ -37,7 +37,8 @@ class Puzzle:
         return ends.pop() if len(ends) == 1 else "open"
 
     def ask(self, method, rule="guaranteed", seconds=30):
-        case, stopping = self.case, Stopping(self.model, self.threshold, rule)
+        case = self.case
+        stopping = Stopping(self.model, self.threshold, rule)
         facts = (case.claim, case.answers, case.remaining, case.belief)
         return getattr(stopping, method)(*facts, seconds=seconds, likelihoods=case.likelihoods)
 
@@ -69,14 +70,16 @@ def chance_of(claim, joint, answers, likelihoods):
 def puzzles(draw):
     """Any claim, soft evidence and skipped questions; thresholds are often at an extreme or a hair from it."""
     network = draw(networks(min_variables=4, max_variables=10, max_parents=draw(st.integers(2, 4))))
-    joint, rng = Joint(network), np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+    joint = Joint(network)
+    rng = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
     names = [str(name) for name in rng.permutation(joint.names)]
     answers = {name: state for name, state in draw(answers_for(network)).items() if rng.random() < 0.5}
     members = {name: [str(rng.choice(joint.states[name]))] for name in names[: rng.choice([1, 1, 1, 2, 3])]}
     claim = Event(Event.any_of(members).members, negated=rng.random() < 0.2)
     remaining = [name for name in names if name not in answers and rng.random() < (0.1 if name in members else 0.55)]
     soft = {name: rng.uniform(0.05, 1, len(joint.states[name])) for name in names if rng.random() < 0.1}
-    table, hidden = joint.weighted(answers, soft), tuple(i for i, n in enumerate(joint.names) if n not in remaining)
+    table = joint.weighted(answers, soft)
+    hidden = tuple(i for i, n in enumerate(joint.names) if n not in remaining)
     chances, with_claim = (np.ravel(each.sum(hidden)) for each in (table, table * truth_of(claim, joint)))
     beliefs = with_claim[chances > 0] / chances[chances > 0]
     extreme = rng.choice([beliefs.min(), beliefs.max()])
@@ -153,7 +156,8 @@ def test_too_little_time_gives_unknown_and_never_another_verdict(puzzle, seconds
 @given(puzzles())
 def test_the_likely_rule_follows_the_true_chance_of_a_reversal(puzzle):
     changed = [standing(belief, puzzle.threshold) != puzzle.standing for belief in puzzle.beliefs]
-    risk, decision = puzzle.chances[changed].sum(), puzzle.ask("decide", "likely")
+    risk = puzzle.chances[changed].sum()
+    decision = puzzle.ask("decide", "likely")
     if risk == 0:
         assert decision.stop
     if decision.guaranteed:

@@ -5,7 +5,7 @@ Numba's cache notices changes file by file, so a kernel calls only subroutines o
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import numba
 import numpy as np
@@ -55,24 +55,26 @@ def kernel(function: Function) -> Function:
 
 
 def subroutine(function: Function) -> Function:
-    """Called only from kernels. It allocates nothing, and so needs no reference counts."""
+    """Called only from kernels, and allocates nothing.
+
+    So it needs no wrapper for Python and no reference counts. `benchmarks.shortcuts` shows what leaving each out saves.
+    """
     return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
 
 
-def undispatched(function: Function) -> Function:
-    """A kernel that skips Numba's check of the argument types, which takes as long as a whole query on a small network.
+class Undispatched(Generic[Function]):
+    """`call` runs a kernel without Numba's check of the argument types, whose cost `benchmarks.shortcuts` shows.
 
     Every call must pass exactly the types of the first, with each array contiguous.
     """
-    checked = cast(Kernel, function)
-    entry_points: list[Callable[..., Any]] = []
 
-    def call(*arguments: Any) -> Any:
-        if entry_points:
-            return entry_points[0](*arguments)
-        result = checked(*arguments)
-        if checked.ready:
-            entry_points.append(checked.compiled.compile(tuple(map(numba.typeof, arguments))))
+    def __init__(self, function: Function) -> None:
+        self.kernel = cast(Kernel, function)
+        self.call = cast(Function, self._call_with_check)
+
+    def _call_with_check(self, *arguments: Any) -> Any:
+        """Once the kernel is compiled, its entry point takes the place of this method."""
+        result = self.kernel(*arguments)
+        if self.kernel.ready:
+            self.call = self.kernel.compiled.compile(tuple(map(numba.typeof, arguments)))
         return result
-
-    return cast(Function, call)

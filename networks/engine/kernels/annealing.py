@@ -1,8 +1,9 @@
 """Metropolis moves over whole cases, for evidence that no plan can hold.
 
-A move sets one or two variables and lets their descendants follow with their own luck unchanged, so that headings
-and other deterministic variables never block it. Each variable's distribution is a function of a few integer *sums*
-over its parents, which a move updates and undoes exactly: a table's row, or a gate's log chance of each level.
+A move sets one or two variables. Each descendant keeps its quantile and takes the state that this now falls on, so
+headings and other deterministic variables never block a move. Each variable's distribution is a function of a few
+integer *sums* over its parents, which a move updates and undoes exactly: the place of a table's row, or for each level
+of a gate the log of the chance that no draw is above it.
 """
 
 from typing import NamedTuple
@@ -55,6 +56,7 @@ class Walker(NamedTuple):
 
 @subroutine
 def _log_term(values: Floats, first: int, step: int, size: int, level: int) -> int:
+    """log Pr(draw <= level), in units of 1 / UNIT. The chance of draw d is `values[first + step * d]`."""
     above = 0.0
     for draw in range(level + 1, size):
         above += values[first + step * draw]
@@ -63,17 +65,26 @@ def _log_term(values: Floats, first: int, step: int, size: int, level: int) -> i
 
 @kernel
 def list_arcs(factors: Factors, arcs: Arcs) -> None:
-    arc, used, starts = 0, 0, factors.starts
+    """Fills all of `arcs` but `first`."""
+    arc = 0
+    used = 0
+    starts = factors.starts
     for child in range(len(factors.lowest)):
-        size, lowest, first = starts[child + 1] - starts[child], factors.lowest[child], factors.first_factor[child]
-        stride, arcs.constants[starts[child]] = size, factors.offsets[first]
+        size = starts[child + 1] - starts[child]
+        lowest = factors.lowest[child]
+        first = factors.first_factor[child]
+        stride = size
+        arcs.constants[starts[child]] = factors.offsets[first]
         for level in range(0 if lowest == TABLE else size - 1):
-            leak, step = factors.offsets[first] + lowest, 1 if lowest == 0 else -1
+            leak = factors.offsets[first] + lowest
+            step = 1 if lowest == 0 else -1
             arcs.constants[starts[child] + level] = _log_term(factors.values, leak, step, size, level)
         for number in range(arcs.first[child + 1] - arcs.first[child] - 1, -1, -1):
             place = factors.first_slot[first] + number if lowest == TABLE else factors.first_slot[first + 1 + number]
             parent = factors.slots[place]
-            arcs.parents[arc], arcs.children[arc], arcs.offsets[arc] = parent, child, used
+            arcs.parents[arc] = parent
+            arcs.children[arc] = child
+            arcs.offsets[arc] = used
             for state in range(starts[parent + 1] - starts[parent]):
                 for level in range(1 if lowest == TABLE else size - 1):
                     arcs.terms[used] = state * stride
@@ -81,7 +92,8 @@ def list_arcs(factors: Factors, arcs: Arcs) -> None:
                         row = factors.offsets[first + 1 + number] + state * size
                         arcs.terms[used] = _log_term(factors.values, row, integer(1), size, level)
                     used += 1
-            arc, stride = arc + 1, stride * (starts[parent + 1] - starts[parent])
+            arc += 1
+            stride = stride * (starts[parent + 1] - starts[parent])
 
 
 @subroutine
@@ -95,14 +107,18 @@ def _luck(seed: NDArray[np.uint64]) -> float:
 
 @subroutine
 def _distribution(starts: Ints, values: Floats, lowest: int, variable: int, sums: Ints, chances: Floats) -> None:
-    first, size, below = starts[variable], starts[variable + 1] - starts[variable], 0.0
+    """Fills `chances[state]` from the variable's sums. For a gate, Pr(state <= level) = exp(sum / UNIT)."""
+    first = starts[variable]
+    size = starts[variable + 1] - starts[variable]
+    below = 0.0
     for level in range(size):
         if lowest == TABLE:
             chances[level] = values[sums[first] + level]
             continue
         log = 0.0 if level == size - 1 else sums[first + level] / UNIT
         upto = 1.0 if log == 0 else 0.0 if log <= LOG_ZERO else np.exp(log)
-        chances[abs(lowest - level)], below = upto - below, upto
+        chances[abs(lowest - level)] = upto - below
+        below = upto
 
 
 @subroutine
@@ -110,7 +126,8 @@ def _state_at(chances: Floats, size: int, luck: float) -> int:
     picked = 0
     for state in range(size):
         if chances[state] > 0 and luck >= 0:
-            picked, luck = state, luck - chances[state]
+            picked = state
+            luck = luck - chances[state]
     return picked
 
 
@@ -125,7 +142,8 @@ def _score(answer: int, chances: Floats, log: float) -> float:
 @subroutine
 def _settle(factors: Factors, arcs: Arcs, variable: int, walker: Walker) -> None:
     """Computes a variable's sums and distribution from its parents' states."""
-    first, size = factors.starts[variable], factors.starts[variable + 1] - factors.starts[variable]
+    first = factors.starts[variable]
+    size = factors.starts[variable + 1] - factors.starts[variable]
     width = 1 if factors.lowest[variable] == TABLE else size - 1
     for level in range(width):
         total = arcs.constants[first + level]
@@ -139,7 +157,10 @@ def _settle(factors: Factors, arcs: Arcs, variable: int, walker: Walker) -> None
 def draw_forward(
     factors: Factors, arcs: Arcs, variables: Ints, walker: Walker, cases: States, columns: Ints, chances: Floats
 ) -> None:
-    """Draws these variables given their parents. If one has a column, its distribution also goes into `chances`."""
+    """Draws `cases[case, variable]` for these variables, given their parents.
+
+    Where `columns[variable]` is not NONE, its distribution also goes into `chances[case, column + state]`.
+    """
     for case in range(len(cases)):
         for variable in range(cases.shape[1]):
             walker.states[variable] = cases[case, variable]
@@ -154,38 +175,54 @@ def draw_forward(
 @subroutine
 def _push(heap: Ints, length: int, variable: int) -> None:
     while length > 0 and heap[(length - 1) // 2] > variable:
-        heap[length], length = heap[(length - 1) // 2], (length - 1) // 2
+        heap[length] = heap[(length - 1) // 2]
+        length = (length - 1) // 2
     heap[length] = variable
 
 
 @subroutine
 def _pop(heap: Ints, length: int) -> int:
-    """`length` is what remains."""
-    least, place = heap[0], 0
+    """Takes the least variable off the heap. `length` is that of the heap afterwards."""
+    least = heap[0]
+    place = 0
     while 2 * place + 1 < length:
         child = 2 * place + 1 + (2 * place + 2 < length and heap[2 * place + 2] < heap[2 * place + 1])
         if heap[child] >= heap[length]:
             break
-        heap[place], place = heap[child], child
+        heap[place] = heap[child]
+        place = child
     heap[place] = heap[length]
     return least
 
 
 @subroutine
 def _move(factors: Factors, arcs: Arcs, evidence: Evidence, walker: Walker, waiting: int, heat: float) -> None:
-    """Tries the proposed states of the first `waiting` variables of the heap."""
-    starts, chances, sums, old_sums = factors.starts, walker.chances, walker.sums, walker.old_sums
-    prior, likelihood, count = 1.0, 0.0, 0
+    """Tries the proposed states of the first `waiting` variables of the heap.
+
+    The move is kept with the chance min(1, prior ratio * likelihood ratio ** heat), and otherwise undone.
+    """
+    starts = factors.starts
+    chances = walker.chances
+    sums = walker.sums
+    old_sums = walker.old_sums
+    prior = 1.0
+    likelihood = 0.0
+    count = 0
     while waiting > 0:
         waiting -= 1
         variable = walker.touched[count] = _pop(walker.heap, waiting)
         count += 1
-        first, size, lowest = starts[variable], starts[variable + 1] - starts[variable], factors.lowest[variable]
-        answer, old, new = evidence.answered[variable], walker.states[variable], walker.proposed[variable]
+        first = starts[variable]
+        size = starts[variable + 1] - starts[variable]
+        lowest = factors.lowest[variable]
+        answer = evidence.answered[variable]
+        old = walker.states[variable]
+        new = walker.proposed[variable]
         walker.old_states[variable] = old
         _distribution(starts, factors.values, lowest, variable, old_sums if walker.queued[variable] else sums, chances)
         likelihood -= _score(answer, chances, evidence.logs[first + old])
-        chance, luck = chances[old], 0.0
+        chance = chances[old]
+        luck = 0.0
         for state in range(old):
             luck += chances[state]
         if walker.queued[variable]:
@@ -199,7 +236,8 @@ def _move(factors: Factors, arcs: Arcs, evidence: Evidence, walker: Walker, wait
             continue
         walker.states[variable] = new
         for place in range(evidence.first_outgoing[variable], evidence.first_outgoing[variable + 1]):
-            child, offset = arcs.children[evidence.outgoing[place]], arcs.offsets[evidence.outgoing[place]]
+            child = arcs.children[evidence.outgoing[place]]
+            offset = arcs.offsets[evidence.outgoing[place]]
             width = 1 if factors.lowest[child] == TABLE else starts[child + 1] - starts[child] - 1
             for level in range(width):
                 if not walker.queued[child]:
@@ -217,7 +255,8 @@ def _move(factors: Factors, arcs: Arcs, evidence: Evidence, walker: Walker, wait
             walker.states[variable] = walker.old_states[variable]
             for code in range(starts[variable], starts[variable + 1] if walker.queued[variable] else 0):
                 sums[code] = old_sums[code]
-        walker.queued[variable], walker.proposed[variable] = 0, NONE
+        walker.queued[variable] = 0
+        walker.proposed[variable] = NONE
 
 
 @kernel
@@ -231,9 +270,13 @@ def sweep(
     cases: States,
     scores: Floats,
 ) -> None:
-    """Moves each case under prior * likelihood ** heat. `scores[case]` gets its log-likelihood and its number of
-    impossible answers."""
-    starts, states, answered = factors.starts, walker.states, evidence.answered
+    """Moves each row of `cases[case, variable]` under prior * likelihood ** heat.
+
+    `scores[case]` gets two numbers: its log-likelihood, and how many answers are impossible in it.
+    """
+    starts = factors.starts
+    states = walker.states
+    answered = evidence.answered
     for case in range(len(cases)):
         for variable in evidence.relevant:
             states[variable] = cases[case, variable]
@@ -247,14 +290,16 @@ def sweep(
                     walker.heap[0] = variable
                     _move(factors, arcs, evidence, walker, integer(1), heat)
                     continue
-                first, count = arcs.first[variable], arcs.first[variable + 1] - arcs.first[variable]
+                first = arcs.first[variable]
+                count = arcs.first[variable + 1] - arcs.first[variable]
                 for attempt in range(EXCHANGES * count):
                     one = arcs.parents[first + attempt // EXCHANGES]
                     other = arcs.parents[first + int(_luck(walker.seed) * count)]
                     alike = starts[one + 1] - starts[one] == starts[other + 1] - starts[other]
                     if states[one] != states[other] and alike and answered[one] == answered[other] == NONE:
                         walker.proposed[one], walker.proposed[other] = states[other], states[one]
-                        walker.heap[0], walker.heap[1] = min(one, other), max(one, other)
+                        walker.heap[0] = min(one, other)
+                        walker.heap[1] = max(one, other)
                         _move(factors, arcs, evidence, walker, integer(2), heat)
         scores[case, 0] = scores[case, 1] = 0.0
         for variable in evidence.relevant:

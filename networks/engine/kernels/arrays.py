@@ -17,9 +17,11 @@ Indices = NDArray[np.uint32]  # unsigned, so that Numba does not test each one f
 Records = NDArray[Any]
 States = NDArray[np.int16]  # by case and variable: the position of its state
 
-TABLE = -1  # in place of a gate's lowest state
+TABLE = -1  # in `Factors.lowest`: the variable has a table, not a gate
 NONE = -1
-FREE, LEFT_OUT = -1, -2  # in place of the state at which a plan fixes a variable
+# Two marks that take the place of the state at which a plan fixes a variable.
+FREE = -1
+LEFT_OUT = -2
 HOT = 1024  # the place of the one amid zeros in `Factors.values`; more than any number of states
 
 

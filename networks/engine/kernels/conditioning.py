@@ -11,11 +11,16 @@ NEGLIGIBLE = 1e-150  # a posterior chance below this counts as zero, which keeps
 
 @kernel
 def absorb(plan: Plan, logs: Floats, conditionals: Floats) -> float:
-    """Fills each entry's posterior chance given its row, and returns the log of the evidence's chance.
+    """Fills `conditionals[entry]`, its posterior chance given its row. Returns the log of the evidence's chance.
 
-    It works in logarithms throughout, so no evidence can underflow. `logs` are log-likelihoods by code.
+        term = logs[code] + log(value) + message[left] + message[right]
+        message[row] = log(sum of exp(term) over the row's entries)
+        conditional = exp(term - message[row])
+
+    It works in logarithms throughout, so no evidence can underflow. `logs[code]` are log-likelihoods.
     """
-    messages, totals = np.zeros(len(plan.prior), np.float64), np.zeros(len(plan.prior), np.float64)
+    messages = np.zeros(len(plan.prior), np.float64)
+    totals = np.zeros(len(plan.prior), np.float64)
     for number in range(len(plan.nodes) - 1, 0, -1):
         node = plan.nodes[number]
         for row in range(node.first_row, node.last_row):
@@ -23,12 +28,15 @@ def absorb(plan: Plan, logs: Floats, conditionals: Floats) -> float:
         for state in range(node.states):
             weight = 0.0 if node.variable == NONE else logs[node.code + state]
             for place in range(plan.segments[node.segment + state], plan.segments[node.segment + state + 1]):
-                entry, value = plan.entries[place], plan.values[place]
+                entry = plan.entries[place]
+                value = plan.values[place]
                 term = weight + messages[entry.left] + messages[entry.right] + (0.0 if value == 1 else np.log(value))
-                conditionals[place], messages[entry.row] = term, max(messages[entry.row], term)
+                conditionals[place] = term
+                messages[entry.row] = max(messages[entry.row], term)
         places = range(plan.segments[node.segment], plan.segments[node.segment + node.states])
         for place in places:
-            row, term = plan.entries[place].row, conditionals[place]
+            row = plan.entries[place].row
+            term = conditionals[place]
             conditionals[place] = 0.0 if term == -np.inf else np.exp(term - messages[row])
             totals[row] += conditionals[place]
         for place in places:
@@ -42,32 +50,41 @@ def absorb(plan: Plan, logs: Floats, conditionals: Floats) -> float:
 
 @subroutine
 def _pick(values: Floats, first: int, step: int, size: int, luck: float) -> int:
-    """The state that `luck` falls on; never one of chance zero, whatever the rounding."""
+    """The state that `luck`, from 0 to 1, falls on. Never one of chance zero, whatever the rounding."""
     picked = 0
     for state in range(size):
         if values[first + step * state] > 0 and luck >= 0:
-            picked, luck = state, luck - values[first + step * state]
+            picked = state
+            luck = luck - values[first + step * state]
     return picked
 
 
 @kernel
 def draw(factors: Factors, plan: Plan, answered: Ints, targets: Ints, rng: np.random.Generator, cases: States) -> None:
-    """Fills each row of `cases` with the targets' states. The plan's values must be conditionals."""
-    heads, following = np.zeros(len(plan.prior), np.uint32), np.zeros(len(plan.values) + 1, np.uint32)
+    """Fills `cases[case, target]` with states. The plan's values must be conditionals, from `absorb`.
+
+    From the root down, each node draws an entry of its row, which gives its state and its children's rows.
+    """
+    heads = np.zeros(len(plan.prior), np.uint32)
+    following = np.zeros(len(plan.values) + 1, np.uint32)
     for place in range(len(plan.values), 0, -1):  # each row's entries as a linked list, counted from one
         if plan.values[place - 1] > 0:
-            following[place], heads[plan.entries[place - 1].row] = heads[plan.entries[place - 1].row], place
-    rows, states = np.zeros(len(plan.nodes), np.int64), np.zeros(len(plan.homes), np.int64)
+            following[place] = heads[plan.entries[place - 1].row]
+            heads[plan.entries[place - 1].row] = place
+    rows = np.zeros(len(plan.nodes), np.int64)
+    states = np.zeros(len(plan.homes), np.int64)
     for case in range(len(cases)):
         rows[1] = 1
         for number in range(1, len(plan.nodes)):
-            node, link = plan.nodes[number], heads[rows[number]]
+            node = plan.nodes[number]
+            link = heads[rows[number]]
             if following[link] != 0:
                 luck = rng.random() - plan.values[link - 1]
                 while luck >= 0 and following[link] != 0:
                     link = following[link]
                     luck -= plan.values[link - 1]
-            rows[node.left], rows[node.right] = plan.entries[link - 1].left, plan.entries[link - 1].right
+            rows[node.left] = plan.entries[link - 1].left
+            rows[node.right] = plan.entries[link - 1].right
             if node.variable != NONE:
                 state = 0
                 while link > plan.segments[node.segment + state + 1]:
@@ -78,8 +95,10 @@ def draw(factors: Factors, plan: Plan, answered: Ints, targets: Ints, rng: np.ra
             if answered[target] != NONE or plan.homes[target] != 0:
                 cases[case, column] = states[target] if answered[target] == NONE else answered[target]
                 continue
-            size, lowest = factors.starts[target + 1] - factors.starts[target], factors.lowest[target]
-            step, closing = 1 if lowest == 0 else -1, factors.first_factor[target]
+            size = factors.starts[target + 1] - factors.starts[target]
+            lowest = factors.lowest[target]
+            step = 1 if lowest == 0 else -1
+            closing = factors.first_factor[target]
             highest = _pick(factors.values, factors.offsets[closing] + lowest, step, size, rng.random())
             for factor in range(closing + 1, factors.first_factor[target + 1]):
                 first = factors.offsets[factor] + size * states[factors.slots[factors.first_slot[factor]]]

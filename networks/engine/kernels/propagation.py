@@ -1,8 +1,16 @@
 """Message passing over a plan.
 
+Each entry of a node is one term of its upward message. With w the weight that the evidence gives the entry's state:
+
+    up[row]     = sum of  w * value * up[left] * up[right]      over the node's entries with that row
+    down[left]  = sum of  w * value * down[row] * up[right]     over those with that left row, and likewise down[right]
+    Pr(state)   = sum of  w * value * down[row] * up[left] * up[right]     over the entries of that state
+
 Messages live in the planes of one array, `work[plane, row]`. Lane k keeps its upward messages in plane UP + 2k
 and its downward ones in the next. A lane after the first holds upward messages only where its event changes them.
 """
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,23 +20,32 @@ from networks.engine.kernels.arrays import Factors, Ints, Plan, Request
 from networks.engine.network import Floats
 
 Flags = NDArray[np.int64]
+# weights[lane, code], planes[lane, node] (which holds its upward message), scales[lane, node], chances[lane]
+LaneArrays = tuple[Floats, Flags, Floats, Floats]
 
 DONE, IMPOSSIBLE, DELICATE = range(3)
 # A product of four numbers above this cannot underflow. Anything smaller sends the query to the logarithmic path.
 TINY = 1e-70
-ZEROS, BELOW, LANE_BELOW, UP = 0, 1, 3, 5  # each "below" plane is followed by its "above" plane
+# The planes before UP serve gates outside the plan. Each "below" plane is followed by its "above" plane.
+ZEROS = 0
+BELOW = 1
+LANE_BELOW = 3
+UP = 5
 
 
 @subroutine
 def _weigh(factors: Factors, homes: Ints, codes: Ints, logs: Floats) -> float:
-    """Adds the answers to the log-likelihood of each code, and returns the part that is common to all.
+    """Adds the answers to `logs[code]`, the log-likelihoods. Returns the part that is the same for every code.
 
-    An answered gate that the plan leaves out is at its lowest state, which splits into one factor per parent.
+    An answered gate that the plan leaves out is at its lowest state, which splits into one factor per parent:
+    Pr(lowest | parents) = leak[lowest] * product of effect[parent's state, lowest].
     """
-    common, starts = 0.0, factors.starts
+    common = 0.0
+    starts = factors.starts
     for code in codes:
         variable = factors.owners[code]
-        size, first = starts[variable + 1] - starts[variable], factors.first_factor[variable]
+        size = starts[variable + 1] - starts[variable]
+        first = factors.first_factor[variable]
         if homes[variable] != 0:
             for other in range(starts[variable], starts[variable + 1]):
                 if other != code:
@@ -51,6 +68,7 @@ def weigh(factors: Factors, homes: Ints, codes: Ints, logs: Floats) -> float:
 
 @subroutine
 def _mark_path(plan: Plan, marks: Flags, node: int, mark: int) -> None:
+    """Marks the node and those above it, up to the first that has the mark already."""
     while node != 0 and marks[node] != mark:
         marks[node] = mark
         node = plan.nodes[node].parent
@@ -60,11 +78,15 @@ def _mark_path(plan: Plan, marks: Flags, node: int, mark: int) -> None:
 def _collect(
     plan: Plan, weights: Floats, planes: Flags, plane: int, work: Floats, scales: Floats
 ) -> tuple[bool, float]:
-    """Recomputes the upward messages that `planes` places in `plane`.
+    """Recomputes the upward messages of the nodes with `planes[node] == plane`, children first.
 
-    Returns whether a number was too small to keep, and the change in log scale: minus infinity if nothing is left.
+    A message whose numbers drift far from one is multiplied by `scales[node]`. Returns whether a number was too small
+    to keep, and the log of what the new scales took out beyond the old: minus infinity if a message is all zeros.
     """
-    delicate, shift, entries, out = False, 0.0, plan.entries, work[plane]
+    delicate = False
+    shift = 0.0
+    entries = plan.entries
+    out = work[plane]
     for number in range(len(plan.nodes) - 1, 0, -1):
         if planes[number] != plane:
             continue
@@ -78,7 +100,8 @@ def _collect(
                 for place in range(plan.segments[node.segment + state], plan.segments[node.segment + state + 1]):
                     entry = entries[place]
                     out[entry.row] += weight * plan.values[place] * left[entry.left] * right[entry.right]
-        largest, small = 0.0, False
+        largest = 0.0
+        small = False
         for row in range(node.first_row, node.last_row):
             largest = out[row] if out[row] > largest else largest
             small |= (out[row] < TINY * 1e3) & (out[row] > 0)
@@ -90,7 +113,8 @@ def _collect(
             for row in range(node.first_row, node.last_row):
                 out[row] *= scale
                 if 0 < out[row] < TINY:
-                    delicate, out[row] = True, 0.0
+                    delicate = True
+                    out[row] = 0.0
         if scale != scales[number]:
             shift += np.log(scales[number]) - np.log(scale)
             scales[number] = scale
@@ -114,41 +138,84 @@ def calibrate(plan: Plan, weights: Floats, work: Floats) -> int:
 
 
 @subroutine
+def _prepare_to_send(plan: Plan, number: int, up: Floats, down: Floats, wanted: Flags) -> None:
+    """Clears the wanted children's downward messages, and the node's own at impossible rows, which could overflow."""
+    node = plan.nodes[number]
+    for row in range(node.first_row, node.last_row):
+        down[row] = down[row] if up[row] > 0 else 0.0
+    for child in (node.left, node.right):
+        if wanted[child]:
+            for row in range(plan.nodes[child].first_row, plan.nodes[child].last_row):
+                down[row] = 0.0
+
+
+@subroutine
+def _messages_at(node: Any, planes: Flags, lane: int, work: Floats) -> tuple[Floats, Floats, Floats]:
+    """A lane's downward messages, and the upward ones of the node's left and right child. Each is by row."""
+    return work[UP + 2 * lane + 1], work[max(planes[lane, node.left], UP)], work[max(planes[lane, node.right], UP)]
+
+
+@subroutine
+def _send_entry(
+    entry: Any, factor: float, messages: tuple[Floats, Floats, Floats], to_left: bool, to_right: bool
+) -> float:
+    """Adds one entry's terms to its children's downward messages. Returns its term of the posterior."""
+    down, left, right = messages
+    share = factor * down[entry.row]
+    from_left = left[entry.left]
+    from_right = right[entry.right]
+    if to_left:
+        down[entry.left] += share * from_right
+    if to_right:
+        down[entry.right] += share * from_left
+    return share * from_left * from_right
+
+
+@subroutine
 def _distribute(
-    plan: Plan, weights: Floats, planes: Flags, plane: int, work: Floats, scales: Floats, wanted: Flags, sums: Floats
+    plan: Plan, lanes: LaneArrays, first: int, last: int, wanted: Flags, work: Floats, sums: Floats
 ) -> None:
-    """Sends messages down to the wanted nodes, and leaves in `sums` the posterior of each code that they sum out."""
-    entries, down = plan.entries, work[plane + 1]
-    down[1] = 1 / work[max(planes[1], UP), 1]
+    """Sends messages down to the wanted nodes, and fills `sums[lane, code]` with the posteriors that they sum out.
+
+    It serves one lane, or two at once: the entries are then read once, and the processor overlaps the two sums.
+    """
+    weights, planes, scales, _ = lanes
+    entries = plan.entries
+    values = plan.values
+    paired = last != first
+    for lane in range(first, last + 1):
+        work[UP + 2 * lane + 1, 1] = 1 / work[max(planes[lane, 1], UP), 1]
     for number in range(1, len(plan.nodes)):
         if not wanted[number]:
             continue
+        for lane in range(first, last + 1):
+            _prepare_to_send(plan, number, work[max(planes[lane, number], UP)], work[UP + 2 * lane + 1], wanted)
         node = plan.nodes[number]
-        left, right = work[max(planes[node.left], UP)], work[max(planes[node.right], UP)]
-        up, scale = work[max(planes[number], UP)], scales[number]
-        for row in range(node.first_row, node.last_row):
-            down[row] = down[row] if up[row] > 0 else 0.0  # such a row does not count, and could overflow
-        for child in (node.left, node.right):
-            if wanted[child]:
-                for row in range(plan.nodes[child].first_row, plan.nodes[child].last_row):
-                    down[row] = 0.0
-        to_left, to_right = wanted[node.left] != 0, wanted[node.right] != 0
+        first_messages = _messages_at(node, planes, first, work)
+        last_messages = _messages_at(node, planes, last, work)
+        to_left = wanted[node.left] != 0
+        to_right = wanted[node.right] != 0
         for state in range(node.states):
-            weight, total = weights[node.code + state] * scale, 0.0
-            if weight != 0:
-                for place in range(plan.segments[node.segment + state], plan.segments[node.segment + state + 1]):
+            first_weight = weights[first, node.code + state] * scales[first, number]
+            last_weight = weights[last, node.code + state] * scales[last, number]
+            places = range(plan.segments[node.segment + state], plan.segments[node.segment + state + 1])
+            first_total = last_total = 0.0
+            if paired and first_weight != 0 and last_weight != 0:
+                for place in places:
                     entry = entries[place]
-                    share, one, other = (
-                        weight * plan.values[place] * down[entry.row],
-                        left[entry.left],
-                        right[entry.right],
-                    )
-                    if to_left:
-                        down[entry.left] += share * other
-                    if to_right:
-                        down[entry.right] += share * one
-                    total += share * one * other
-            sums[node.code + state] = total
+                    value = values[place]
+                    first_total += _send_entry(entry, first_weight * value, first_messages, to_left, to_right)
+                    last_total += _send_entry(entry, last_weight * value, last_messages, to_left, to_right)
+            elif first_weight != 0:
+                for place in places:
+                    factor = first_weight * values[place]
+                    first_total += _send_entry(entries[place], factor, first_messages, to_left, to_right)
+            elif last_weight != 0:
+                for place in places:
+                    factor = last_weight * values[place]
+                    last_total += _send_entry(entries[place], factor, last_messages, to_left, to_right)
+            sums[last, node.code + state] = last_total
+            sums[first, node.code + state] = first_total  # written second, since with one lane both are the same cell
 
 
 @subroutine
@@ -158,7 +225,9 @@ def _span(factors: Factors, plan: Plan, gate: int, visit: int, visits: Flags, ef
         home = plan.homes[factors.slots[factors.first_slot[factor]]]
         effects[home] = factor
         _mark_path(plan, visits, home, visit)
-    span[0], count, place = 1, 1, 0
+    span[0] = 1
+    count = 1
+    place = 0
     while place < count:
         number = span[place]
         node = plan.nodes[number]
@@ -178,22 +247,34 @@ def _span(factors: Factors, plan: Plan, gate: int, visit: int, visits: Flags, ef
 def _split_message(
     plan: Plan, number: int, weights: Floats, scale: float, draws: Floats, sources: tuple[int, int, int], work: Floats
 ) -> None:
-    """Splits a node's upward message by whether every draw under it is at or below a level, or some draw is above.
+    """Splits a node's upward message in two: every draw under it is at or below a level, or some draw is above.
 
-    `draws` holds those two chances for each of the node's states. `sources` are its plane and its children's.
+    `draws[2 * state]` is the chance that the node's own draw is at or below, and the next that it is above.
+    `sources` are the "below" planes of the node, its left child and its right child. Nothing is subtracted:
+
+        below = quiet * left below * right below
+        above = left above * (right below + right above) + left below * (right above + loud * right below)
     """
-    node, entries = plan.nodes[number], plan.entries
-    below, above = work[sources[0]], work[sources[0] + 1]
-    left_below, left_above = work[sources[1]], work[sources[1] + 1 if sources[1] < UP else ZEROS]
-    right_below, right_above = work[sources[2]], work[sources[2] + 1 if sources[2] < UP else ZEROS]
+    node = plan.nodes[number]
+    entries = plan.entries
+    below = work[sources[0]]
+    above = work[sources[0] + 1]
+    left_below = work[sources[1]]
+    left_above = work[sources[1] + 1 if sources[1] < UP else ZEROS]
+    right_below = work[sources[2]]
+    right_above = work[sources[2] + 1 if sources[2] < UP else ZEROS]
     for row in range(node.first_row, node.last_row):
         below[row] = above[row] = 0.0
     for state in range(node.states):
-        weight, quiet, loud = weights[node.code + state] * scale, draws[2 * state], draws[2 * state + 1]
+        weight = weights[node.code + state] * scale
+        quiet = draws[2 * state]
+        loud = draws[2 * state + 1]
         if weight != 0:
             for place in range(plan.segments[node.segment + state], plan.segments[node.segment + state + 1]):
                 entry = entries[place]
-                share, one, other = weight * plan.values[place], left_below[entry.left], right_below[entry.right]
+                share = weight * plan.values[place]
+                one = left_below[entry.left]
+                other = right_below[entry.right]
                 louder = right_above[entry.right]
                 below[entry.row] += share * quiet * (one * other)
                 above[entry.row] += share * (left_above[entry.left] * (other + louder) + one * (louder + loud * other))
@@ -201,6 +282,7 @@ def _split_message(
 
 @subroutine
 def _split_draw(values: Floats, offset: int, step: int, size: int, level: int) -> tuple[float, float]:
+    """The chances that a draw is at or below the level, and above it. Draw d is at `offset + step * d`."""
     below = above = 0.0
     for draw in range(size):
         below += values[offset + step * draw] if draw <= level else 0.0
@@ -213,35 +295,42 @@ def _predict_gate(
     factors: Factors,
     plan: Plan,
     gate: int,
-    lanes: tuple[Floats, Flags, Floats, Floats],
+    lanes: LaneArrays,
     scratch: tuple[Flags, Flags, Ints, Floats],
     work: Floats,
     beliefs: Floats,
     column: int,
 ) -> None:
-    """The posterior of a gate outside the plan: for each level, the expectation of a product over its parents."""
+    """Fills `beliefs[lane, column + state]` for a gate outside the plan.
+
+    For each level, Pr(gate <= level) = Pr(leak <= level) * E[product over parents of Pr(draw <= level | parent)].
+    The expectation takes one upward pass over the subtree that joins the parents.
+    """
     weights, planes, scales, chances = lanes
     visits, effects, span, draws = scratch
     visit = column + 1
-    count, size = (
-        _span(factors, plan, gate, visit, visits, effects, span),
-        factors.starts[gate + 1] - factors.starts[gate],
-    )
-    lowest, top = factors.lowest[gate], plan.nodes[span[0]]
-    step, leak = 1 if lowest == 0 else -1, factors.offsets[factors.first_factor[gate]] + lowest
+    count = _span(factors, plan, gate, visit, visits, effects, span)
+    size = factors.starts[gate + 1] - factors.starts[gate]
+    lowest = factors.lowest[gate]
+    top = plan.nodes[span[0]]
+    step = 1 if lowest == 0 else -1
+    leak = factors.offsets[factors.first_factor[gate]] + lowest
     for level in range(size - 1):
         quiet, loud = _split_draw(factors.values, leak, step, size, level)
         for lane in range(len(chances)):
             if chances[lane] == 0:
                 continue
-            own, out = UP + 2 * lane, BELOW if lane == 0 else LANE_BELOW
+            own = UP + 2 * lane
+            out = BELOW if lane == 0 else LANE_BELOW
             for place in range(count - 1, -1, -1):
                 number = span[place]
                 if lane > 0 and planes[lane, number] != own:
                     continue
-                node, effect = plan.nodes[number], effects[number]
+                node = plan.nodes[number]
+                effect = effects[number]
                 for state in range(node.states):
-                    draws[2 * state], draws[2 * state + 1] = 1.0, 0.0
+                    draws[2 * state] = 1.0
+                    draws[2 * state + 1] = 0.0
                     if effect != 0:
                         row = factors.offsets[effect] + state * size
                         draws[2 * state], draws[2 * state + 1] = _split_draw(
@@ -258,7 +347,8 @@ def _predict_gate(
             for row in range(top.first_row, top.last_row):
                 below += work[own + 1, row] * work[out, row]
                 above += work[own + 1, row] * work[out + 1, row]
-            higher, here = (above + below * loud) / (below + above), column + lowest + step * level
+            higher = (above + below * loud) / (below + above)
+            here = column + lowest + step * level
             beliefs[lane, here] = (
                 below * quiet / (below + above) if level == 0 else max(beliefs[lane, here] - higher, 0)
             )
@@ -269,12 +359,18 @@ def _predict_gate(
 
 @subroutine
 def _exponentiate(factors: Factors, plan: Plan, weights: Floats, planes: Flags) -> tuple[int, float]:
-    """Turns log-likelihoods into weights of at most one, and marks the nodes whose prior messages they change."""
-    status, common = DONE, 0.0
+    """Turns `weights[code]` from log-likelihoods into exp(log - its variable's largest log).
+
+    Marks the nodes whose prior messages that changes. Returns a status, and the sum of those largest logs.
+    """
+    status = DONE
+    common = 0.0
     for variable in range(len(plan.homes)):
-        largest, informative = -np.inf, False
+        largest = -np.inf
+        informative = False
         for code in range(factors.starts[variable], factors.starts[variable + 1]):
-            largest, informative = max(largest, weights[code]), informative or weights[code] != 0
+            largest = max(largest, weights[code])
+            informative = informative or weights[code] != 0
         if largest == -np.inf:
             return IMPOSSIBLE, 0.0
         for code in range(factors.starts[variable], factors.starts[variable + 1]):
@@ -290,6 +386,72 @@ def _exponentiate(factors: Factors, plan: Plan, weights: Floats, planes: Flags) 
     return status, common
 
 
+@subroutine
+def _start_from_prior(plan: Plan, planes: Flags, up: Floats, scales: Floats) -> None:
+    """Copies the prior messages of the nodes that no evidence reaches. The others are about to be recomputed."""
+    for number in range(len(plan.nodes)):
+        scales[number] = plan.scales[number]
+        if planes[number] == 0:
+            for row in range(plan.nodes[number].first_row, plan.nodes[number].last_row):
+                up[row] = plan.prior[row]
+
+
+@subroutine
+def _mark_wanted(factors: Factors, plan: Plan, targets: Ints, answered: Flags, wanted: Flags) -> bool:
+    """Marks the nodes that the targets need downward messages at. Returns whether one is a gate outside the plan."""
+    outside = False
+    for target in targets:
+        if answered[target] == 0 and plan.homes[target] != 0:
+            _mark_path(plan, wanted, plan.homes[target], integer(1))
+        elif answered[target] == 0:
+            outside = True
+            for factor in range(factors.first_factor[target] + 1, factors.first_factor[target + 1]):
+                _mark_path(plan, wanted, plan.homes[factors.slots[factors.first_slot[factor]]], integer(1))
+    return outside
+
+
+@subroutine
+def _collect_event(factors: Factors, plan: Plan, request: Request, lanes: LaneArrays, lane: int, work: Floats) -> bool:
+    """Lane 0 without the codes that the lane's event rules out. Returns whether a number was too small to keep.
+
+    Fills `chances[lane]` = Pr(event, evidence) / Pr(evidence), which are the two lanes' messages at the root.
+    """
+    weights, planes, scales, chances = lanes
+    plane = UP + 2 * lane
+    for code in range(weights.shape[1]):
+        weights[lane, code] = weights[0, code]
+    for number in range(len(plan.nodes)):
+        scales[lane, number] = scales[0, number]
+    for place in range(request.first_excluded[lane], request.first_excluded[lane + 1]):
+        weights[lane, request.excluded[place]] = 0.0
+        _mark_path(plan, planes[lane], plan.homes[factors.owners[request.excluded[place]]], plane)
+    _mark_path(plan, planes[lane], integer(1), plane)
+    delicate, change = _collect(plan, weights[lane], planes[lane], plane, work, scales[lane])
+    chances[lane] = min(work[plane, 1] / work[UP, 1] * np.exp(change), 1.0) if change > -np.inf else 0.0
+    return delicate
+
+
+@subroutine
+def _read_beliefs(
+    factors: Factors, plan: Plan, request: Request, answered: Flags, sums: Floats, beliefs: Floats
+) -> None:
+    """Fills one lane's `beliefs[column]` from `sums[code]`, for the targets that are answered or in the plan."""
+    for place in range(len(request.targets)):
+        target = request.targets[place]
+        column = request.columns[place]
+        first = factors.starts[target]
+        size = factors.starts[target + 1] - first
+        if answered[target] != 0:
+            for state in range(size):
+                beliefs[column + state] = first + state + 1 == answered[target]
+        elif plan.homes[target] != 0:
+            total = 0.0
+            for state in range(size):
+                total += sums[first + state]
+            for state in range(size):
+                beliefs[column + state] = sums[first + state] / total
+
+
 @kernel
 def propagate(
     factors: Factors,
@@ -302,85 +464,60 @@ def propagate(
     chances: Floats,
     work: Floats,
 ) -> tuple[int, float]:
-    """Fills `beliefs[lane]` with the targets' posteriors, and `chances[lane]` with its event's chance.
+    """Fills `beliefs[lane, column]` with the targets' posteriors, and `chances[lane]` with its event's chance.
 
-    Returns a status and the log of the evidence's chance, less the plan's own scales. `soft` holds log-likelihoods
-    by code, or is empty. With `absorbed`, the plan already holds the evidence.
+    Returns a status and the log of the evidence's chance, less the plan's own scales. `codes` are the answers, and
+    `soft[code]` holds log-likelihoods, or is empty. With `absorbed`, the plan already holds the evidence.
     """
-    lanes, nodes, states, rows = len(beliefs), len(plan.nodes), len(factors.owners) + 1, len(plan.prior)
-    weights, scales = np.empty((lanes + 1, states), np.float64), np.empty((lanes, nodes), np.float64)
-    flags = np.zeros((lanes + 5, max(nodes, len(plan.homes))), np.int64)
-    sums = weights[lanes]
-    wanted, answered = flags[lanes], flags[lanes + 1]
-    draws = np.empty(2 * states, np.float64)
-    for code in range(states):
+    lane_count = len(beliefs)
+    code_count = len(factors.owners) + 1  # the last is the one state of the nodes that sum nothing out
+    weights = np.empty((lane_count, code_count), np.float64)
+    sums = np.empty((lane_count, code_count), np.float64)
+    scales = np.empty((lane_count, len(plan.nodes)), np.float64)
+    flags = np.zeros((lane_count + 5, max(len(plan.nodes), len(plan.homes))), np.int64)  # each lane's planes come first
+    wanted = flags[lane_count]  # by node
+    answered = flags[lane_count + 1]  # by variable: its answer's code plus one
+    lanes = (weights, flags, scales, chances)
+
+    for code in range(code_count):
         weights[0, code] = soft[code] if code < len(soft) else 0.0
     common = 0.0 if absorbed else _weigh(factors, plan.homes, codes, weights[0])
     status, largest = _exponentiate(factors, plan, weights[0], flags[0])
     if status != DONE or common == -np.inf:
         return status if status != DONE else IMPOSSIBLE, 0.0
-    for row in range(rows):
-        work[UP, row] = plan.prior[row]
-    for number in range(nodes):
-        scales[0, number] = plan.scales[number]
+    _start_from_prior(plan, flags[0], work[UP], scales[0])
     delicate, shift = _collect(plan, weights[0], flags[0], integer(UP), work, scales[0])
     if delicate or shift == -np.inf:
         return DELICATE if delicate else IMPOSSIBLE, 0.0
+    chances[0] = 1.0
 
     for code in codes:
         answered[factors.owners[code]] = code + 1
-    predicted = False
-    for target in request.targets:
-        if answered[target] == 0 and plan.homes[target] != 0:
-            _mark_path(plan, wanted, plan.homes[target], integer(1))
-        elif answered[target] == 0:
-            predicted = True
-            for factor in range(factors.first_factor[target] + 1, factors.first_factor[target + 1]):
-                _mark_path(plan, wanted, plan.homes[factors.slots[factors.first_slot[factor]]], integer(1))
-
-    for lane in range(lanes):
-        plane, chances[lane] = UP + 2 * lane, 1.0
-        if lane > 0:
-            for code in range(states):
-                weights[lane, code] = weights[0, code]
-            for number in range(nodes):
-                scales[lane, number] = scales[0, number]
-            for place in range(request.first_excluded[lane], request.first_excluded[lane + 1]):
-                weights[lane, request.excluded[place]] = 0.0
-                _mark_path(plan, flags[lane], plan.homes[factors.owners[request.excluded[place]]], plane)
-            _mark_path(plan, flags[lane], integer(1), plane)
-            delicate, change = _collect(plan, weights[lane], flags[lane], plane, work, scales[lane])
-            if delicate and not absorbed:
+    any_outside = _mark_wanted(factors, plan, request.targets, answered, wanted)
+    for pair in range(0, lane_count, 2):
+        end = min(pair + 2, lane_count)
+        for lane in range(max(pair, 1), end):
+            if _collect_event(factors, plan, request, lanes, lane, work) and not absorbed:
                 return DELICATE, 0.0
-            chances[lane] = min(work[plane, 1] / work[UP, 1] * np.exp(change), 1.0) if change > -np.inf else 0.0
-        if chances[lane] == 0:
-            continue
-        _distribute(plan, weights[lane], flags[lane], plane, work, scales[lane], wanted, sums)
-        for place in range(len(request.targets)):
-            target, column = request.targets[place], request.columns[place]
-            first, size = factors.starts[target], factors.starts[target + 1] - factors.starts[target]
-            if answered[target] != 0:
-                for state in range(size):
-                    beliefs[lane, column + state] = first + state + 1 == answered[target]
-            elif plan.homes[target] != 0:
-                total = 0.0
-                for state in range(size):
-                    total += sums[first + state]
-                for state in range(size):
-                    beliefs[lane, column + state] = sums[first + state] / total
+        # A lane whose event is impossible has nothing to send down.
+        first = pair if chances[pair] > 0 else pair + 1
+        last = end - 1 if chances[end - 1] > 0 else end - 2
+        if first <= last:
+            _distribute(plan, lanes, first, last, wanted, work, sums)
+        for lane in range(first, last + 1):
+            _read_beliefs(factors, plan, request, answered, sums[lane], beliefs[lane])
 
-    if predicted:
-        for row in range(rows):
+    if any_outside:
+        for row in range(len(plan.prior)):
             work[ZEROS, row] = 0.0
-        state_of_lanes, scratch = (
-            (weights, flags, scales, chances),
-            (flags[lanes + 2], flags[lanes + 3], flags[lanes + 4], draws),
-        )
+        draws = np.empty(2 * code_count, np.float64)
+        scratch = (flags[lane_count + 2], flags[lane_count + 3], flags[lane_count + 4], draws)
         for place in range(len(request.targets)):
             target = request.targets[place]
             if answered[target] == 0 and plan.homes[target] == 0:
-                _predict_gate(factors, plan, target, state_of_lanes, scratch, work, beliefs, request.columns[place])
-    for lane in range(lanes):
-        for column in range(beliefs.shape[1] if chances[lane] == 0 else 0):
-            beliefs[lane, column] = beliefs[0, column]
+                _predict_gate(factors, plan, target, lanes, scratch, work, beliefs, request.columns[place])
+    for lane in range(lane_count):
+        if chances[lane] == 0:
+            for column in range(beliefs.shape[1]):
+                beliefs[lane, column] = beliefs[0, column]
     return DONE, common + largest + shift + np.log(work[UP, 1])

@@ -32,6 +32,7 @@ class Graph(NamedTuple):
 
 @subroutine
 def _place(edges: Ints, first: int, second: int) -> tuple[int, int]:
+    """The cell of the hash table that holds this edge or is free for it, and the edge's key."""
     key = (min(first, second) << 31) + max(first, second)
     place = (key * 0x2545F4914F6CDD1D >> 32) & len(edges) - 1
     while edges[place] != 0 and edges[place] != key:
@@ -41,11 +42,14 @@ def _place(edges: Ints, first: int, second: int) -> tuple[int, int]:
 
 @subroutine
 def _neighbours(graph: Graph, vertex: int, found: Ints) -> int:
-    """Lists the living ones, and unlinks the others on the way."""
-    count, link, previous = 0, graph.vertices[vertex].head, 0
+    """Lists in `found` the neighbours not yet eliminated, and unlinks the others. Returns their number."""
+    count = 0
+    link = graph.vertices[vertex].head
+    previous = 0
     while link != 0:
         if not graph.vertices[graph.links[link]].gone:
-            found[count], previous = graph.links[link], link
+            found[count] = graph.links[link]
+            previous = link
             count += 1
         elif previous == 0:
             graph.vertices[vertex].head = graph.links[link + 1]
@@ -59,12 +63,15 @@ def _neighbours(graph: Graph, vertex: int, found: Ints) -> int:
 def _note_change(graph: Graph, vertex: int) -> None:
     if not graph.vertices[vertex].changed:
         graph.changes[0] += 1
-        graph.changes[graph.changes[0]], graph.vertices[vertex].changed = vertex, 1
+        graph.changes[graph.changes[0]] = vertex
+        graph.vertices[vertex].changed = 1
 
 
 @subroutine
 def _join(graph: Graph, first: int, second: int) -> None:
-    vertices, (place, key) = graph.vertices, _place(graph.edges, first, second)
+    """Adds an edge, and updates the fill of its ends and of the vertices next to both."""
+    vertices = graph.vertices
+    (place, key) = _place(graph.edges, first, second)
     if graph.edges[place] != 0 or first == second:
         return
     few, many = (first, second) if vertices[first].degree < vertices[second].degree else (second, first)
@@ -76,9 +83,12 @@ def _join(graph: Graph, first: int, second: int) -> None:
             _note_change(graph, graph.found[i])
     graph.edges[place] = key
     for number, other in ((few, many), (many, few)):
-        vertex, link = vertices[number], graph.links[0]
-        graph.links[link], graph.links[link + 1] = other, vertex.head
-        vertex.head, graph.links[0] = link, link + 2
+        vertex = vertices[number]
+        link = graph.links[0]
+        graph.links[link] = other
+        graph.links[link + 1] = vertex.head
+        vertex.head = link
+        graph.links[0] = link + 2
         vertex.fill += vertices[other].weight * (vertex.around - common)
         vertex.around += vertices[other].weight
         vertex.clique_bits += vertices[other].bits
@@ -87,6 +97,7 @@ def _join(graph: Graph, first: int, second: int) -> None:
 
 @subroutine
 def _join_all(graph: Graph, members: Ints, first: int, last: int) -> bool:
+    """Makes `members[first:last]` a clique. False if the graph has too little room."""
     if graph.links[0] + 2 * (last - first) ** 2 > len(graph.links):
         return False
     for i in range(first, last):
@@ -101,7 +112,9 @@ def _rank(winners: Ints, scores: Floats, vertex: int, score: float) -> None:
     scores[vertex] = score
     cell = (len(scores) + vertex) >> 1
     while cell > 0:
-        first, second, before = winners[2 * cell], winners[2 * cell + 1], winners[cell]
+        first = winners[2 * cell]
+        second = winners[2 * cell + 1]
+        before = winners[cell]
         winners[cell] = second if scores[second] < scores[first] else first
         cell = 0 if winners[cell] == before and before != vertex else cell >> 1
 
@@ -110,16 +123,26 @@ def _rank(winners: Ints, scores: Floats, vertex: int, score: float) -> None:
 def triangulate(
     first_member: Ints, members: Ints, sizes: Ints, stages: Ints, noise: Floats, rule: int, graph: Graph, order: Ints
 ) -> int:
-    """Fills `order`. Each scope of `members` is a clique. The graph starts as zeros."""
-    count, vertices = len(sizes), graph.vertices
-    scores, winners, clique = np.zeros(count, np.float64), np.zeros(2 * count, np.int64), np.zeros(count, np.int64)
+    """Fills `order[step]`, always with the vertex of least `score * noise[vertex]` in the lowest stage that is left.
+
+    The score is the vertex's fill, or under SMALLEST_CLIQUE the size of its clique. Scope s is the clique
+    `members[first_member[s]:first_member[s + 1]]`. `sizes` and `stages` are by vertex. The graph starts as zeros.
+    """
+    count = len(sizes)
+    vertices = graph.vertices
+    scores = np.zeros(count, np.float64)
+    winners = np.zeros(2 * count, np.int64)
+    clique = np.zeros(count, np.int64)
     for cell in range(2 * count - 1, 0, -1):
         winners[cell] = cell - count if cell >= count else winners[2 * cell]
     for number in range(count):
-        vertex, scores[number] = vertices[number], np.inf
+        vertex = vertices[number]
+        scores[number] = np.inf
         vertex.weight = sizes[number] if rule == LIGHTEST_EDGES else 1
         vertex.bits = vertex.clique_bits = np.log2(sizes[number])
-    graph.links[0], stage, step = 2, -1, 0
+    graph.links[0] = 2
+    stage = -1
+    step = 0
     for scope in range(len(first_member) - 1):
         if not _join_all(graph, members, first_member[scope], first_member[scope + 1]):
             return OUT_OF_EDGES
@@ -127,18 +150,21 @@ def triangulate(
         for place in range(1, graph.changes[0] + 1):
             number = graph.changes[place]
             vertex = vertices[number]
-            vertex.changed, bits = 0, min(vertex.clique_bits, 900.0)
+            vertex.changed = 0
+            bits = min(vertex.clique_bits, 900.0)
             if stages[number] <= stage and not vertex.gone:
                 score = 2.0**bits if rule == SMALLEST_CLIQUE and vertex.fill > 0 else vertex.fill + bits / 1000
                 _rank(winners, scores, number, score * noise[number])
-        graph.changes[0], chosen = 0, winners[1]
+        graph.changes[0] = 0
+        chosen = winners[1]
         if scores[chosen] == np.inf:
             stage += 1
             for number in range(count):
                 if stages[number] == stage:
                     _note_change(graph, number)
             continue
-        width, leaving = _neighbours(graph, chosen, clique), vertices[chosen]
+        width = _neighbours(graph, chosen, clique)
+        leaving = vertices[chosen]
         if leaving.clique_bits > WIDEST_BITS:
             return TOO_WIDE
         if leaving.fill > 0 and not _join_all(graph, clique, integer(0), width):
@@ -150,6 +176,8 @@ def triangulate(
             vertex.clique_bits -= leaving.bits
             vertex.degree -= 1
             _note_change(graph, clique[place])
-        order[step], leaving.gone, step = chosen, 1, step + 1
+        order[step] = chosen
+        leaving.gone = 1
+        step += 1
         _rank(winners, scores, chosen, np.inf)
     return ORDERED

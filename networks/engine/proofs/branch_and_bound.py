@@ -65,7 +65,8 @@ class Listing:
         used = {variable for term in terms for variable in term.scope}
         hidden = [variables.claim, *sorted(used - variables.chosen - {variables.claim})]
         rows = sum(variables.entries(variables.chosen.intersection(term.scope)) for term in terms)
-        if (width := variables.entries(hidden)) > PROOF_CONFIGURATIONS or rows * width > PROOF_BOUND_ENTRIES:
+        width = variables.entries(hidden)
+        if width > PROOF_CONFIGURATIONS or rows * width > PROOF_BOUND_ENTRIES:
             return None
         listing = cls(terms, variables, hidden)
         pairs = math.prod(map(len, listing._sides))
@@ -84,9 +85,12 @@ class Listing:
         order = self._order(rows)
         tree = self._tree(rows, order, supporters, budget)
         depth = len(tree.options)
-        weights, scores = np.ones((depth + 1, len(columns))), np.empty((depth, tree.options.max()))
-        picks, best_picks = np.zeros(depth, np.int64), np.full(depth, -1)
-        odds, level = np.exp(np.minimum([bar, enough], 230.0)), np.array([-1])
+        weights = np.ones((depth + 1, len(columns)))
+        scores = np.empty((depth, tree.options.max()))
+        picks = np.zeros(depth, np.int64)
+        best_picks = np.full(depth, -1)
+        odds = np.exp(np.minimum([bar, enough], 230.0))
+        level = np.array([-1])
         while not _search(tree, weights, scores, picks, best_picks, odds, level):
             budget.check()
         reached = math.log(odds[0]) if odds[0] else -math.inf
@@ -103,7 +107,10 @@ class Listing:
         return np.broadcast_to(values, [sizes[v] for v in axes]).reshape(-1, self._variables.entries(hidden))
 
     def _order(self, rows: Sequence[Floats]) -> list[int]:
-        """Strongest first, with a bonus for bearing directly on the claim: once those are answered, twins cancel."""
+        """The questions with the most uneven rows first.
+
+        Those that bear directly on the claim get a bonus, since twins cancel only once these are answered.
+        """
         strength: dict[int, float] = {}
         for scope, each, direct in zip(self._scopes, rows, self._direct, strict=True):
             if scope:
@@ -115,7 +122,8 @@ class Listing:
         return sorted(strength, key=lambda variable: -strength[variable])
 
     def _tree(self, rows: Sequence[Floats], order: Sequence[int], supporters: int, budget: Budget) -> SearchTree:
-        sizes, width = self._variables.sizes, rows[0].shape[1]
+        sizes = self._variables.sizes
+        width = rows[0].shape[1]
         level_of = {variable: level for level, variable in enumerate(order, start=1)}  # level 0 has no question
         levels = np.array([max(map(level_of.__getitem__, scope), default=0) for scope in self._scopes])
         sequence = np.argsort(levels, kind="stable")
@@ -151,7 +159,8 @@ def _lower(floors: Floats, rows: Floats, first_z: int, first_y: int) -> None:
         least[:] = LARGEST_FLOOR
         for index in range(len(rows)):
             if rows[index, first_z + z] > 0:
-                row, scale = rows[index, first_y:], 1 / rows[index, first_z + z]
+                row = rows[index, first_y:]
+                scale = 1 / rows[index, first_z + z]
                 for y in range(len(least)):
                     least[y] = min(least[y], row[y] * scale)
         for y in range(len(least)):
@@ -162,8 +171,8 @@ def _lower(floors: Floats, rows: Floats, first_z: int, first_y: int) -> None:
 def _reach(weights: Floats, floors: Floats, twins: Ints, odds: float, spare: Floats) -> float:
     """A number that is at most `odds` only if no completion passes `odds`.
 
-    The weight for must be outweighed by `odds` times the weight against. Each z first cancels against its twin;
-    what is left of it then needs the share `left / (floors[z] @ spare)` of all that remains against.
+    It is the sum over z of `left[z] / (floors[z] @ spare)`. `left[z]` (for) and `spare[y]` (against) are the weights
+    that remain after each z has cancelled against its twin, at the rate `odds * floors[z, twin]`.
     """
     supporters, rivals = floors.shape
     left = spare[rivals:]
@@ -188,7 +197,9 @@ def _reach(weights: Floats, floors: Floats, twins: Ints, odds: float, spare: Flo
 
 @njit(cache=True, nogil=True)
 def _descend(tree: SearchTree, weights: Floats, picks: Ints, level: int) -> None:
-    source, below = weights[level], weights[level + 1]
+    """`weights[level + 1]` = `weights[level]` times the picked row of each term that this level completes."""
+    source = weights[level]
+    below = weights[level + 1]
     for column in range(len(below)):
         below[column] = source[column]
     for term in range(tree.first_term[level], tree.first_term[level + 1]):
@@ -208,9 +219,11 @@ def _search(
 
     `odds` holds the best so far and what is enough. `place` is the level to go on from, -1 at the start.
     """
-    supporters, last = tree.floors.shape[1], len(tree.options) - 1
+    supporters = tree.floors.shape[1]
+    last = len(tree.options) - 1
     spare = np.empty(weights.shape[1])
-    level, work = place[0], 0
+    level = place[0]
+    work = 0
     while work < WORK_BETWEEN_CHECKS:
         if level >= 0:
             best = 0
@@ -222,7 +235,9 @@ def _search(
                 if level < 0:
                     return True
                 continue
-            picks[level], score, scores[level, best] = best, scores[level, best], 0.0
+            picks[level] = best
+            score = scores[level, best]
+            scores[level, best] = 0.0
             if level == last:
                 odds[0] = score
                 for above in range(last + 1):
@@ -248,6 +263,7 @@ def _search(
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
 def _odds(weights: Floats, supporters: int) -> float:
+    """The sum of the first `supporters` weights, divided by the sum of the rest."""
     in_favour = against = 0.0
     for z in range(supporters):
         in_favour += weights[z]

@@ -19,7 +19,8 @@ class Budget:
 
     def __init__(self, seconds: float, monitor: Monitor | None = None) -> None:
         self._start = self._next_report = time.perf_counter()
-        self._seconds, self._monitor = seconds, monitor
+        self._seconds = seconds
+        self._monitor = monitor
         self._cancelled = False
 
     @property
@@ -32,7 +33,8 @@ class Budget:
 
     def check(self, ahead: float = 0.0) -> None:
         """Report progress, and give up unless more than `ahead` seconds are left."""
-        if self._monitor and not self.spent and (now := time.perf_counter()) >= self._next_report:
+        now = time.perf_counter()
+        if self._monitor and now >= self._next_report and not self.spent:
             self._next_report = now + REPORT_EVERY
             self._cancelled = self._monitor(min((now - self._start) / self._seconds, 1.0))
         if self.left <= ahead:

@@ -45,7 +45,8 @@ class ProofCase:
 
     def is_certain(self) -> bool:
         """Whether a belief of 0 or 1 is logically so, and not by underflow or rounding."""
-        if 0 < self.belief < 1 or (contrary := self.assuming(self.belief == 0)) is None:
+        contrary = None if 0 < self.belief < 1 else self.assuming(self.belief == 0)
+        if contrary is None:
             return False
         try:
             self.engine.beliefs(self.answers, (), likelihoods=contrary)

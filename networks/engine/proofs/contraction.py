@@ -46,23 +46,28 @@ class Variables:
     """Shared by a problem and its parts. The claim is binary, and true in state 1."""
 
     def __init__(self, sizes: Sequence[int], chosen: Iterable[int], claim: int) -> None:
-        self.sizes, self.chosen, self.claim = list(sizes), set(chosen), claim
+        self.sizes = list(sizes)
+        self.chosen = set(chosen)
+        self.claim = claim
         self.bundles: dict[int, Bundle] = {}
 
     def entries(self, scope: Iterable[int]) -> int:
         return math.prod(map(self.sizes.__getitem__, scope))
 
     def bundle(self, members: Scope, rows: NDArray[np.int64]) -> int:
-        self.bundles[number := len(self.sizes)] = Bundle(members, rows)
+        number = len(self.sizes)
+        self.bundles[number] = Bundle(members, rows)
         self.sizes.append(len(rows))
         self.chosen.add(number)
         return number
 
     def unbundled(self, picks: Picks) -> Picks:
-        pending, plain = list(picks.items()), {}
+        pending = list(picks.items())
+        plain = {}
         while pending:
             variable, state = pending.pop()
-            if bundle := self.bundles.get(variable):
+            bundle = self.bundles.get(variable)
+            if bundle:
                 states = np.unravel_index(bundle.rows[state], [self.sizes[member] for member in bundle.members])
                 pending += zip(bundle.members, map(int, states), strict=True)
             else:
@@ -88,16 +93,19 @@ class Variables:
         return _without(self.product([*others, largest]), hidden)
 
     def _matrix_product(self, first: Term, second: Term, hidden: Collection[int]) -> Term:
+        """result[batch, left, right] = sum over inner of first[batch, left, inner] * second[batch, right, inner]."""
         inner = [v for v in first.scope if v in second.scope and v in hidden]
         first, second = (_without(term, {*hidden} - {*inner}) for term in (first, second))
         if _least(first.values) * _least(second.values) < 1e-300:
             raise GaveUp  # einsum does not report an underflow
         batch = [v for v in first.scope if v in second.scope and v not in hidden]
-        left, right = ([v for v in a.scope if v not in b.scope] for a, b in ((first, second), (second, first)))
+        left = [v for v in first.scope if v not in second.scope]
+        right = [v for v in second.scope if v not in first.scope]
         # Not BLAS: on a busy server its threads wait for each other, and take twenty times as long.
         operands = self._grouped(first, batch, left, inner), self._grouped(second, batch, right, inner)
         values = np.einsum("bik,bjk->bij", *operands)
-        return sorted_term(scope := batch + left + right, values.reshape([self.sizes[v] for v in scope]))
+        scope = batch + left + right
+        return sorted_term(scope, values.reshape([self.sizes[v] for v in scope]))
 
     def _grouped(self, term: Term, *groups: Sequence[int]) -> Floats:
         """The values with one axis for each group of variables."""
@@ -125,14 +133,16 @@ def connected(terms: Sequence[Term], joins: Callable[[int], bool]) -> list[list[
     for index, term in enumerate(terms):
         for variable in filter(joins, term.scope):
             touching[variable].append(index)
-    unseen, parts = set(range(len(terms))), []
+    unseen = set(range(len(terms)))
+    parts = []
     for first in range(len(terms)):
         if first in unseen:
             unseen.remove(first)
             part = [first]
             for index in part:
                 for variable in terms[index].scope:
-                    part += (fresh := [other for other in touching.pop(variable, ()) if other in unseen])
+                    fresh = [other for other in touching.pop(variable, ()) if other in unseen]
+                    part += fresh
                     unseen.difference_update(fresh)
             parts.append([terms[index] for index in part])
     return parts
@@ -153,7 +163,9 @@ class Contraction:
     """Sums out hidden variables and bundles answers, smallest table first, while no table passes `limit` entries."""
 
     def __init__(self, terms: Sequence[Term], variables: Variables, limit: int, budget: Budget) -> None:
-        self._variables, self._limit, self._budget = variables, limit, budget
+        self._variables = variables
+        self._limit = limit
+        self._budget = budget
         self._terms: dict[int, Term] = {}
         self._touching: defaultdict[int, set[int]] = defaultdict(set)
         self._by_shared_scope: dict[Scope, int] = {}
@@ -173,7 +185,8 @@ class Contraction:
             if cost > self._limit or self._entries > PROOF_TOTAL_ENTRIES:
                 break
             self._budget.check()
-            if (now := self._cost(variable)) > cost:
+            now = self._cost(variable)
+            if now > cost:
                 heapq.heappush(queue, (now, variable))
                 continue
             for neighbour in self._resolve(variable):
@@ -182,11 +195,14 @@ class Contraction:
 
     def _cost(self, variable: int) -> float:
         """The largest table that resolving the variable makes, or its arithmetic if that is the greater burden."""
-        keys, entries = self._touching[variable], self._variables.entries
+        keys = self._touching[variable]
+        entries = self._variables.entries
         if variable == self._variables.claim or len(keys) < (2 if variable in self._variables.chosen else 1):
             return math.inf
         scope = {member for key in keys for member in self._terms[key].scope}
-        if (whole := entries(scope)) <= SMALL_PRODUCT or not (hidden := self._confined(keys, scope)):
+        whole = entries(scope)
+        hidden = self._confined(keys, scope) if whole > SMALL_PRODUCT else None
+        if not hidden:
             return whole
         *others, _ = sorted((self._terms[key] for key in sorted(keys)), key=lambda term: term.values.size)
         joined = entries({member for term in others for member in term.scope})
@@ -194,7 +210,8 @@ class Contraction:
 
     def _confined(self, keys: set[int], scope: Iterable[int]) -> set[int]:
         """The hidden variables that no other term has."""
-        chosen, claim = self._variables.chosen, self._variables.claim
+        chosen = self._variables.chosen
+        claim = self._variables.claim
         return {v for v in scope if v not in chosen and v != claim and self._touching[v] <= keys}
 
     def _resolve(self, variable: int) -> Scope:
@@ -247,7 +264,8 @@ class Contraction:
         rows = np.ascontiguousarray(rows[kept] / largest[kept, np.newaxis])
         if width <= HULL_WIDTH and len(rows) > 2 and len(rows) * width**2 <= HULL_WORK:
             extreme = extreme_rows(rows)
-            kept, rows = kept[extreme], rows[extreme]
+            kept = kept[extreme]
+            rows = rows[extreme]
         scope = (*shared, self._variables.bundle(own, kept))
         return Term(scope, rows.T.reshape([self._variables.sizes[v] for v in scope]))
 

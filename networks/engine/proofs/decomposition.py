@@ -15,7 +15,7 @@ NOTHING = Found(-math.inf, -math.inf, None)
 
 
 class Effort(NamedTuple):
-    stage: int = 0  # which of TABLE_ENTRIES the terms are contracted up to
+    stage: int = 0  # which of PROOF_TABLE_ENTRIES the terms are contracted up to
     fixed: int = 0  # how many answers the last resort has fixed
     most_fixed: int = BRANCHING_DEPTH
 
@@ -46,7 +46,8 @@ class Problem:
                 found = group.maximise(side, -math.inf, math.inf, budget)
             if found.bound == -math.inf:
                 return NOTHING
-            bound, value = bound + found.bound, value + found.value
+            bound = bound + found.bound
+            value = value + found.value
             if found.picks is None:
                 return Found(bound, -math.inf, None)
             picks |= found.picks
@@ -57,7 +58,9 @@ class Group:
     """Terms that hang together apart from the claim. Solved by the cheapest method that fits in memory."""
 
     def __init__(self, terms: Sequence[Term], variables: Variables, effort: Effort) -> None:
-        self._terms, self._variables, self._effort = terms, variables, effort
+        self._terms = terms
+        self._variables = variables
+        self._effort = effort
         used = {variable for term in terms for variable in term.scope}
         self._chosen = sorted(used & variables.chosen)
         self.completions = variables.entries(self._chosen)
@@ -68,9 +71,11 @@ class Group:
         if self.solved:
             return self._read_off(side)
         if not self._contracted:
-            if listing := Listing.of(self._terms, self._variables):
+            listing = Listing.of(self._terms, self._variables)
+            if listing:
                 return listing.maximise(side, bar, enough, budget)
-            if (stage := self._effort.stage + 1) == len(PROOF_TABLE_ENTRIES):
+            stage = self._effort.stage + 1
+            if stage == len(PROOF_TABLE_ENTRIES):
                 return self._branch(side, bar, enough, budget)
             self._contracted = Problem(self._terms, self._variables, budget, self._effort._replace(stage=stage))
         return self._contracted.maximise(side, bar, enough, budget)
@@ -78,7 +83,8 @@ class Group:
     def _read_off(self, side: int) -> Found:
         scope, values = self._terms[0]
         sides = np.moveaxis(values, scope.index(self._variables.claim), 0).reshape(2, -1)
-        if not len(possible := np.flatnonzero(sides[side])):
+        possible = np.flatnonzero(sides[side])
+        if not len(possible):
             return NOTHING
         with np.errstate(divide="ignore"):
             odds = np.log(sides[side, possible]) - np.log(sides[1 - side, possible])

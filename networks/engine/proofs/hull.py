@@ -15,12 +15,18 @@ TOLERANCE = 1e-13  # relative, in every entry: how closely a mixture must match 
 
 @njit(cache=True, nogil=True)
 def extreme_rows(rows: Floats) -> NDArray[np.int64]:
-    """Indices of rows whose mixtures give every row. A row is dropped only once its mixture has been checked."""
+    """The indices of those `rows[combination, configuration]` whose mixtures give every row.
+
+    A row is dropped only once its mixture has been checked.
+    """
     count, width = rows.shape
-    kept, scaled = np.empty(count, np.int64), np.empty((count, width))
-    target, work = np.empty(width), np.empty((2 * width + 4, width + 1))
+    kept = np.empty(count, np.int64)
+    scaled = np.empty((count, width))
+    target = np.empty(width)
+    work = np.empty((2 * width + 4, width + 1))
     active = np.empty(width, np.int64)
-    size, settled = 0, 8
+    size = 0
+    settled = 8
     for row in range(count):
         usable = _relative_to(rows, row, kept, size, scaled, target)
         if not _is_mixture(scaled, usable, target, work, active):
@@ -42,11 +48,13 @@ def _relative_to(rows: Floats, row: int, kept: NDArray[np.int64], size: int, sca
 
     A row that is positive where this one is zero can have no part in it. Returns how many are left.
     """
-    width, usable = rows.shape[1], 0
+    width = rows.shape[1]
+    usable = 0
     for i in range(width):
         target[i] = 1.0 if rows[row, i] > 0 else 0.0
     for place in range(size):
-        other, largest = kept[place], 0.0
+        other = kept[place]
+        largest = 0.0
         for i in range(width):
             scaled[usable, i] = rows[other, i] / rows[row, i] if rows[other, i] > 0 else 0.0
             largest = max(largest, scaled[usable, i])
@@ -59,9 +67,15 @@ def _relative_to(rows: Floats, row: int, kept: NDArray[np.int64], size: int, sca
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _is_mixture(rows: Floats, count: int, target: Floats, work: Floats, active: NDArray[np.int64]) -> bool:
-    """Non-negative least squares by Lawson and Hanson's active sets. Giving up merely keeps a row."""
-    width, used = len(target), 0
-    weights, trial, residual = work[-1], work[-2], work[-3]
+    """Whether `target = weights @ rows[:count]` for some weights of zero or more.
+
+    Non-negative least squares, by Lawson and Hanson's active sets. Giving up is safe: it merely keeps a row.
+    """
+    width = len(target)
+    used = 0
+    weights = work[-1]
+    trial = work[-2]
+    residual = work[-3]
     for _ in range(3 * width + 2):
         error = 0.0
         for i in range(width):
@@ -71,30 +85,36 @@ def _is_mixture(rows: Floats, count: int, target: Floats, work: Floats, active: 
             error = max(error, abs(residual[i]))
         if error <= TOLERANCE:
             return True
-        best, steepest = -1, 1e-7 * error + 1e-15
+        best = -1
+        steepest = 1e-7 * error + 1e-15
         for row in range(count):
             slope = 0.0
             for i in range(width):
                 slope += rows[row, i] * residual[i]
             if slope > steepest:
-                best, steepest = row, slope
+                best = row
+                steepest = slope
         if best < 0 or used == width:
             return False
-        active[used], weights[used] = best, 0.0
+        active[used] = best
+        weights[used] = 0.0
         used += 1
         while used:
             if not _least_squares(rows, active, used, target, work, trial):
                 return False
-            step, leaving = 1.0, -1
+            step = 1.0
+            leaving = -1
             for k in range(used):
                 if trial[k] < 0 and weights[k] / (weights[k] - trial[k]) <= step:
-                    step, leaving = weights[k] / (weights[k] - trial[k]), k
+                    step = weights[k] / (weights[k] - trial[k])
+                    leaving = k
             for k in range(used):
                 weights[k] = max(0.0, trial[k] if leaving < 0 else weights[k] + step * (trial[k] - weights[k]))
             if leaving < 0:
                 break
             used -= 1
-            active[leaving], weights[leaving] = active[used], weights[used]
+            active[leaving] = active[used]
+            weights[leaving] = weights[used]
     return False
 
 

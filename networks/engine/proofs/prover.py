@@ -19,7 +19,9 @@ from workspace.errors import TooLarge
 MARGIN = 1e-10  # in log-odds: far more than rounding can add up to, so a proof must clear the band's edge by it
 FEW_QUESTIONS = 20  # so few are solved at once, however large the network
 SMALL_NETWORK = 100  # variables
-PASS_SECONDS_PER_ARC, TERM_SECONDS_PER_ARC = 2e-6, 1e-5  # rough costs of the steps that cannot be interrupted
+# Rough costs of the steps that cannot be interrupted: a pass over the graph, and making the terms.
+PASS_SECONDS_PER_ARC = 2e-6
+TERM_SECONDS_PER_ARC = 1e-5
 RELAXATION_SHARE = 0.25  # of the time left, for each relaxation
 
 
@@ -39,7 +41,9 @@ class Odds:
     def __init__(self, case: ProofCase, network: Network, questions: Sequence[str], budget: Budget) -> None:
         budget.check(ahead=TERM_SECONDS_PER_ARC * sum(len(variable.parents) for variable in network.variables.values()))
         terms = Terms(case, network, questions)
-        self._network, self._names, self._true = network, terms.names, terms.true_state
+        self._network = network
+        self._names = terms.names
+        self._true = terms.true_state
         self._variables = terms.variables
         effort = Effort() if network is case.network else Effort(most_fixed=0)  # a relaxation must be cheap
         self.problem = Problem(terms.terms, self._variables, budget, effort)

@@ -11,7 +11,9 @@ from networks.engine.proofs.case import SEED, Band, Completions, ProofCase, outs
 from networks.engine.results import Lanes
 
 CONFIDENCE = 0.95  # that a sampled "survives" is right
-FIRST_BATCH, LARGEST_BATCH, MOST_DRAWS = 4, 128, 2000
+FIRST_BATCH = 4
+LARGEST_BATCH = 128
+MOST_DRAWS = 2000
 VARIABLES_BETWEEN_CHECKS = 1000  # propagated between two looks at the clock
 STAKES = np.array([0.2, 0.5, 0.8, 0.98])  # shares of the most that can be bet without ruin
 
@@ -25,11 +27,13 @@ def martingale_risk(belief: float, band: Band) -> float:
 
 
 def least_risks(lanes: Lanes, starts: NDArray[np.int64], band: Band) -> Floats:
-    """The same inequality the other way round: from each question, a lower bound on the chance of leaving the band.
+    """By question: a lower bound on the chance of leaving the band, from Markov's inequality again.
 
-    An answer that takes the belief outside makes a return only so likely.
+    After an answer e, the belief ends in the band with a chance of at most Pr(h | e) / low, and of at most
+    Pr(not h | e) / (1 - high). The bound is the sum over e of Pr(e) times what the smaller of these lacks of one.
     """
-    (low, high), (plain, given) = band, lanes.beliefs[:2]
+    (low, high) = band
+    (plain, given) = lanes.beliefs[:2]
     with_claim = lanes.chances[0] * given
     returning = np.minimum(with_claim / low if low else plain, (plain - with_claim) / (1 - high) if high < 1 else plain)
     return np.add.reduceat(np.maximum(plain - returning, 0), starts[:-1])
@@ -49,12 +53,18 @@ class Survival:
     witness: dict[str, str] | None = None
 
     def holds(self, budget: Budget) -> bool:
-        """Bet against each loss. If the risk were too high, wealth would rarely ever reach 1 / (1 - CONFIDENCE)."""
-        case, rng = self.case, np.random.default_rng(SEED)
+        """A betting test: each draw multiplies the wealth by 1 + stake * (limit - loss) / (1 - limit).
+
+        If the risk were too high, the wealth would reach 1 / (1 - CONFIDENCE) with a chance of at most 1 - CONFIDENCE.
+        """
+        case = self.case
+        rng = np.random.default_rng(SEED)
         one_sided = self.band[0] == 0 or self.band[1] == 1
         rival = case.assuming(self.band[0] == 0) if one_sided else None
         limit = self.allowed / (martingale_risk(case.belief, self.band) if rival else 1.0)
-        log_wealth, lost, drawn = np.zeros(len(STAKES)), 0.0, 0
+        log_wealth = np.zeros(len(STAKES))
+        lost = 0.0
+        drawn = 0
         while drawn < MOST_DRAWS:
             budget.check()
             count = min(max(FIRST_BATCH, drawn), LARGEST_BATCH)
@@ -72,13 +82,15 @@ class Survival:
             log_wealth += np.log1p(np.outer(STAKES, (limit - losses) / (1 - limit))).sum(axis=1)
             if np.exp(np.minimum(log_wealth, 50)).mean() * (1 - CONFIDENCE) >= 1:
                 return True
-            lost, drawn = lost + losses.sum(), drawn + count
-            if lost > limit * drawn + np.sqrt(limit * drawn):  # going on is always safe, so this needs no confidence
+            lost = lost + losses.sum()
+            drawn = drawn + count
+            if lost > limit * drawn + np.sqrt(limit * drawn):  # a false "no" only costs a further question
                 break
         return False
 
     def _beliefs_after(self, completions: Completions, budget: Budget) -> Floats:
-        step, parts = max(1, VARIABLES_BETWEEN_CHECKS // len(self.case.network.variables)), []
+        step = max(1, VARIABLES_BETWEEN_CHECKS // len(self.case.network.variables))
+        parts = []
         for first in range(0, len(completions), step):
             budget.check()
             parts.append(self.case.beliefs_after(completions[first : first + step]))

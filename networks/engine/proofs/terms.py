@@ -45,6 +45,7 @@ class Terms:
         return so_far, int(not self._case.claim.negated)
 
     def _link(self, scope: tuple[int, ...], values: Floats) -> int:
-        self.terms.append(Term((*scope, link := len(self._sizes)), values))
+        link = len(self._sizes)
+        self.terms.append(Term((*scope, link), values))
         self._sizes.append(2)
         return link

@@ -20,7 +20,7 @@ from workspace.errors import ImpossibleEvidence
 
 FAINT = 1e-24  # the likelihood of an answer that is not the held one
 ROUNDS = 4
-NO_PULL = 1e-9  # what rounding leaves of none
+NO_PULL = 1e-9  # a weaker pull is rounding error
 STRONGEST_PULL = 20.0  # in log-odds; stands for an answer that decides the claim
 WIDE_GATE = 6  # parents; holding many such gates couples too many causes
 HELD_PER_ROUND = 3  # where there are wide gates
@@ -50,10 +50,12 @@ class Climber:
 
     def climb(self, truth: bool, budget: Budget) -> Extreme:
         """Hold each question at the answer that pulls hardest, and repeat while that helps."""
-        case, lanes = self._case, self.today
+        case = self._case
+        lanes = self.today
         best = Extreme(truth, {}, lanes.chances[int(truth)], self._pulls(lanes.beliefs, truth))
         for _ in range(ROUNDS):
-            if not (changes := self._changes(best)):
+            changes = self._changes(best)
+            if not changes:
                 break
             budget.check()
             held = best.held | changes
@@ -65,7 +67,8 @@ class Climber:
 
     def witness(self, extreme: Extreme, band: Band, budget: Budget) -> dict[str, str] | None:
         """A possible completion near the held answers, if the engine confirms that it leaves the band."""
-        case, fixed = self._case, {}
+        case = self._case
+        fixed = {}
         if self._wide and not _leaves(extreme.chance, extreme.truth, band):
             fixed = self._press_on(extreme, band, budget)
         if not (fixed or _leaves(extreme.chance, extreme.truth, band)):
@@ -76,7 +79,8 @@ class Climber:
 
     def _press_on(self, extreme: Extreme, band: Band, budget: Budget) -> dict[str, str]:
         """Go on greedily with plain answers. A gate's lowest state couples nothing, so many can be taken at once."""
-        case, pulls = self._case, extreme.pulls
+        case = self._case
+        pulls = extreme.pulls
         fixed = {name: self._state(name, vector.argmax()) for name, vector in extreme.held.items()}
         with suppress(ImpossibleEvidence):
             for _ in range(FURTHER_ROUNDS):
@@ -105,9 +109,11 @@ class Climber:
         return {**held, **{name: vector * held.get(name, 1.0) for name, vector in known.items()}}
 
     def _pulls(self, beliefs: Floats, truth: bool) -> Floats:
+        """By column: log Pr(answer | the claim has this truth) - log Pr(answer | it has the other)."""
         logs = np.log(np.maximum(beliefs[1:], 1e-300))
         pulls = np.clip(logs[int(truth)] - logs[int(not truth)], -STRONGEST_PULL, STRONGEST_PULL)
-        return np.where(beliefs[0] > FAINT**1.5, pulls, -STRONGEST_PULL)  # fainter still: it breaks a second answer
+        # An answer far rarer than FAINT is possible only if another held answer changes too, so it must not attract.
+        return np.where(beliefs[0] > FAINT**1.5, pulls, -STRONGEST_PULL)
 
     def _pulling(self, pulls: Floats) -> Iterator[tuple[str, int, float]]:
         """Each question that can still pull, with its hardest-pulling answer and that pull; hardest first."""
