@@ -231,7 +231,7 @@ def test_the_knowledge_file_supplies_the_settings_that_are_not_given(car):
     model = Model.from_knowledge(car.knowledge.model_copy(update={"guide": stored}))
     assert Guide(model).settings == default_settings(model) == GuideSettings.parse(stored)
     assert Guide(model, threshold=0.95).settings.hypothesis == (cause, "yes")
-    assert Guide(model, None).differential and Guide(model, None).settings.stop_rule == "likely"
+    assert Guide(model, None).differential and Guide(model, None).settings.stop_rule == "economical"
     assert Guide.from_settings(model, GuideSettings()).settings == GuideSettings()
 
 
