@@ -22,13 +22,14 @@ class Believer:
         self.candidates = candidates
         self._repairs = repairs
         self._questions = questions
-        self._doubt = doubt
+        self.doubt = doubt
         self.table: TableBeliefs | None = None
         gates = candidates.model.gates
         faults = [name for name, _ in candidates.watched]
         two_states = all(gates.variables[name].states[1:] == (state,) for name, state in candidates.watched)
         if candidates.root and two_states and has_scenarios(gates, faults):
-            self._scenarios = Scenarios(gates, faults, faults[candidates.not_listed], candidates.headings)
+            unlisted = faults[candidates.not_listed]
+            self._scenarios = Scenarios(gates, faults, candidates.reported_as, unlisted, candidates.headings)
             self.table = TableBeliefs(candidates, self._scenarios, questions, doubt)
 
     def situation(self, answers: Answers, tried: Sequence[str] = (), found: Collection[str] = ()) -> Situation:
@@ -42,7 +43,7 @@ class Believer:
 
     def source(self, now: Situation) -> BeliefSource:
         """With no doubt it is the network, until a repair has been tried: only the table knows what that mends."""
-        if self.table and self._has_problem(now) and (self._doubt or now.tried):
+        if self.table and self._has_problem(now) and (self.doubt or now.tried):
             return self.table
         return self.doubting_network
 
@@ -63,7 +64,7 @@ class Believer:
 
     @cached_property
     def doubting_network(self) -> NetworkBeliefs:
-        return NetworkBeliefs(self.candidates, self._repairs, self._questions, self._doubt)
+        return NetworkBeliefs(self.candidates, self._repairs, self._questions, self.doubt)
 
     @cached_property
     def _undoubting_table(self) -> TableBeliefs:

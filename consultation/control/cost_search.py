@@ -14,6 +14,7 @@ from networks.engine.network import Floats, Indices
 
 MOST_BITS = 62
 ROUNDING = 1e-9
+COMPARED_LEVELS = 4  # a node compares only so many steps that this many levels of the search can do the same
 USED, TRIED, PAID = range(3)  # what a node has behind it: steps, remedies and set-ups
 
 
@@ -21,8 +22,8 @@ class StepTable(NamedTuple):
     """Questions and repairs. Step j has the outcomes `starts[j]:starts[j + 1]`; a repair's first ends the problem."""
 
     starts: Indices
-    chances: Floats  # axes: outcome, explanation
-    noise: Floats  # axes: step, explanation. The entropy of the outcome once the explanation is known
+    # Axes: explanation, column. Each outcome's chance; then, for each step, the entropy of those chances.
+    columns: Floats
     costs: Floats
     needs: Indices  # its set-ups
     uses: Indices  # the steps that it makes pointless, itself included
@@ -69,7 +70,7 @@ def expected_costs(
     tree = _Tree(nodes, np.zeros(most_nodes), done, links[0], links[1], links[2], np.zeros(most_nodes))
     costs = np.zeros(most_nodes)
     merits = np.zeros(len(steps.costs))
-    odds = np.zeros(len(steps.chances))
+    odds = np.zeros(steps.columns.shape[1])
     masses = np.zeros(len(weights))
     for row in range(len(weights)):
         nodes[0, row] = weights[row]
@@ -97,23 +98,29 @@ def expected_costs(
 def _rate_steps(
     weights: Floats, steps: StepTable, remedies: RemedyTable, done: Indices, merits: Floats, odds: Floats
 ) -> None:
-    """Fills in each outcome's chance, and each step's merit: the information that it gives for the cost that it wastes.
+    """Fills in `odds`, the mean of each column, and each step's merit: the information that it gives for the cost that it wastes.
 
-    A question's cost is all waste. A repair's is waste only if it fails.
+    A question's cost is all waste. A repair's is waste only if it fails, and ending the problem counts as one bit.
     """
     mass = _total(weights)
+    for column in range(len(odds)):
+        odds[column] = 0
+    for row in range(len(weights)):
+        share = weights[row] / mass
+        for column in range(len(odds)):
+            odds[column] += share * steps.columns[row, column]
     for step in range(len(merits)):
         merits[step] = 0
         if done[USED] >> step & 1:
             continue
-        information = -_dot(weights, steps.noise[step]) / mass
+        information = -odds[steps.starts[-1] + step]
         for outcome in range(steps.starts[step], steps.starts[step + 1]):
-            odds[outcome] = _dot(weights, steps.chances[outcome]) / mass
             if odds[outcome] > 0:
                 information -= odds[outcome] * math.log(odds[outcome])
         waste = _price(steps.costs[step], steps.needs[step], done[PAID], remedies)
         if steps.remedies[step] >= 0:
             waste *= odds[steps.starts[step] + 1]
+            information += math.log(2) * odds[steps.starts[step]]
         if information > ROUNDING:
             merits[step] = information / (waste + ROUNDING)
 
@@ -124,8 +131,8 @@ def _branch(
 ) -> int:
     """Adds a branch for each of the node's best steps, and a node for each outcome. Returns the new count of nodes.
 
-    With n explanations in play, following one step to the end takes about n squared nodes. So the fewer are in play,
-    the more steps are compared, on each of the next three levels. Children share the node's budget by their chances.
+    Following one step to the end takes nodes in proportion to the explanations in play. What the budget leaves over
+    goes into comparing steps. Children share the node's budget by their chances.
     """
     weights = tree.weights[node]
     mass = _total(weights)
@@ -133,7 +140,8 @@ def _branch(
     spare = tree.budgets[node] - 1
     reach = 0.0
     branch = tree.first_branches[node]
-    for rank in range(min(len(merits), max(1, int((spare / in_play**2) ** (1 / 3))))):
+    breadth = max(2 if node == 0 else 1, int((spare / in_play) ** (1 / COMPARED_LEVELS)))
+    for rank in range(min(len(merits), breadth)):
         step = 0 if node == 0 and rank == 0 else _best(merits)
         outcomes = odds[steps.starts[step] + (steps.remedies[step] >= 0) : steps.starts[step + 1]]
         if (merits[step] <= 0 and node + rank > 0) or len(outcomes) > spare:
@@ -151,7 +159,7 @@ def _branch(
         for outcome in range(steps.starts[step] + (remedy >= 0), steps.starts[step + 1]):
             if odds[outcome] > ROUNDING:
                 for row in range(len(weights)):
-                    tree.weights[count, row] = weights[row] * steps.chances[outcome, row]
+                    tree.weights[count, row] = weights[row] * steps.columns[row, outcome]
                 tree.budgets[count] = 1 + spare * odds[outcome] / reach
                 tree.done[count, USED] = tree.done[node, USED] | steps.uses[step]
                 tree.done[count, TRIED] = tree.done[node, TRIED] | (1 << remedy if remedy >= 0 else 0)

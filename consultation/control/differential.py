@@ -12,7 +12,7 @@ from acquisition.knowledge.slots import Slot
 from consultation.control.believer import Believer
 from consultation.control.candidates import CandidateSet, CauseGroup, any_event
 from consultation.control.fault_beliefs import FaultBeliefs, Situation
-from consultation.control.next_steps import Choice, NextSteps
+from consultation.control.next_steps import Choice, NextSteps, as_ranking
 from consultation.control.questions import Questions
 from consultation.control.remedies import Remedies
 from consultation.control.repairs import Repairs
@@ -57,7 +57,7 @@ class DifferentialGuide:
 
     def rank(self, answers: Answers) -> Ranking:
         now = self.believer.situation(answers)
-        return self._next_steps.ranking(now, self.believer.beliefs(now).prospects())
+        return as_ranking(self._next_steps.ranked(now, self.believer.beliefs(now).prospects()))
 
     def check(self, answers: Answers, seconds: float, monitor: Monitor | None) -> Verdict:
         """The verdict on the network's leading candidate."""

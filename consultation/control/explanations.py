@@ -13,6 +13,7 @@ from consultation.control.fault_beliefs import Situation
 from consultation.control.guide import Guide
 from consultation.control.limits import MAX_OVERTURNING_ANSWERS, MAX_OVERTURNING_QUESTIONS
 from consultation.control.results import standing
+from networks.engine.explanation_table import WRONG_ANSWERS
 from networks.engine.network import Floats
 from workspace.errors import InputError
 
@@ -85,6 +86,8 @@ class Explainer:
         self._believer = guide.believer
         self._candidates = guide.believer.candidates
         self._variables = guide.model.network.variables
+        # An answer is suspect once a mistake is the likelier way to get it.
+        self._surprising = max(SURPRISING, WRONG_ANSWERS * guide.believer.doubt)
 
     def why_question(self, answers: RawAnswers, question: str, tried: Sequence[str] = ()) -> list[AnswerEffect]:
         """Each possible answer, with the beliefs that it would move most."""
@@ -158,11 +161,11 @@ class Explainer:
             return float(chances[self._variables[name].states.index(state)])
 
         together = chance(others)
-        if together >= SURPRISING:
+        if together >= self._surprising:
             return None
         alone = chance({})
         if together * CONFLICT_FACTOR <= alone:
-            mark = min(SURPRISING, alone / CONFLICT_FACTOR)
+            mark = min(self._surprising, alone / CONFLICT_FACTOR)
             return Surprise(name, state, together, _fewest(others, lambda some: chance(some) <= mark))
         return Surprise(name, state, together, {}) if together < ASTONISHING else None
 

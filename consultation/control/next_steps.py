@@ -1,6 +1,8 @@
 """The one rule of a differential guide: take the question or repair that makes the expected remaining cost least."""
 
 import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from consultation.control.utility import ranked
 from networks.engine.network import Flags, Floats, Indices
 
 NO_INFORMATION = 1e-9
+NODE_WORK = 300  # the multiplications that the logarithms and bookkeeping of one node are worth
 
 
 class Choice(NamedTuple):
@@ -39,20 +42,22 @@ class NextSteps:
         self._screens = screens
         self._remedies = remedies
 
-    def ranking(self, now: Situation, prospects: Prospects) -> Ranking:
-        """One question of each screen, with the bits that the whole screen tells for a unit of cost."""
+    def ranked(self, now: Situation, prospects: Prospects) -> Iterator[tuple[Screen, float]]:
+        """The screens that can be asked, best first, each with the bits that it tells for a unit of cost."""
         information = np.where(prospects.information > NO_INFORMATION, prospects.information, 0) / math.log(2)
         information[[self._position[name] for name in now.answers if name in self._position]] = 0
-        screens = self._screens.of_question
-        totals = np.bincount(screens, information, len(self._screens.costs))
-        order = np.lexsort((-information, screens))
-        best = order[np.flatnonzero(np.diff(screens[order], prepend=-1))]
-        return ranked([self._names[position] for position in best.tolist()], totals, self._screens.costs)
+        merits = np.bincount(self._screens.of_question, information, len(self._screens.costs)) / self._screens.costs
+        telling = np.flatnonzero(merits)
+        for number in telling[np.argsort(-merits[telling].astype(np.float32), kind="stable")]:
+            screen = self._screens.open_screen(number, now.answers, lambda name: information[self._position[name]])
+            if screen:
+                yield screen, float(merits[number])
 
     def choose(self, now: Situation, prospects: Prospects, advisable: Flags) -> Choice:
         """`advisable` flags the remedies that may come before a question."""
-        ranking = self.ranking(now, prospects)
-        screens = self._best_screens(now, prospects, ranking)
+        best_screens = list(islice(self.ranked(now, prospects), MAX_SEARCHED_SCREENS))
+        screens = [screen for screen, _ in best_screens]
+        ranking = as_ranking(best_screens)
         if not screens:
             return Choice(None, None, ranking)
         faults, rows = np.unique(prospects.faults, return_inverse=True)
@@ -61,8 +66,8 @@ class NextSteps:
         steps = self._questions(screens, prospects)
         steps += [self._repair(remedies[place], place, prospects.faults) for place in repairs]
         table = _step_table(steps)
-        work_of_a_node = table.chances.size + table.noise.size + len(remedies) ** 2
-        nodes = max(SEARCH_WORK // work_of_a_node, len(table.chances) + 1)
+        work_of_a_node = NODE_WORK + table.columns.size // 4 + len(remedies) ** 2  # columns are summed four at a time
+        nodes = max(SEARCH_WORK // work_of_a_node, table.columns.shape[1] + 1)
         remedy_table = self._remedy_table(now, remedies, faults)
         costs, without_asking = expected_costs(prospects.weights, rows, table, remedy_table, nodes)
         question = int(costs[: len(screens)].argmin())
@@ -73,19 +78,6 @@ class NextSteps:
             remedies[steps[best].remedy] if pays[best] and best >= len(screens) else None,
             ranking,
         )
-
-    def _best_screens(self, now: Situation, prospects: Prospects, ranking: Ranking) -> list[Screen]:
-        """Without the questions that tell nothing, so that a long tick list costs the search little."""
-        screens = []
-        for name, _ in ranking:
-            screen = self._screens.open_screen(self._screens.number[name], now.answers)
-            if screen:
-                screen.names.sort(key=lambda each: -prospects.information[self._position[each]])
-                first = screen.first if screen.conditions else screen.names[0]
-                screens.append(screen._replace(first=first))
-            if len(screens) == MAX_SEARCHED_SCREENS:
-                break
-        return screens
 
     def _questions(self, screens: list[Screen], prospects: Prospects) -> list[_Step]:
         """A screen with conditions is one step with the questions that unlock it, so they get the credit for it."""
@@ -128,12 +120,20 @@ class NextSteps:
             needs=np.array([each.needs for each in remedies], np.int64),
             setup_costs=setup_costs * (~self._remedies.paid(now) >> np.arange(len(setup_costs)) & 1),
             escalation_cost=float(self._remedies.escalation_cost),
-        )
+
+
+def as_ranking(screens: Iterable[tuple[Screen, float]]) -> Ranking:
+    """A question that unlocks several screens stands once, for the best of them."""
+    ranking: dict[str, float] = {}
+    for screen, merit in screens:
+        ranking.setdefault(screen.first, merit)
+    return list(ranking.items())
 
 
 def _step_table(steps: list[_Step]) -> StepTable:
     starts = np.cumsum([0, *(len(step.outcomes) for step in steps)])
-    chances = np.ascontiguousarray(np.vstack([step.outcomes for step in steps]))
+    chances = np.vstack([step.outcomes for step in steps])
+    noise = np.add.reduceat(-chances * np.log(np.where(chances > 0, chances, 1)), starts[:-1])
     asking: dict[int, int] = {}
     for bit, step in enumerate(steps):
         for screen in step.screens:
@@ -144,8 +144,7 @@ def _step_table(steps: list[_Step]) -> StepTable:
             uses[bit] |= asking[screen]
     return StepTable(
         starts=starts,
-        chances=chances,
-        noise=np.add.reduceat(-chances * np.log(np.where(chances > 0, chances, 1)), starts[:-1]),
+        columns=np.ascontiguousarray(np.vstack((chances, noise)).T),
         costs=np.array([step.cost for step in steps], float),
         needs=np.array([step.needs for step in steps], np.int64),
         uses=np.array(uses, np.int64),

@@ -1,6 +1,6 @@
 """What a differential guide can put on the screen next: a question, or those that are seen together."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from networks.engine.network import Answers, Floats
 
 
 class Screen(NamedTuple):
-    """`names` can be asked once `conditions` hold. Until then `first` is a question that the conditions name."""
+    """`names` can be asked once `conditions` hold. `first` is what to ask now: one of them, or of the conditions."""
 
     names: list[str]
     conditions: Conditions
@@ -55,19 +55,20 @@ class Screens:
     def way_to(self, name: str, answers: Answers) -> str | None:
         """The question itself, or one that must be answered first. None if it cannot be asked."""
         conditions = self._waits_for(name, answers)
-        if conditions is None:
-            return None
-        return next((other for other in conditions if self._waits_for(other, answers) == {}), name)
+        return None if conditions is None else self._first_of(conditions, answers) or name
 
-    def open_screen(self, number: int, answers: Answers) -> Screen | None:
-        """Its members that can be asked now, or else those that could be after the same few answers."""
+    def open_screen(self, number: int, answers: Answers, information: Callable[[str], float]) -> Screen | None:
+        """Its members that can be asked now, or else those that could be after the same few answers.
+
+        The most telling comes first.
+        """
         waiting = {name: self._waits_for(name, answers) for name in self._members[number]}
         possible = {name: conditions for name, conditions in waiting.items() if conditions is not None}
         if not possible:
             return None
         conditions = min(possible.values(), key=len)
-        names = [name for name in possible if possible[name] == conditions]
-        return Screen(names, conditions, self.way_to(names[0], answers) or names[0])
+        names = sorted((name for name in possible if possible[name] == conditions), key=information, reverse=True)
+        return Screen(names, conditions, self._first_of(conditions, answers) or names[0])
 
     def outcomes(self, screen: Screen, chances: Mapping[str, Floats], weights: Floats) -> Floats:
         """Axes: outcome, explanation. The likeliest combinations of answers, with all others as one.
@@ -95,10 +96,13 @@ class Screens:
         """How many screens these questions took."""
         return len({-1 if name in self.contexts else self.number[name] for name in names if name in self.number})
 
+    def _first_of(self, conditions: Conditions, answers: Answers) -> str | None:
+        return next((name for name in conditions if self._waits_for(name, answers) == {}), None)
+
     def _waits_for(self, name: str, answers: Answers) -> Conditions | None:
         """The answers that must come first. None if it has been asked, or never can be."""
         conditions = self._conditions.get(name, {})
-        if name in answers or name not in self._costs or not may_hold(conditions, answers):
+        if name in answers or name not in self._costs or (conditions and not may_hold(conditions, answers)):
             return None
         waiting = still_open(conditions, answers)
         for other in list(waiting):

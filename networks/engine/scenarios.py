@@ -17,9 +17,9 @@ from networks.engine.network import Floats, Gate, Indices, Network
 MOST_VARIANTS = 16  # of one fault that may bring about others; the likeliest are kept
 
 # An unlisted fault is taken to be a cousin of a listed one. The more listed faults share a symptom, the likelier the
-# cousin has it too: with n others that have it, (n + 0.1) / (n + 0.4) times as often as the listed fault.
+# cousin has it too: with n others that have it, (n + 0.1) / (n + 0.3) times as often as the listed fault.
 COUSIN_SHARES = 0.1
-COUSIN_DIFFERS = 0.3
+COUSIN_DIFFERS = 0.2
 COUSIN_SHOWS_OTHERS = 0.3  # it also shows any symptom, this many times as often as cases in general do
 NEGLIGIBLE = 1e-6  # a scenario with less weight has no say in which question is best
 RAREST = 1e-200  # the least rate of "something not listed", so that some scenario can always happen
@@ -50,11 +50,12 @@ class Scenarios:
     """The first `listed` scenarios are the network's own. Scenario `listed + s` is the unlisted cousin of scenario s.
 
     `faults` are two-state variables. The first is the overall problem, which is taken as present.
+    Faults with the same name in `kinds` need not be told apart.
     A cousin is the fault `unlisted`, and lies under the same `headings` as its listed fault.
     A column is a state of a variable. `origins` and `holds` are positions in `faults`; `holds` is padded with -1.
     """
 
-    def __init__(self, network: Network, faults: Sequence[str], unlisted: str, headings: Collection[str]) -> None:
+    def __init__(self, network: Network, faults: Sequence[str], kinds: Sequence[str], unlisted: str, headings: Collection[str]) -> None:
         self.names = topological_order(parents_of(network))
         self._number = {name: number for number, name in enumerate(self.names)}
         self._sizes = np.array([len(network.variables[name].states) for name in self.names])
@@ -63,6 +64,7 @@ class Scenarios:
         self._position = {name: position for position, name in enumerate(faults)}
         self._read_gates(network)
         self._tabulate(faults, unlisted, headings)
+        self._sort_into_cells(kinds)
 
     def layout(self, names: Collection[str]) -> ColumnLayout:
         """These variables, and the symptoms that lead to them."""
@@ -74,21 +76,22 @@ class Scenarios:
         return ColumnLayout([self.names[number] for number in numbers.tolist()], starts, columns)
 
     def information(self, weights: Floats) -> Floats:
-        """By variable: about what its answer tells of which scenario it is, in nats. `weights` sum to 1.
+        """By variable: about what its answer tells of which kind of fault it is, in nats. `weights` sum to 1.
 
-        It is the most that "is it past this state?" tells, for any state. A symptom is taken to tell as much as
-        one that leads to it.
+        It is the most that "is it past this state?" tells, for any state: H(mixture) - sum of weight x H(kind).
+        A symptom is taken to tell as much as one that leads to it.
         """
         entries = np.flatnonzero((weights > NEGLIGIBLE)[self._owners])
-        columns = self._columns[entries]
-        shares = weights[self._owners[entries]]
-        usual = self._leaks[columns]
-        own = usual * self._factors[entries]
+        drops = weights[self._owners[entries]] * (1 - self._factors[entries])
+        drops = np.bincount(self._cells[entries], drops, len(self._cell_columns))
+        cells = np.flatnonzero(drops)
+        columns = self._cell_columns[cells]
+        masses = np.bincount(self._kinds, weights)[self._cell_kinds[cells]]
+        own = self._leaks[columns] * (1 - drops[cells] / masses)
         width = len(self._leaks)
-        mixed = self._leaks + np.bincount(columns, shares * (own - usual), width)
-        noise = self._leak_entropies + np.bincount(
-            columns, shares * (_entropy(own) - self._leak_entropies[columns]), width
-        )
+        mixed = self._leaks * (1 - np.bincount(columns, drops[cells], width))
+        added_noise = masses * (_entropy(own) - self._leak_entropies[columns])
+        noise = self._leak_entropies + np.bincount(columns, added_noise, width)
         information = np.maximum.reduceat(_entropy(mixed) - noise, self._starts[:-1])
         for name in sorted(self._leads_to, key=self._number.__getitem__):
             followers = [self._number[child] for child in self._leads_to[name]]
@@ -206,6 +209,13 @@ class Scenarios:
         self._owners = np.concatenate((owners, owners + self.listed))
         self._columns = np.concatenate((columns, columns))
         self._factors = np.concatenate((factors, 1 - shown * (1 - factors)))
+
+    def _sort_into_cells(self, kinds: Sequence[str]) -> None:
+        """A cell holds the entries of one column whose faults are of one kind."""
+        width = len(self._leaks)
+        self._kinds = np.unique(kinds, return_inverse=True)[1][self.origins]
+        cells, self._cells = np.unique(self._kinds[self._owners] * width + self._columns, return_inverse=True)
+        self._cell_kinds, self._cell_columns = np.divmod(cells, width)
 
     def _draws(self, fault: str, least: float) -> Iterator[tuple[float, dict[int, float]]]:
         """The chance that the fault comes by itself, and by each background, with what that says of the background."""
