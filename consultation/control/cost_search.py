@@ -98,7 +98,7 @@ def expected_costs(
 def _rate_steps(
     weights: Floats, steps: StepTable, remedies: RemedyTable, done: Indices, merits: Floats, odds: Floats
 ) -> None:
-    """Fills in `odds`, the mean of each column, and each step's merit: the information that it gives for the cost that it wastes.
+    """Fills in `odds`, the mean of each column, and each step's merit: its information over its wasted cost.
 
     A question's cost is all waste. A repair's is waste only if it fails, and ending the problem counts as one bit.
     """

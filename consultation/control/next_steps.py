@@ -14,7 +14,6 @@ from consultation.control.questions import Questions
 from consultation.control.remedies import Remedies
 from consultation.control.results import Ranking
 from consultation.control.screens import Screen, Screens
-from consultation.control.utility import ranked
 from networks.engine.network import Flags, Floats, Indices
 
 NO_INFORMATION = 1e-9
@@ -120,6 +119,7 @@ class NextSteps:
             needs=np.array([each.needs for each in remedies], np.int64),
             setup_costs=setup_costs * (~self._remedies.paid(now) >> np.arange(len(setup_costs)) & 1),
             escalation_cost=float(self._remedies.escalation_cost),
+        )
 
 
 def as_ranking(screens: Iterable[tuple[Screen, float]]) -> Ranking:

@@ -1,6 +1,8 @@
 """The explanations of a problem: single faults, and the few sets of faults that the answers call for."""
 
+import itertools
 from collections.abc import Collection, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ LEAST_DOUBT = 1e-12  # so that some explanation always fits
 MOST_FAULTS = 6  # in one explanation
 MOST_PAIRED = 24  # single faults that are paired with the others
 PAIRING_WORK = 50_000  # numbers in the table of pairs, unless the pairs of two faults alone take more
+MOST_FORKS = 3  # unanswered symptoms with several answers behind them; those behind any others count as independent
 MOST_SETS = 1000  # explanations of each size above one
 
 KnownStates = Mapping[str, int]  # each answered variable, with the position of its state
@@ -101,6 +104,9 @@ class _Fit:
         firsts = self.layout.starts[answered]
         self._places = firsts + np.array([known[name] for name in names], np.int64)
         self._sizes = np.diff(self.layout.starts)[answered]
+        # Answers that follow from one unanswered symptom are not independent, so each of its states is taken in turn.
+        forks = [at for at in table.scenarios.forks(self.layout) if self.layout.names[at] not in known][:MOST_FORKS]
+        self._forks = {self.layout.names[at]: self.layout.starts[at : at + 2].tolist() for at in forks}
         self.complaints = [row for row, name in enumerate(names) if known[name] and name in table.symptoms]
         commonness = table.scenarios.commonness[self.layout.columns[firsts[self.complaints]]]
         self._unlinked = table.doubt * commonness[:, np.newaxis] + LEAST_DOUBT**2
@@ -110,12 +116,20 @@ class _Fit:
 
         The problem was noticed by one of the symptoms. That one is no mistake: at worst, its link is missing.
         """
-        true = self.table.scenarios.chances(self.layout, factors, self._known)[self._places]
+        worlds = itertools.product(*(range(end - start) for start, end in self._forks.values()))
+        return reduce(np.logaddexp, (self._log_likelihoods_if(states, factors) for states in worlds))
+
+    def _log_likelihoods_if(self, fork_states: tuple[int, ...], factors: Floats) -> Floats:
+        known = {**self._known, **dict(zip(self._forks, fork_states, strict=True))}
+        chances = self.table.scenarios.chances(self.layout, factors, known)
+        true = chances[self._places]
         reported = self.table.as_reported(true, self._sizes)
         total = np.log(reported).sum(axis=0)
         if self.complaints:
             unmistaken = (true[self.complaints] + self._unlinked) / reported[self.complaints]
             total += np.log(unmistaken.mean(axis=0))
+        for (start, _), state in zip(self._forks.values(), fork_states, strict=True):
+            total += np.log(chances[start + state] + LEAST_DOUBT**2)
         return total
 
     def may_need(self, factors: Floats) -> Flags:

@@ -55,7 +55,9 @@ class Scenarios:
     A column is a state of a variable. `origins` and `holds` are positions in `faults`; `holds` is padded with -1.
     """
 
-    def __init__(self, network: Network, faults: Sequence[str], kinds: Sequence[str], unlisted: str, headings: Collection[str]) -> None:
+    def __init__(
+        self, network: Network, faults: Sequence[str], kinds: Sequence[str], unlisted: str, headings: Collection[str]
+    ) -> None:
         self.names = topological_order(parents_of(network))
         self._number = {name: number for number, name in enumerate(self.names)}
         self._sizes = np.array([len(network.variables[name].states) for name in self.names])
@@ -74,6 +76,11 @@ class Scenarios:
         starts = np.concatenate(([0], sizes.cumsum()))
         columns = np.arange(starts[-1]) + np.repeat(self._starts[numbers] - starts[:-1], sizes)
         return ColumnLayout([self.names[number] for number in numbers.tolist()], starts, columns)
+
+    def forks(self, layout: ColumnLayout) -> list[int]:
+        """The positions of the layout's symptoms that lead to more than one of the others."""
+        leading = (at for at, name in enumerate(layout.names) if name in self._leads_to)
+        return [at for at in leading if len(self._leads_to[layout.names[at]].keys() & layout.names) > 1]
 
     def information(self, weights: Floats) -> Floats:
         """By variable: about what its answer tells of which kind of fault it is, in nats. `weights` sum to 1.

@@ -12,7 +12,7 @@ ANSWERS = {"heat": "yes", "noise": "no", "smell": "no", "drip": None}
 
 @pytest.fixture(scope="module")
 def explainer():
-    return Explainer(Guide(pump()))
+    return Explainer(Guide(pump(), doubt=0))
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +71,30 @@ def test_a_surprising_answer_names_only_those_in_conflict():
     assert (surprise.variable, surprise.against) == ("t", {"s": "no"})
     assert surprise.chance < 0.002
     assert explainer.surprises({"s": "yes", "t": "yes", "u": "no"}) == []
+
+
+def test_two_answers_that_contradict_each_other_are_pointed_out():
+    car = example("car.json")
+    answers = {"stood_long": "no", "cranking": "none", "no_fire": "yes"}
+    [surprise] = Explainer(Guide(car)).surprises(answers, only="no_fire")
+    assert surprise.against == {"cranking": "none"}
+
+
+def test_an_answer_that_sank_the_runner_up_speaks_against_it_though_another_says_the_same():
+    answers = {"heat": "yes", "noise": "yes", "smell": "no", "meter": "no"}
+    weights = Explainer(Guide(pump())).why_not(answers, ["bearing"], ["short"])
+    assert {each.variable for each in weights if each.ratio > 3} == {"noise", "smell", "meter"}
+
+
+def test_weights_with_doubt_match_the_beliefs_without_each_answer():
+    guide = Guide(pump())
+    answers = {"heat": "yes", "wobble": "no", "old": "no", "drip": "no"}
+
+    def odds(given):
+        belief = dict(guide.advise(given).diagnoses)["bearing"]
+        return belief / (1 - belief)
+
+    ratios = {each.variable: each.ratio for each in Explainer(guide).weigh(answers, ["bearing"])}
+    assert "old" in ratios
+    for name in ratios.keys() - {"heat"}:
+        assert ratios[name] == pytest.approx(odds(answers) / odds(answers | {name: None}), rel=1e-6)

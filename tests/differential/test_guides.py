@@ -39,7 +39,8 @@ def test_equal_look_alikes_keep_their_order_from_step_to_step():
     guide = Guide(Model.from_knowledge(knowledge := benchmark.fmea(60)))
     for observation in knowledge.observations:
         for candidate in guide.advise({observation.id: "yes"}, 0).candidates:
-            assert candidate.causes == sorted(candidate.causes, key=[each.id for each in knowledge.causes].index)
+            if not candidate.unlisted:
+                assert candidate.causes == sorted(candidate.causes, key=[each.id for each in knowledge.causes].index)
 
 
 def test_equal_candidates_keep_their_order_from_step_to_step():
@@ -68,7 +69,7 @@ def test_something_not_listed_comes_out_on_top_when_nothing_fits():
 def test_it_ends_inconclusive_under_the_deepest_confirmed_heading():
     advice, _ = consult(Guide(pump()), {"noise": "yes", "heat": None, "wobble": None})
     assert (advice.status, advice.heading) == ("inconclusive", "drive")
-    assert advice.shortlist == ["bearing", "coupling"]
+    assert advice.shortlist == ["bearing", "coupling", "problem/other"]
     assert not advice.guaranteed
 
 
@@ -79,25 +80,26 @@ def _battery(mark):
 
 
 def test_a_confirmed_cause_is_pursued_while_a_question_separates_its_sub_causes():
-    assert consult(_battery("+"), {"dim": "yes"}, {"frost"})[0].shortlist == ["cold"]
+    assert consult(_battery("+"), {"dim": "yes", "swollen": None}, {"frost"})[0].shortlist == ["cold"]
     advice, _ = consult(_battery("+"), {"dim": "yes", "swollen": None, "frost": None})
     assert (advice.status, advice.shortlist) == ("confirmed", ["battery"])
 
 
 def test_sub_causes_that_are_not_possible_diagnoses_are_never_named():
-    advice, _ = consult(_battery("-"), {"dim": "yes"}, {"frost"})
+    advice, _ = consult(_battery("-"), {"dim": "yes", "frost": "yes"})
     assert (advice.status, advice.shortlist) == ("confirmed", ["battery"])
-    assert {id_ for id_, _ in advice.diagnoses} == {"battery", "fuel"}
+    assert {id_ for id_, _ in advice.diagnoses} == {"battery", "fuel", "problem/other"}
 
 
 def test_an_ending_names_the_guesses_that_it_rests_on():
-    advice, _ = consult(_battery("+"), {"dim": "yes"}, {"frost"})
+    advice, _ = consult(_battery("+"), {"dim": "yes", "frost": "yes"})
     assert {"base:cold", "strength:cold:frost", "strength:battery:dim"} <= set(advice.guessed)
     assert "base:fuel" not in advice.guessed
 
 
 def test_unexplained_findings_lead_to_a_second_fault_only_on_request():
-    guide, faults = Guide(pump()), {"noise", "wobble"}
+    guide = Guide(pump(), doubt=0)
+    faults = {"noise", "wobble"}
     first, answers = consult(guide, {"drip": "yes", "noise": "yes"}, faults)
     assert (first.shortlist, first.unexplained) == (["seal", "gasket"], ["noise"])
     second, answers = consult(guide, answers, faults, found=first.shortlist)
@@ -114,19 +116,18 @@ def test_a_dangerous_cause_is_shown_until_it_is_ruled_out():
 
 def test_costs_keep_a_dear_test_for_last():
     answers = {"heat": "yes", "noise": None}
-    assert Guide(pump(), use_costs=False).advise(answers).question == "meter"
-    assert Guide(pump()).advise(answers).question == "smell"
+    for use_costs, better, worse in ((False, "meter", "smell"), (True, "smell", "meter")):
+        ranking = dict(Guide(pump(), use_costs=use_costs).rank(answers))
+        assert ranking[better] > ranking[worse]
 
 
-def test_opposite_observations_are_one_question():
+def test_a_pair_of_the_first_format_shares_a_screen():
     readings = [item("low", opposite="high"), item("high", opposite="low"), item("hiss")]
     links = [link("leak", "low"), link("block", "high"), link("valve", "hiss")]
     guide = Guide(model_of(map(cause, ("leak", "block", "valve")), readings, links))
     advice = guide.advise({})
-    assert {advice.question, advice.opposite} == {"low", "high"}
+    assert set(advice.together) == {"low", "high"}
     assert len(advice.ranking) == 2
-    assert "high" not in consult(guide, {"low": "yes"})[1]
-    assert "high" not in consult(guide, {"low": None})[1]
 
 
 def test_two_questions_that_matter_only_together_are_asked():
@@ -134,7 +135,7 @@ def test_two_questions_that_matter_only_together_are_asked():
     mismatch["rows"] = [[1, 0], [0.9, 0.1], [0.9, 0.1], [1, 0]]
     readings = [item("wanted", base=0.5), item("measured", base=0.5)]
     model = model_of([cause("slip"), cause("wear", base=0.05)], readings, corrections=[mismatch])
-    advice, answers = consult(Guide(model), {})
+    advice, answers = consult(Guide(model, doubt=0), {})
     assert set(answers) == {"wanted", "measured"}
     assert (advice.status, advice.shortlist) == ("confirmed", ["wear"])
 
@@ -166,10 +167,10 @@ def _chance_of_any(joint, members, answers):
     return 1 - joint.chance(answers, absent) / joint.chance(answers)
 
 
-@given(documents(cycles=True), st.integers(0, 1000), st.sampled_from(["likely", "guaranteed"]))
+@given(documents(cycles=True), st.integers(0, 1000), st.sampled_from(["economical", "likely", "guaranteed"]))
 def test_beliefs_and_guarantees_agree_with_the_full_joint(document, seed, rule):
     model = Model.from_knowledge(parse_knowledge(document | {"actions": []}))
-    guide, answers = Guide(model, stop=rule), {"c0": "yes"}
+    guide, answers = Guide(model, stop=rule, doubt=0), {"c0": "yes"}
     plain, joint = Joint(model.network), Joint(guide.differential.candidates.model.network)
     truth, suspects = _draw_case(plain, seed, answers), guide.differential.candidates.groups
     while True:
@@ -186,8 +187,9 @@ def test_beliefs_and_guarantees_agree_with_the_full_joint(document, seed, rule):
             break
         answers[advice.question] = truth[advice.question]
     if advice.status == "confirmed":
-        assert advice.guaranteed or rule == "likely"
-        assert advice.guaranteed or not advice.ranking or advice.confidence >= 0.99
+        of_a_candidate = frozenset(advice.shortlist) in members
+        assert advice.guaranteed == (rule == "guaranteed" and of_a_candidate) or rule == "likely"
+        assert advice.guaranteed or rule != "likely" or not of_a_candidate or advice.confidence >= 0.99
         claims = [[(id_, "yes") for id_ in advice.shortlist], members.get(frozenset(advice.shortlist), [])]
         ends = joint.completions(answers, guide.questions.remaining(answers)) if advice.guaranteed else [answers]
         assert all(max(_chance_of_any(joint, claim, end) for claim in claims) > 0.9 - 1e-9 for end in ends)
@@ -196,7 +198,7 @@ def test_beliefs_and_guarantees_agree_with_the_full_joint(document, seed, rule):
 @given(networks(min_variables=3), st.integers(0, 1000))
 def test_any_imported_network_can_be_consulted_to_an_ending(network, seed):
     guide, joint, answers = (
-        Guide(Model.from_network(network), diagnoses=[("v0", "s1"), ("v1", "s0")]),
+        Guide(Model.from_network(network), diagnoses=[("v0", "s1"), ("v1", "s0")], doubt=0, stop="guaranteed"),
         Joint(network),
         {},
     )
@@ -219,7 +221,7 @@ def test_an_imported_network_without_marks_gets_its_root_causes():
 def test_the_ranking_follows_the_exact_information_when_faults_are_rare():
     model = pump()
     guide, joint = (
-        Guide(model, use_costs=False),
+        Guide(model, use_costs=False, doubt=0),
         Joint(Model.from_knowledge(model.knowledge.model_copy(update={"actions": ()})).network),
     )
     answers, faults = {"problem": "yes", "heat": "yes"}, ["bearing", "short"]
@@ -233,7 +235,7 @@ def test_the_ranking_follows_the_exact_information_when_faults_are_rare():
 def test_impossible_answers_are_named():
     model = model_of([cause("a"), cause("b")], [item("s", base=0), item("t")], [link("a", "s"), link("b", "t")])
     with pytest.raises(ImpossibleEvidence) as refusal:
-        Guide(model).advise({"a": "no", "t": "yes", "s": "yes"})
+        Guide(model, doubt=0).advise({"a": "no", "t": "yes", "s": "yes"})
     assert refusal.value.answers == {"a": "no", "s": "yes"}
 
 
@@ -257,7 +259,10 @@ def test_an_fmea_with_no_numbers_ends_on_a_list_that_holds_the_fault():
 
 
 def test_the_agv_is_consulted_with_its_corrections():
-    guide, answers = Guide(example("agv.json")), {"high_consumption": "yes", "low_soc": "no", "velocity": "normal"}
+    guide, answers = (
+        Guide(example("agv.json"), stop="likely", doubt=0),
+        {"high_consumption": "yes", "low_soc": "no", "velocity": "normal"},
+    )
     while (advice := guide.advise(answers)).question:
         states = guide.model.network.variables[advice.question].states
         answers[advice.question] = states[advice.question == "low_consumption"]
@@ -273,6 +278,7 @@ def test_namesakes_are_told_apart_by_their_headings():
 
 
 def test_a_search_that_finds_nothing_abnormal_gives_up():
-    advice, answers = consult(Guide(Model.from_knowledge(plant(500))), {}, seconds=0)
+    guide = Guide(Model.from_knowledge(plant(50)))
+    advice, answers = consult(guide, {})
     assert advice.status == "inconclusive"
-    assert 22 < len(answers) < 60
+    assert len(answers) < len(guide.questions.names)

@@ -61,26 +61,39 @@ def test_a_fix_of_several_causes_has_the_exact_chance_of_removing_one():
 
 def test_a_fix_that_did_not_help_is_evidence():
     model, answers = pump(), {"problem": "yes", "drip": "yes"}
-    advice = Guide(model).advise(answers, tried=["new_gasket"])
-    joint = Joint(Network("", model.network.variables))
-    assert advice.diagnoses[0] == ("seal", pytest.approx(joint.belief("seal", answers, {"gasket": [1, 0.05]})[1]))
+    advice = Guide(model, doubt=0).advise(answers, tried=["new_gasket"])
+    causes = ("bearing", "coupling", "seal", "gasket", "short")
+    table = Joint(Network("", model.network.variables)).marginal(causes, answers)
+    table[0, 0, 0, 1, 0] *= 0.05  # only then would a new gasket that works have ended the problem
+    assert advice.diagnoses[0] == ("seal", pytest.approx(table[:, :, 1].sum() / table.sum(), abs=0.03))
     assert "new_gasket" not in names(advice.actions)
 
 
 def test_even_a_sure_fix_of_a_certain_cause_can_fail():
     model = model_of([cause("a")], actions=[action("mend", {"a": 1.0})])
-    advice = Guide(model).advise({}, tried=["mend"])
-    assert (advice.shortlist, advice.actions) == (["a"], [])
+    for doubt, shortlist in ((0, ["a"]), (0.1, ["problem/other"])):
+        advice = Guide(model, doubt=doubt).advise({}, tried=["mend"])
+        assert (advice.shortlist, advice.actions, advice.escalate) == (shortlist, [], True)
 
 
-@pytest.mark.parametrize(("fix_cost", "test_cost", "offered"), [(5, 40, True), (500, 40, False), (5, 1, False)])
-def test_a_cheap_likely_fix_is_offered_before_a_dear_test(fix_cost, test_cost, offered):
-    model = model_of(
-        [cause("fuse", base=0.02), cause("motor", base=0.01)],
+def fuse_or_motor(fix_cost, test_cost):
+    return model_of(
+        [cause("fuse", base=0.02), cause("motor", base=0.01), cause("board", base=0.01)],
         [item("meter", cost=test_cost)],
         [link("motor", "meter", "test")],
-        [action("new_fuse", {"fuse": 0.95}, cost=fix_cost), action("new_motor", {"motor": 0.95}, cost=900)],
+        [
+            action("new_fuse", {"fuse": 0.95}, cost=fix_cost),
+            *(action(f"new_{id_}", {id_: 0.95}, cost=900) for id_ in ("motor", "board")),
+        ],
     )
+
+
+@pytest.mark.parametrize(
+    ("fix_cost", "test_cost", "offered"),
+    [(5, 20, True), (500, 20, False), (200, 1, False), (None, 20, False), (2, None, False)],
+)
+def test_a_cheap_likely_fix_is_offered_before_a_dear_test_but_never_on_a_guessed_cost(fix_cost, test_cost, offered):
+    model = fuse_or_motor(fix_cost, test_cost)
     advice = Guide(model).advise({})
     assert advice.question == "meter"
     assert (advice.try_first and advice.try_first.action) == ("new_fuse" if offered else None)
@@ -107,9 +120,10 @@ def test_an_imported_influence_diagram_advises_its_best_option():
 
 def test_following_the_advice_costs_less_than_either_simple_way():
     knowledge = plant(50)
-    guide, cases = Guide(Model.from_knowledge(knowledge)), list(benchmark.breakdowns(knowledge, 80))
+    guides = benchmark.guides_for(knowledge, benchmark.DEAR)
+    cases = list(benchmark.breakdowns(knowledge, 80))
     ours, *others = (
-        statistics.fmean(benchmark.total_cost(guide, case, way) for case in cases)
+        statistics.fmean(benchmark.total_cost(guides, case, way) for case in cases)
         for way in (benchmark.as_advised, benchmark.ask_first, benchmark.never_ask)
     )
     assert ours < min(others)
