@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import click
 
+from ascertain.cli.guide_options import STOP_RULES, guide_options
 from ascertain.cli.terminal import open_model, working
 from ascertain.limits import MAX_ANSWERS_BYTES
 from workspace.errors import InputError
@@ -39,12 +40,8 @@ def _pair(text: str) -> tuple[str, str]:
     help="Confirm or rule out this, instead of looking among all diagnoses.",
 )
 @click.option("--ask", "observables", multiple=True, metavar="VARIABLE", help="Ask only these. Repeatable.")
-@click.option("--threshold", type=float, help="The belief that confirms.  [default: 0.9]")
-@click.option(
-    "--stop", type=click.Choice(["guaranteed", "likely"]), help="Stop on a proof, or when a change is unlikely."
-)
-@click.option("--utility", type=click.Choice(["linear", "entropy"]), help="How questions are ranked.")
-@click.option("--costs/--no-costs", "use_costs", default=None, help="Whether cheap questions are preferred.")
+@click.option("--stop", type=STOP_RULES, help="When no question pays, on a proof, or when a change is unlikely.")
+@guide_options
 @click.option("--seconds", type=float, default=1.0, show_default=True, help="Time for each stopping check.")
 @click.option("--json", "as_json", is_flag=True, help="Ask nothing; print the advice for the answers given as JSON.")
 def consult(

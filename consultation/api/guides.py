@@ -6,6 +6,7 @@ from pydantic import Field
 
 from consultation.control.limits import MAX_SEED
 from consultation.control.settings import GuideSettings
+from consultation.control.simulation import MOST_GAPS, USUAL_GAPS
 from consultation.control.wording import Question
 from consultation.limits import MAX_SIMULATED_CASES
 from consultation.models import StoredGuide
@@ -68,6 +69,10 @@ class PublicLink(Shown):
 class Simulation(Body):
     cases: int = Field(200, ge=1, le=MAX_SIMULATED_CASES)
     seed: int = Field(0, ge=0, le=MAX_SEED)
+    gaps: float = Field(
+        USUAL_GAPS, ge=0, le=MOST_GAPS, description="The share of causes and links that a second run goes without."
+    )
+    compare: bool = Field(False, description="Run the stop rules that the guide does not use too, which is slower.")
 
 
 def required_guide(project: Project) -> StoredGuide:
@@ -112,7 +117,7 @@ class SimulationsView(JobEndpoint):
     @Operation(Role.ENGINEER, JobData, Simulation, creates=True, costly=True, revised=False)
     def post(self, body: Simulation) -> JobData:
         """Start a job that tries the next guide on simulated faults."""
-        return self.started(start_simulation(self.actor, self.project, body.cases, body.seed))
+        return self.started(start_simulation(self.actor, self.project, **dict(body)))
 
 
 class SecondOpinionView(JobEndpoint):

@@ -1,28 +1,32 @@
-"""How well a guide does on cases drawn from its own model. It says nothing of whether the model is right."""
+"""How well a guide does on cases drawn from its own model, with that model whole and with gaps in it."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import islice
 from statistics import fmean
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 import numpy as np
 
-from acquisition.knowledge.schema import YES
-from consultation.control.candidates import CandidateSet
-from consultation.control.guide import Guide
-from consultation.control.limits import MAX_EVALUATED_CASES, MAX_SIMULATED_QUESTIONS
-from consultation.control.results import Advice, Monitor, StopRule
+from consultation.control.guide import Guide, default_settings
+from consultation.control.limits import MAX_EVALUATED_CASES
+from consultation.control.results import Monitor, StopRule
 from consultation.control.settings import GuideSettings
+from consultation.control.simulated_cases import as_seen_with_gaps, draw_breakdowns, guides_with_gaps
+from consultation.control.simulated_consultations import SimulatedUser, Visit
 from networks.diagnostic_model import Model
 from workspace.errors import InputError
 
 FORMAT = 1
-MOST_POINTS, BINS, MOST_CONFUSIONS = 40, 10, 20
-NO_CAUSE = "None of the diagnoses"
-
-Truth = Mapping[str, str]
+USUAL_GAPS = 0.1
+MOST_GAPS = 0.5
+GUIDES_WITH_GAPS = 10  # that share the cases, since it matters much which causes are missing
+MOST_POINTS = 40
+BINS = 10
+MOST_CONFUSIONS = 20
 
 
 @dataclass(frozen=True)
@@ -49,16 +53,27 @@ class Confusion:
 
 @dataclass(frozen=True)
 class RuleResult:
-    """A case is right when the leading candidate is present, or the belief in the hypothesis is on the true side."""
+    """A screen counts as one question. A figure is None where it has no cases, or the guide has no repairs to follow.
+
+    A case is right when the leading candidate is present or a shortcut removed the problem. With a hypothesis, it is
+    right when the belief is on the true side of one half.
+    """
 
     rule: StopRule
     accuracy: float
-    confirmed: float  # the share that ended confirmed
-    cut_off: float  # the share that had not ended after MOST_QUESTIONS
+    confirmed: float  # the share that ended with a listed cause confirmed
+    wrong_confirmations: float | None  # as a share of those
+    overconfidence: float | None  # the mean final belief, less the share that came true
+    unlisted_cases: int  # in which the guide lists none of the faults
+    unlisted_confirmed: float | None  # the share of those that ended with a listed cause confirmed
+    cut_off: float  # the share that had not ended after MAX_SIMULATED_QUESTIONS
     mean_questions: float
     median_questions: float
     p90_questions: float
-    mean_cost: float
+    mean_cost: float  # of the questions and their set-ups, until the first ending
+    fixed: float | None  # the share in which following the advice removed the problem
+    escalated: float | None  # the share in which the guide gave up first
+    cost_with_repairs: float | None  # the mean until either; what follows an escalation is not in it
     by_questions: list[Point]
     by_cost: list[Point]
     calibration: list[Bin]
@@ -70,145 +85,138 @@ class Evaluation:
     cases: int
     cancelled: bool
     rules: list[RuleResult]
+    gaps: float = 0.0  # the share of causes and links that `with_gaps` went without
+    with_gaps: RuleResult | None = None  # under the first of the rules
+    cost_unit: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT, **asdict(self)}
-
-
-class _Call(NamedTuple):
-    """What a guide would name at one moment, beside the truth."""
-
-    right: bool
-    belief: float
-    came_true: bool
-    named: str
-    actual: str
-
-
-class _Run(NamedTuple):
-    calls: list[_Call]  # before each question, and at the end
-    costs: list[float]  # spent until each call
-    last: Advice
 
 
 class _Cancelled(Exception):
     pass
 
 
-def rules_for(settings: GuideSettings) -> tuple[StopRule, ...]:
-    return ("guaranteed", "likely") if settings.hypothesis else get_args(StopRule)
+def all_rules(settings: GuideSettings) -> list[StopRule]:
+    """Those that suit this kind of guide, with its own first."""
+    suitable = [rule for rule in get_args(StopRule) if rule != "economical" or not settings.hypothesis]
+    return list(dict.fromkeys((settings.stop_rule, *suitable)))
 
 
 def evaluate(
     model: Model,
-    settings: GuideSettings,
+    settings: GuideSettings | None = None,
     *,
     cases: int = 200,
     seed: int = 0,
     seconds: float = 0.05,
-    rules: Sequence[StopRule] | None = None,
+    rules: Sequence[StopRule] = (),
+    gaps: float = USUAL_GAPS,
     monitor: Monitor | None = None,
 ) -> Evaluation:
-    """Consults on the same cases under each stop rule, with `seconds` for each step. Cancelled, it reports so far."""
+    """Consults on the same cases under each stop rule, with `seconds` for each proof. Cancelled, it reports so far.
+
+    Without `rules`, a guide with a hypothesis runs under both of its rules, and a differential one under its own.
+    A differential guide on knowledge then meets the cases again, lacking the share `gaps` of its causes and links.
+    """
     if not 1 <= cases <= MAX_EVALUATED_CASES:
         raise InputError(f"The number of cases must be from 1 to {MAX_EVALUATED_CASES:,}", field="cases")
-    rules = rules or rules_for(settings)
+    if not 0 <= gaps <= MOST_GAPS:
+        raise InputError(f"The share of the knowledge to leave out must be from 0 to {MOST_GAPS}", field="gaps")
+    settings = settings or default_settings(model)
+    rules = list(dict.fromkeys(rules)) or (all_rules(settings) if settings.hypothesis else [settings.stop_rule])
     guides = [Guide.from_settings(model, settings.model_copy(update={"stop": rule})) for rule in rules]
-    runs: list[list[_Run]] = []
+    repairs = bool(guides[0].differential and model.analysis)
+    gaps = gaps if repairs else 0.0
+    rows: list[list[Visit]] = []
 
     def watch() -> None:
-        if monitor and monitor(len(runs) / cases):
+        if monitor and monitor(len(rows) / cases):
             raise _Cancelled
 
-    try:
-        for truth, noticed in _draw(guides[0], cases, np.random.default_rng(seed)):
-            runs.append([_consult(guide, truth, noticed, seconds, watch) for guide in guides])
-    except _Cancelled:
-        pass
-    results = [_result(rule, [row[place] for row in runs]) for place, rule in enumerate(rules)] if runs else []
-    return Evaluation(len(runs), len(runs) < cases, results)
+    with suppress(_Cancelled):
+        for row in _visits(guides, cases, gaps, seed, seconds, watch):
+            rows.append(row)
+    if not rows:
+        return Evaluation(0, True, [])
+    results = [_result(rule, [row[place] for row in rows], repairs) for place, rule in enumerate(rules)]
+    with_gaps = _result(rules[0], [row[-1] for row in rows], repairs) if gaps else None
+    cost_unit = model.knowledge.cost_unit if model.knowledge else ""
+    return Evaluation(len(rows), len(rows) < cases, results, gaps, with_gaps, cost_unit)
 
 
-def _draw(guide: Guide, cases: int, rng: np.random.Generator) -> Iterator[tuple[Truth, Truth]]:
-    """Each case, and what its user would say unasked: one of the symptoms, where the problem is taken as present."""
-    model = guide.believer.candidates.model
-    root = guide.believer.candidates.root
-    variables = model.network.variables
-    symptoms = [name for name in guide.questions.names if root and variables[name].kind == "symptom"]
-    for start in range(0, cases, batch := 100):
-        samples = model.engine.sample({root: YES} if root else {}, count := min(batch, cases - start), rng)
-        for truth in map(samples.case, range(count)):
-            shown = [name for name in symptoms if truth[name] != variables[name].states[0]]
-            yield truth, {(name := shown[rng.integers(len(shown))]): truth[name]} if shown else {}
+def _visits(
+    guides: Sequence[Guide], cases: int, gaps: float, seed: int, seconds: float, watch: Callable[[], None]
+) -> Iterator[list[Visit]]:
+    """For each case: a visit with each guide, and then one with gaps. The cases do not depend on the gaps."""
+    whole = guides[0]
+    for_cases, for_gaps = np.random.default_rng(seed).spawn(2)
+    users = [SimulatedUser(guide, whole, seconds, watch) for guide in guides]
+    breakdowns = draw_breakdowns(whole, cases, for_cases)
+    if not gaps:
+        yield from ([user.visit(case) for user in users] for case in breakdowns)
+        return
+    turns = min(GUIDES_WITH_GAPS, cases)
+    for turn, lacking in enumerate(guides_with_gaps(whole, gaps, turns, for_gaps)):
+        user_with_gaps = SimulatedUser(lacking, whole, seconds, watch)
+        for case in islice(breakdowns, len(range(turn, cases, turns))):
+            visits = [user.visit(case) for user in users]
+            yield [*visits, user_with_gaps.visit(as_seen_with_gaps(case, lacking, for_gaps))]
 
 
-def _consult(guide: Guide, truth: Truth, noticed: Truth, seconds: float, watch: Callable[[], None]) -> _Run:
-    answers, calls, costs = dict(noticed), [], [0.0]
-    while True:
-        watch()
-        calls.append(_call(guide, advice := guide.advise(answers, seconds), truth))
-        if advice.question is None or len(calls) > MAX_SIMULATED_QUESTIONS:
-            return _Run(calls, costs, advice)
-        asked = advice.together or [advice.question]
-        answers |= {name: truth[name] for name in asked}
-        variables, given = guide.model.network.variables, guide.settings.costs
-        costs.append(costs[-1] + max(given.get(name, variables[name].cost) for name in asked))
-
-
-def _call(guide: Guide, advice: Advice, truth: Truth) -> _Call:
-    if guide.differential:
-        return _differential_call(guide.differential.candidates, advice, truth)
-    assert guide.settings.hypothesis
-    (name, state), belief = guide.settings.hypothesis, advice.diagnoses[0][1]
-    holds, label = truth[name] == state, guide.model.labels[name]
-    words = {True: f"{label}: {state}", False: f"{label}: not {state}"}
-    return _Call(holds == (belief > 0.5), belief, holds, words[belief > 0.5], words[holds])
-
-
-def _differential_call(candidates: CandidateSet, advice: Advice, truth: Truth) -> _Call:
-    leader = advice.candidates[0]
-    present = [each.causes for each in candidates.groups if truth[each.watched[0]] == each.watched[1]]
-    holds = any(set(causes) == set(leader.causes) for causes in present)
-    actual = candidates.label_of(present[0]) if present else NO_CAUSE
-    if not candidates.root and leader.belief < 0.5:  # nothing says that there is a fault at all
-        return _Call(not present, leader.belief, holds, NO_CAUSE, actual)
-    return _Call(holds, leader.belief, holds, leader.label, actual)
-
-
-def _result(rule: StopRule, runs: Sequence[_Run]) -> RuleResult:
-    finals, asked = [run.calls[-1] for run in runs], [len(run.calls) - 1 for run in runs]
-    confused = Counter((call.actual, call.named) for call in finals if not call.right)
+def _result(rule: StopRule, visits: Sequence[Visit], repairs: bool) -> RuleResult:
+    finals = [visit.namings[-1] for visit in visits]
+    # A belief from before a shortcut that worked is left out: only its successes would be counted.
+    stated = [visit.namings[-1] for visit in visits if visit.ending or visit.cut_off]
+    asked = [len(visit.namings) - 1 for visit in visits]
+    confused = Counter((naming.actual, naming.named) for naming in finals if not naming.right)
+    followed = visits if repairs else ()
     return RuleResult(
         rule,
-        accuracy=fmean(call.right for call in finals),
-        confirmed=fmean(run.last.status == "confirmed" for run in runs),
-        cut_off=fmean(run.last.question is not None for run in runs),
+        accuracy=fmean(naming.right for naming in finals),
+        confirmed=fmean(visit.confirmed for visit in visits),
+        wrong_confirmations=_mean(not visit.confirmed_rightly for visit in visits if visit.confirmed),
+        overconfidence=_mean(naming.belief - naming.came_true for naming in stated),
+        unlisted_cases=sum(visit.unlisted for visit in visits),
+        unlisted_confirmed=_mean(visit.confirmed for visit in visits if visit.unlisted),
+        cut_off=fmean(visit.cut_off for visit in visits),
         mean_questions=fmean(asked),
         median_questions=float(np.median(asked)),
         p90_questions=float(np.quantile(asked, 0.9, method="inverted_cdf")),
-        mean_cost=fmean(run.costs[-1] for run in runs),
-        by_questions=_curve(runs, [range(len(run.calls)) for run in runs]),
-        by_cost=_curve(runs, [run.costs for run in runs]),
-        calibration=_calibration(finals),
+        mean_cost=fmean(visit.question_costs[-1] for visit in visits),
+        fixed=_mean(visit.fixed for visit in followed),
+        escalated=_mean(visit.escalated for visit in followed),
+        cost_with_repairs=_mean(visit.cost for visit in followed),
+        by_questions=_curve(visits, [range(len(visit.namings)) for visit in visits]),
+        by_cost=_curve(visits, [visit.question_costs for visit in visits]),
+        calibration=calibration_bins((naming.belief, naming.came_true) for naming in stated),
         confusions=[Confusion(*pair, count) for pair, count in confused.most_common(MOST_CONFUSIONS)],
     )
 
 
-def _curve(runs: Sequence[_Run], spending: Sequence[Sequence[float]]) -> list[Point]:
+def _mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return fmean(listed) if listed else None
+
+
+def _curve(visits: Sequence[Visit], spending: Sequence[Sequence[float]]) -> list[Point]:
     levels = sorted({level for spent in spending for level in spent})
     picked = np.unique(np.linspace(0, len(levels) - 1, MOST_POINTS).round().astype(int))
-    pairs = list(zip(runs, spending, strict=True))
+    pairs = list(zip(visits, spending, strict=True))
     return [
-        Point(level, fmean(run.calls[bisect_right(spent, level) - 1].right for run, spent in pairs))
+        Point(level, fmean(visit.namings[bisect_right(spent, level) - 1].right for visit, spent in pairs))
         for level in (levels[index] for index in picked)
     ]
 
 
-def _calibration(calls: Sequence[_Call]) -> list[Bin]:
-    bins: dict[int, list[_Call]] = {}
-    for call in calls:
-        bins.setdefault(min(int(call.belief * BINS), BINS - 1), []).append(call)
-    return [
-        Bin(at / BINS, (at + 1) / BINS, len(some), fmean(c.belief for c in some), fmean(c.came_true for c in some))
-        for at, some in sorted(bins.items())
-    ]
+def calibration_bins(beliefs: Iterable[tuple[float, bool]]) -> list[Bin]:
+    """From pairs of a final belief and whether it came true."""
+    bins: dict[int, list[tuple[float, bool]]] = {}
+    for belief, came_true in beliefs:
+        bins.setdefault(min(int(belief * BINS), BINS - 1), []).append((belief, came_true))
+    calibration = []
+    for place, some in sorted(bins.items()):
+        mean_belief = fmean(belief for belief, _ in some)
+        observed = fmean(came_true for _, came_true in some)
+        calibration.append(Bin(place / BINS, (place + 1) / BINS, len(some), mean_belief, observed))
+    return calibration

@@ -17,36 +17,71 @@ from workspace.errors import InputError
 class SettingsForm(forms.Form):
     """Which questions may be asked, their costs and the opening ones are a table with a line for each variable."""
 
+    threshold = forms.FloatField(
+        label="Threshold, in percent", min_value=50, help_text="A cause is confirmed above this belief."
+    )
+    stop = forms.ChoiceField(
+        label="Stop rule",
+        choices=[
+            ("", "The usual: guaranteed with a hypothesis, else economical"),
+            *((rule, f"{rule.capitalize()}: {words}") for rule, words in STOP_RULES.items()),
+        ],
+        required=False,
+        help_text="Without a hypothesis, guaranteed and likely can take most of the questions.",
+    )
+    use_costs = forms.BooleanField(label="Weigh each step against its cost", required=False)
+    doubt = forms.FloatField(
+        label="Doubt, in percent",
+        min_value=0,
+        max_value=90,
+        help_text="The share of cases that the knowledge does not describe. With more doubt, the guide allows more "
+        "for wrong answers, confirms less readily and escalates sooner. With 0 it trusts the knowledge fully.",
+    )
+    check_cost = forms.FloatField(
+        label="Cost of checking a cause",
+        required=False,
+        help_text="For a cause that has no action. The dearer that is, the more questions pay for themselves. "
+        "Leave it empty for the cost of a usual action.",
+    )
+    max_questions = forms.IntegerField(
+        label="Most questions",
+        min_value=0,
+        required=False,
+        help_text="After so many the guide gives its result, however unsure. A screen of several counts as one. "
+        "Leave it empty for no limit.",
+    )
+    utility = forms.ChoiceField(
+        label="Rank questions by", choices=[(name, words.capitalize()) for name, words in UTILITIES.items()]
+    )
+
     def __init__(self, model: Model, settings: GuideSettings, data: QueryDict | None) -> None:
         initial = {
             "hypothesis": "=".join(settings.hypothesis or ()),
             "diagnoses": ["=".join(each) for each in settings.diagnoses or ()],
             "threshold": f"{settings.threshold * 100:.10g}",
             "stop": settings.stop or "",
-            "utility": settings.utility,
             "use_costs": settings.use_costs,
+            "doubt": f"{settings.doubt * 100:.10g}",
+            "check_cost": settings.check_cost and f"{settings.check_cost:.12g}",
+            "max_questions": settings.max_questions,
+            "utility": settings.utility,
         }
         super().__init__(data, initial=initial)
-        self._network, self._settings = model.network, settings
-        findings = list(finding_choices(model.network.variables.values()))
+        self._network = model.network
+        self._variables = model.gates.variables  # without the helpers of conditions, which nobody can be asked about
+        self._settings = settings
+        findings = list(finding_choices(self._variables.values()))
         hint = "With a hypothesis, the guide confirms it or rules it out."
         blank = "None: find the cause among all diagnoses"
         self.fields["hypothesis"] = one_of("Hypothesis", findings, blank=blank, required=False, help_text=hint)
         if model.analysis is None:
-            hint = "Without a hypothesis. With none ticked: the file's own marks, or else a guess that Publish lists."
+            hint = "With none ticked: the file's own marks, or else a guess that Publish lists."
             self.fields["diagnoses"] = any_of("Diagnoses", findings, help_text=hint)
-        usual = ("", "The usual: guaranteed with a hypothesis, else economical")
-        rules = [usual, *((rule, f"{rule.capitalize()}: {words}") for rule, words in STOP_RULES.items())]
-        self.fields |= {
-            "threshold": forms.FloatField(
-                label="Threshold, in percent", min_value=50, help_text="A cause is confirmed above this belief."
-            ),
-            "stop": forms.ChoiceField(label="Stop rule", choices=rules, required=False),
-            "utility": forms.ChoiceField(
-                label="Rank questions by", choices=[(name, words.capitalize()) for name, words in UTILITIES.items()]
-            ),
-            "use_costs": forms.BooleanField(label="Weigh each question against its cost", required=False),
-        }
+        if model.knowledge and model.knowledge.cost_unit:
+            self.fields["check_cost"].label = f"Cost of checking a cause, in {model.knowledge.cost_unit}"
+
+    def clean_doubt(self) -> float:
+        return round(self.cleaned_data["doubt"] / 100, 12)
 
     def clean_threshold(self) -> float:
         if self.cleaned_data["threshold"] >= 100:
@@ -55,7 +90,8 @@ class SettingsForm(forms.Form):
 
     def lines(self) -> list[dict[str, Any]]:
         """The opening questions, then the others that may be asked, then the rest."""
-        settings, variables = self._settings, self._network.variables
+        settings = self._settings
+        variables = self._variables
         asked = set(Questions(self._network, settings).names)
         places = {name: place for place, name in enumerate(settings.opening, 1)}
         named = sorted(node_choices(variables.values()), key=lambda c: (places.get(c[0], math.inf), c[0] not in asked))
@@ -108,9 +144,11 @@ class SettingsForm(forms.Form):
         return None if own <= set(ticked) <= own | leftover else ticked
 
     def _numbers(self, prefix: str) -> dict[str, float]:
-        typed = {name: text for name in self._network.variables if (text := self.data.get(f"{prefix}:{name}"))}
         numbers = {}
-        for name, text in typed.items():
+        for name in self._variables:
+            text = self.data.get(f"{prefix}:{name}")
+            if not text:
+                continue
             try:
                 numbers[name] = forms.FloatField().clean(text)
             except forms.ValidationError:

@@ -1,82 +1,57 @@
-"""The geometry of a simulation's charts. The template consultation/simulation/chart.html draws them."""
+"""The table of a simulation's result, with a column for each run."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from frontend.figures import percent
 
-LEFT, RIGHT, TOP, BOTTOM = 48, 384, 12, 212  # of the plot, in a picture of 400 by 260
-TICKS = 4
-
-Points = Sequence[tuple[float, float]]
-
 
 @dataclass(frozen=True)
-class Series:
+class SimulationRun:
     name: str
-    path: str
-    dots: list[tuple[float, float, float, str]]  # x, y, radius and what it says
+    style: str  # the class of its lines in a chart
+    result: Mapping[str, Any]  # a `RuleResult`; one that an earlier release stored lacks some figures
 
 
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    across: str
-    x_ticks: list[tuple[float, str]]
-    series: list[Series]
-    diagonal: bool = False
-
-    @property
-    def y_ticks(self) -> list[tuple[float, str]]:
-        return [(_y(tick / TICKS), f"{tick / TICKS:.0%}") for tick in range(TICKS + 1)]
+def runs_of(evaluation: Mapping[str, Any]) -> list[SimulationRun]:
+    """The run with gaps stands beside the first rule, under which it ran."""
+    runs = [SimulationRun(rule["rule"].capitalize(), rule["rule"], rule) for rule in evaluation["rules"]]
+    if evaluation.get("with_gaps"):
+        name = f"With {evaluation['gaps'] * 100:g}% gaps"
+        runs.insert(1, SimulationRun(name, "gaps", evaluation["with_gaps"]))
+    return runs
 
 
-def charts_of(rules: Sequence[Mapping[str, Any]]) -> list[Chart]:
-    """`rules` is that key of `Evaluation.to_json`."""
-    return [
-        _accuracy(rules, "by_questions", "Accuracy against questions", "Questions asked at most"),
-        _accuracy(rules, "by_cost", "Accuracy against cost", "Cost spent at most"),
-        _calibration(rules),
+def figures_of(runs: Sequence[SimulationRun], cost_unit: str) -> list[tuple[str, list[str]]]:
+    """Rows of a name and a figure for each run. A row that no run has a figure for is left out."""
+
+    def cost(amount: float) -> str:
+        return f"{amount:,.1f} {cost_unit}".strip()
+
+    rows: list[tuple[str, str, Callable[[Any], str]]] = [
+        ("Right", "accuracy", percent),
+        ("Ended confirmed", "confirmed", percent),
+        ("Confirmations that were wrong", "wrong_confirmations", percent),
+        ("Belief above the real accuracy", "overconfidence", _points),
+        ("Cases of an unlisted fault", "unlisted_cases", "{:,}".format),
+        ("Of those, a listed one was confirmed", "unlisted_confirmed", percent),
+        ("Fixed by following the advice", "fixed", percent),
+        ("Escalated", "escalated", percent),
+        ("Questions, mean", "mean_questions", "{:.1f}".format),
+        ("Questions, median", "median_questions", "{:g}".format),
+        ("Questions, nine in ten within", "p90_questions", "{:g}".format),
+        ("Mean cost of asking", "mean_cost", cost),
+        ("Mean cost with repairs, before any escalation", "cost_with_repairs", cost),
+        ("Cut off unfinished", "cut_off", percent),
     ]
+    figures = []
+    for name, key, written in rows:
+        values = [run.result.get(key) for run in runs]
+        if any(value is not None for value in values):
+            figures.append((name, ["–" if value is None else written(value) for value in values]))
+    return figures
 
 
-def _accuracy(rules: Sequence[Mapping[str, Any]], key: str, title: str, across: str) -> Chart:
-    curves = {rule["rule"]: [(point["spent"], point["accuracy"]) for point in rule[key]] for rule in rules}
-    step = _round_step(max(points[-1][0] for points in curves.values()) / TICKS, whole=key == "by_questions")
-    end, series = step * TICKS, []
-    for name, points in curves.items():
-        (spent, accuracy), path = points[-1], _path([(x / end, y) for x, y in points])
-        series.append(Series(name, path, [(_x(spent / end), _y(accuracy), 4, f"{percent(accuracy)} at {spent:g}")]))
-    return Chart(title, across, [(_x(tick / TICKS), f"{tick * step:g}") for tick in range(TICKS + 1)], series)
-
-
-def _calibration(rules: Sequence[Mapping[str, Any]]) -> Chart:
-    most = max(each["cases"] for rule in rules for each in rule["calibration"])
-    series = [Series(rule["rule"], "", [_dot(each, most) for each in rule["calibration"]]) for rule in rules]
-    ticks = [(_x(tick / TICKS), f"{tick / TICKS:.0%}") for tick in range(TICKS + 1)]
-    return Chart("Calibration: how often it came true", "Final belief", ticks, series, diagonal=True)
-
-
-def _dot(group: Mapping[str, Any], most: int) -> tuple[float, float, float, str]:
-    words = f"{group['cases']} cases believed at {percent(group['belief'])}: {percent(group['observed'])} came true"
-    return _x(group["belief"]), _y(group["observed"]), round(2.5 + 7 * math.sqrt(group["cases"] / most), 1), words
-
-
-def _round_step(least: float, *, whole: bool) -> float:
-    least = max(least, 1) if whole else least or 1
-    unit = 10 ** math.floor(math.log10(least))
-    return next(factor * unit for factor in (1, 2, 3, 4, 5, 6, 8, 10) if factor * unit >= least)
-
-
-def _path(points: Points) -> str:
-    return "M" + "L".join(f"{_x(x)} {_y(y)}" for x, y in points)
-
-
-def _x(share: float) -> float:
-    return round(LEFT + share * (RIGHT - LEFT), 1)
-
-
-def _y(share: float) -> float:
-    return round(BOTTOM - share * (BOTTOM - TOP), 1)
+def _points(difference: float) -> str:
+    return f"{difference * 100:+.1f} points".replace("-", "−")

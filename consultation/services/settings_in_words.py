@@ -16,12 +16,16 @@ STOP_RULES = {
 }
 UTILITIES = {"entropy": "information (entropy)", "linear": "expected change of belief (linear)"}
 
-# The settings that each line of `settings_in_words` stands for. Those that no line has are told by name.
+# The settings that each line of `settings_in_words` stands for. Any other setting that changes is told by name.
 _LINES = {
     "Decides": ("hypothesis",),
-    "Ranks questions by": ("utility", "use_costs"),
+    "Ranks questions by": ("utility",),
+    "Weighs": ("use_costs",),
     "Confirms above": ("threshold",),
     "Stops": ("stop_rule",),
+    "Asks": ("max_questions",),
+    "Doubts": ("doubt",),
+    "Prices checking a cause": ("check_cost",),
 }
 _TOLD_APART = ("diagnoses", "observables", "opening", "costs", "stop")
 
@@ -35,18 +39,34 @@ def diagnoses_of(guide: Guide) -> dict[Hypothesis, str]:
 
 
 def settings_in_words(guide: Guide) -> dict[str, str]:
+    """Only those that have an effect on this kind of guide."""
     settings = guide.settings
     if settings.hypothesis:
         decides = f"whether “{finding_label(guide.model.network, *settings.hypothesis)}”"
     else:
         decides = f"among {quoted_list(diagnoses_of(guide).values()) or 'all diagnoses'}"
-    return {
+    words = {
         "Decides": decides,
         "Opens with": _named(settings.opening, guide.model) or "the most useful question",
-        "Ranks questions by": UTILITIES[settings.utility] + (" for their cost" if settings.use_costs else ""),
+        "Weighs": "each step against its cost" if settings.use_costs else "all questions alike",
         "Confirms above": f"{settings.threshold * 100:.10g}%",
         "Stops": STOP_RULES[settings.stop_rule],
     }
+    if settings.hypothesis:
+        return words | {"Ranks questions by": UTILITIES[settings.utility]}
+    unit = guide.model.knowledge.cost_unit if guide.model.knowledge else ""
+    price = f"at {settings.check_cost:.10g} {unit}".strip() if settings.check_cost else "like a usual action"
+    return words | {
+        "Asks": _budget(settings.max_questions),
+        "Doubts": f"the knowledge in {settings.doubt * 100:.10g}% of cases" if settings.doubt else "nothing",
+        "Prices checking a cause": price,
+    }
+
+
+def _budget(most: int | None) -> str:
+    if most is None:
+        return "any number of questions"
+    return f"at most {most:,} question{'' if most == 1 else 's'}"
 
 
 def settings_changes(old: Guide, new: Guide) -> Iterator[str]:
@@ -54,8 +74,12 @@ def settings_changes(old: Guide, new: Guide) -> Iterator[str]:
     before = settings_in_words(old)
     after = settings_in_words(new)
     for line, names in _LINES.items():
-        if any(getattr(old.settings, name) != getattr(new.settings, name) for name in names):
-            yield f"The guide now {line.lower()} {after[line]}; before: {before[line]}."
+        changed = any(getattr(old.settings, name) != getattr(new.settings, name) for name in names)
+        if changed and line in after:
+            earlier = f"; before: {before[line]}" if line in before else ""
+            yield f"The guide now {line.lower()} {after[line]}{earlier}."
+        elif changed:
+            yield f"The setting “{names[0].replace('_', ' ')}” changed, which has no effect on this kind of guide."
     yield from _diagnosis_changes(old, new)
     yield from _opening_changes(old, new)
     yield from _question_changes(old, new)

@@ -73,6 +73,7 @@ def test_a_simulation_is_charted_and_learnt_numbers_are_accepted(cast, pump, ope
     page.get_by_role("button", name="Run the simulation").click()
     expect(page.locator(".chart")).to_have_count(3)
     expect(page.locator(".chart > svg path")).to_have_count(4)
+    expect(page.get_by_role("columnheader", name="With 10% gaps")).to_be_visible()
     look(page, "simulation")
 
     page.get_by_role("link", name="Outcomes").click()
