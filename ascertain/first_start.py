@@ -18,6 +18,7 @@ EXAMPLES: dict[str, dict[str, Any]] = {
         "purpose": "The fictitious four-variable example of van der Gaag and Wessels (1993). It is not medical advice.",
         "settings": {"hypothesis": ["M", "true"], "threshold": 0.8, "utility": "linear"},
     },
+    "chiller.json": {},
 }
 
 

@@ -12,7 +12,7 @@ from consultation.limits import MAX_SIMULATED_CASES
 class SimulationForm(forms.Form):
     cases = forms.IntegerField(initial=200, min_value=1, max_value=MAX_SIMULATED_CASES)
     seed = forms.IntegerField(initial=0, min_value=0, max_value=MAX_SEED)
-    gaps = forms.FloatField(label="Gaps, in percent", min_value=0, max_value=MOST_GAPS * 100, required=False)
+    gaps = forms.FloatField(label="Gaps, in %", min_value=0, max_value=MOST_GAPS * 100, required=False)
     compare = forms.BooleanField(label="Compare the other stop rules, which is slower", required=False)
 
     def __init__(
