@@ -72,6 +72,10 @@ class NextSteps:
         question = int(costs[: len(screens)].argmin())
         best = int(costs.argmin())
         pays = costs < without_asking * (1 - NO_INFORMATION)
+        # The search sees only a few steps ahead. But a check is itself a question that tells one bit at most, so where
+        # nothing but checks can follow, a question that tells more for its cost is the better buy.
+        if not pays[question] and self._remedies.only_checks and ranking[0][1] * self._remedies.check_cost > 1:
+            return Choice(ranking[0][0], None, ranking)
         return Choice(
             screens[question].first if pays[question] else None,
             remedies[steps[best].remedy] if pays[best] and best >= len(screens) else None,

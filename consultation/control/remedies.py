@@ -15,8 +15,8 @@ from consultation.control.settings import GuideSettings
 from networks.diagnostic_model import Model
 from networks.engine.network import Flags, Floats
 
-CHECK_COST = 22.0  # of finding out whether a cause is there, where an ordinary question costs 1
-ESCALATION = 10  # calling for help costs as much as this many usual remedies
+CHECK_COST = 18.0  # of finding out whether a cause is there, where an ordinary question costs 1
+ESCALATION = 6  # calling for help costs as much as this many usual remedies
 NO_ESCALATION = 1e12  # with no doubt, nobody knows more than the guide
 
 
@@ -41,6 +41,8 @@ class Remedies:
         given = [number.value for number in numbers.values() if not number.guessed and settings.use_costs]
         usual = median(given) if given else CHECK_COST
         check_cost = settings.check_cost or usual
+        self.check_cost = check_cost
+        self.only_checks = not given  # an action whose cost is not known counts as one
         self.escalation_cost = ESCALATION * (usual if given else check_cost) if settings.doubt else NO_ESCALATION
         remedies: dict[tuple[str, str], Remedy] = {}
         for action, number in numbers.items():

@@ -10,7 +10,7 @@ import numpy as np
 from networks.engine.network import Flags, Floats, Indices
 from networks.engine.scenarios import ColumnLayout, Scenarios
 
-WRONG_ANSWERS = 0.25  # of the doubt: the chance that an answer is mistaken, or that a link behind it is missing
+WRONG_ANSWERS = 0.15  # of the doubt: the chance that an answer is mistaken, or that a link behind it is missing
 LEAST_DOUBT = 1e-12  # so that some explanation always fits
 
 # Bounds on the work of one set of answers.
@@ -49,9 +49,6 @@ class ExplanationTable:
         self._most_faults = 1 if one_fault else MOST_FAULTS
         self._rates = scenarios.rates.copy()
         self._rates[scenarios.listed :] *= self.doubt / (1 - self.doubt)
-        # A fault with n symptoms is noticed by a given one of them once in n times. Exact beliefs know nothing of that.
-        counts = scenarios.symptom_counts(symptoms) + LEAST_DOUBT
-        self.log_rivals = np.log(counts / -np.expm1(-counts)) * bool(doubt and not one_fault)
 
     def explain(self, known: KnownStates, unmended: Floats, odds: Floats) -> Explanations:
         """By fault: `unmended` is the chance that it outlasts the repairs tried, and `odds` multiplies its rate."""
@@ -63,8 +60,7 @@ class ExplanationTable:
         with np.errstate(divide="ignore"):
             log_rates = np.log(self._rates * np.tile(odds[scenarios.origins[: scenarios.listed]], 2))
             log_fits = fit.log_likelihoods(factors) + np.log(left)
-        noticed = -self.log_rivals if fit.complaints else 0.0
-        singles = _Level(everyone[:, np.newaxis], log_rates, log_fits, log_rates + log_fits + noticed)
+        singles = _Level(everyone[:, np.newaxis], log_rates, log_fits, log_rates + log_fits)
         levels = [singles]
         seconds = np.flatnonzero(fit.may_need(factors) | (left.min() < 1))
         while len(seconds) and len(levels) < self._most_faults:
@@ -96,7 +92,7 @@ class _Fit:
     """How well explanations fit one set of answers."""
 
     def __init__(self, table: ExplanationTable, known: KnownStates) -> None:
-        self.table = table
+        self._table = table
         self._known = known
         self.layout: ColumnLayout = table.scenarios.layout(known)
         answered = [at for at, name in enumerate(self.layout.names) if name in known]
@@ -107,8 +103,8 @@ class _Fit:
         # Answers that follow from one unanswered symptom are not independent, so each of its states is taken in turn.
         forks = [at for at in table.scenarios.forks(self.layout) if self.layout.names[at] not in known][:MOST_FORKS]
         self._forks = {self.layout.names[at]: self.layout.starts[at : at + 2].tolist() for at in forks}
-        self.complaints = [row for row, name in enumerate(names) if known[name] and name in table.symptoms]
-        commonness = table.scenarios.commonness[self.layout.columns[firsts[self.complaints]]]
+        self._complaints = [row for row, name in enumerate(names) if known[name] and name in table.symptoms]
+        commonness = table.scenarios.commonness[self.layout.columns[firsts[self._complaints]]]
         self._unlinked = table.doubt * commonness[:, np.newaxis] + LEAST_DOUBT**2
 
     def log_likelihoods(self, factors: Floats) -> Floats:
@@ -121,12 +117,12 @@ class _Fit:
 
     def _log_likelihoods_if(self, fork_states: tuple[int, ...], factors: Floats) -> Floats:
         known = {**self._known, **dict(zip(self._forks, fork_states, strict=True))}
-        chances = self.table.scenarios.chances(self.layout, factors, known)
+        chances = self._table.scenarios.chances(self.layout, factors, known)
         true = chances[self._places]
-        reported = self.table.as_reported(true, self._sizes)
+        reported = self._table.as_reported(true, self._sizes)
         total = np.log(reported).sum(axis=0)
-        if self.complaints:
-            unmistaken = (true[self.complaints] + self._unlinked) / reported[self.complaints]
+        if self._complaints:
+            unmistaken = (true[self._complaints] + self._unlinked) / reported[self._complaints]
             total += np.log(unmistaken.mean(axis=0))
         for (start, _), state in zip(self._forks.values(), fork_states, strict=True):
             total += np.log(chances[start + state] + LEAST_DOUBT**2)
@@ -160,8 +156,6 @@ def _extended(
     members = np.column_stack((bases[rows], seconds[added]))
     log_rates = level.log_rates[best][rows] + singles.log_rates[seconds][added]
     log_weights = log_rates + log_fits[rows, added] + np.log(needed[rows, added])
-    if fit.complaints:
-        log_weights -= fit.table.log_rivals[members].max(axis=1)
     kept = _heaviest(log_weights, MOST_SETS)
     return _Level(members[kept], log_rates[kept], log_fits[rows, added][kept], log_weights[kept])
 

@@ -105,14 +105,6 @@ class Scenarios:
             information[followers] = np.maximum(information[followers], information[self._number[name]])
         return information
 
-    def symptom_counts(self, symptoms: Collection[str]) -> Floats:
-        """By scenario: how many of these variables it is expected to make abnormal."""
-        counted = np.zeros(len(self._leaks))
-        counted[[self._column(name) for name in symptoms]] = 1
-        counts = np.bincount(self._owners, counted[self._columns] * (1 - self._factors), len(self.rates))
-        counts[self.listed :] += counted @ (1 - self._cousin_factors)
-        return counts
-
     def factors(self, layout: ColumnLayout, scenarios: Indices) -> Floats:
         """Axes: place, scenario. The chance that what the scenario does to the variable is at most that state.
 

@@ -201,3 +201,7 @@ def test_two_faults_that_the_findings_call_for_are_believed_as_the_network_belie
     now = believer.situation(answers)
     table, network = (source.beliefs(now).present.tolist() for source in (believer.table, believer.network))
     assert table == pytest.approx(network, abs=0.02)
+
+
+def test_a_network_with_no_overall_problem_is_asked_about_though_its_fault_would_be_checked_anyway():
+    assert Guide(example("cardiac.bif")).advise({}).question == "P"
