@@ -1,7 +1,4 @@
-"""Differential guides: questions, accuracy and time, from one volunteered symptom to an ending.
-
-A step is timed as a page runs it. A stopping check that it leaves unfinished then gets a second, as if on a worker.
-"""
+"""Differential guides with default settings: questions, accuracy and time, from one symptom to an ending."""
 
 import random
 import statistics
@@ -14,7 +11,6 @@ from benchmarks.harness import duration, print_table
 from benchmarks.plants import ROOT, breakdown, flat_table, plant
 from consultation.control.guide import Guide
 from consultation.control.results import Advice
-from consultation.limits import PAGE_CHECK_SECONDS
 from networks.diagnostic_model import Model
 
 
@@ -25,13 +21,12 @@ class Consulted(NamedTuple):
 
 
 def consult(guide: Guide, noticed: str, truth: Mapping[str, str]) -> Consulted:
-    answers, times = {noticed: YES}, []
+    answers = {noticed: YES}
+    times = []
     while True:
         start = time.perf_counter()
-        advice = guide.advise(answers, PAGE_CHECK_SECONDS)
+        advice = guide.advise(answers)
         times.append(time.perf_counter() - start)
-        if advice.status == "unknown":
-            advice = guide.advise(answers, 1)
         if advice.question is None:
             return Consulted(advice, answers, times)
         answers[advice.question] = truth[advice.question]
@@ -39,15 +34,20 @@ def consult(guide: Guide, noticed: str, truth: Mapping[str, str]) -> Consulted:
 
 def fmea(causes: int, seed: int = 0) -> Knowledge:
     """No numbers at all. Each failure mode has a few causes and one or two effects, of which some are very common."""
-    rng, effects = random.Random(seed), [f"effect{number}" for number in range(causes // 4)]
+    rng = random.Random(seed)
+    effects = [f"effect{number}" for number in range(causes // 4)]
     commonness = [1 / (rank + 1) for rank in range(len(effects))]
-    entries, links, leaves = [CauseData(id=ROOT, name="The machine has failed", base=(0.001,))], [], 0
+    entries = [CauseData(id=ROOT, name="The machine has failed", base=(0.001,))]
+    links = []
+    leaves = 0
     while leaves < causes:
-        entries.append(CauseData(id=(part := f"part{len(entries)}"), name=part, parent=ROOT))
+        part = f"part{len(entries)}"
+        entries.append(CauseData(id=part, name=part, parent=ROOT))
         for _ in range(rng.randint(2, 4)):
             shown = sorted(set(rng.choices(effects, commonness, k=rng.choice((1, 1, 2, 2, 3)))))
             for _ in range(min(rng.choice((1, 1, 2, 3)), causes - leaves)):
-                entries.append(CauseData(id=(cause := f"cause{leaves}"), name=cause, parent=part))
+                cause = f"cause{leaves}"
+                entries.append(CauseData(id=cause, name=cause, parent=part))
                 links += [LinkData(cause=cause, item=effect) for effect in shown]
                 leaves += 1
     observations = tuple(ObservationData(id=id_, name=id_) for id_ in dict.fromkeys(link.item for link in links))
@@ -69,14 +69,18 @@ def _figures(runs: list[Consulted]) -> list[object]:
 
 def _noisy_rows() -> Iterator[list[object]]:
     for knowledge, cases in ((plant(50), 200), (plant(500), 200), (flat_table(300, 80), 60), (plant(5000), 30)):
-        model, rng = Model.from_knowledge(knowledge), random.Random(0)
-        guide, faults = Guide(model, use_costs=False), [cause.id for cause in knowledge.causes if cause.mark == "+"]
+        model = Model.from_knowledge(knowledge)
+        rng = random.Random(0)
+        guide = Guide(model)
+        faults = [cause.id for cause in knowledge.causes if cause.mark == "+"]
         guide.advise({})
-        runs, right, right_with_all = [], 0, 0
+        runs = []
+        right = 0
+        right_with_all = 0
         for _ in range(cases):
             truth, noticed = breakdown(knowledge, rng)
             runs.append(consult(guide, noticed, truth))
-            right += truth[runs[-1].advice.diagnoses[0][0]] == YES
+            right += truth.get(runs[-1].advice.diagnoses[0][0]) == YES
             beliefs = model.engine.beliefs({ROOT: YES} | {name: truth[name] for name in guide.questions.names}, faults)
             right_with_all += truth[max(faults, key=lambda fault: beliefs[fault][1])] == YES
         yield [
@@ -97,7 +101,8 @@ def textbook_cases(knowledge: Knowledge) -> Iterator[tuple[str, dict[str, str]]]
 
 def _fmea_rows() -> Iterator[list[object]]:
     for knowledge in (fmea(60), fmea(330), fmea(1000)):
-        guide = Guide(model := Model.from_knowledge(knowledge), use_costs=False)
+        model = Model.from_knowledge(knowledge)
+        guide = Guide(model)
         cases = list(textbook_cases(knowledge))
         cases = random.Random(0).sample(cases, min(len(cases), 100))
         runs = [consult(guide, min(name for name in truth if truth[name] == YES), truth) for _, truth in cases]

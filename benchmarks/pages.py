@@ -91,7 +91,8 @@ def main() -> None:
         ("car", 3, car, {}),
         ("hepar2, PBC", 3, hepar2, {"hypothesis": ["PBC", "present"]}),
         ("hepar2, cirrhosis", 3, hepar2, {"hypothesis": ["Cirrhosis", "absent"]}),
-        ("plant of 500 faults", 20, Model.from_knowledge(plant(500)), {}),
+        ("plant of 500 faults", 4, Model.from_knowledge(plant(500)), {}),
+        ("plant of 5000 faults", 8, Model.from_knowledge(plant(5000)), {}),
     ]
     with installation():
         owner = make_user("owner")

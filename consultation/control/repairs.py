@@ -71,8 +71,10 @@ class Repairs:
             return []  # the diagnosis must not fail for want of advice
         best = []
         for decision, options in utilities.items():
-            if untried := [option for option in options if f"{decision}={option}" not in tried]:
-                option, idle = max(untried, key=options.__getitem__), options.get(CONTINUE, min(options.values()))
+            untried = [option for option in options if f"{decision}={option}" not in tried]
+            if untried:
+                option = max(untried, key=options.__getitem__)
+                idle = options.get(CONTINUE, min(options.values()))
                 if option != CONTINUE:
                     best.append(Recommendation(f"{decision}={option}", 0.0, 0.0, options[option] - idle))
         return best
@@ -110,7 +112,8 @@ class Fixes:
         self._reach: dict[str, set[str]] = {id_: set() for id_ in self._ids}
         gains = []
         for cause, fixes in analysis.fixes.items():
-            harm = number.value if (number := model.numbers.get(Slot("harm", cause))) else 0.0
+            number = model.numbers.get(Slot("harm", cause))
+            harm = number.value if number else 0.0
             for id_, success in fixes.items():
                 self._reach[id_].add(cause)
                 share = WORKAROUND_SHARE if self.actions[id_].workaround else 1
@@ -125,7 +128,8 @@ class Fixes:
 
     def _cure(self, action: str) -> tuple[str, float]:
         """A variable, and what its chance is multiplied by to give the chance that the action removes a fault."""
-        hierarchy, successes = self._analysis.hierarchy, self._successes[action]
+        hierarchy = self._analysis.hierarchy
+        successes = self._successes[action]
         if len(successes) <= 1:
             return next(iter(successes.items()), (hierarchy.root, 0.0))
         if any(self._inherited(action, cause) for cause in successes):  # leaves stand in, so that none counts twice
@@ -134,7 +138,8 @@ class Fixes:
                 for cause in dict.fromkeys(chain.from_iterable(map(hierarchy.subtree, successes)))
                 if (leaf := cause if hierarchy.is_leaf(cause) else cause + OTHER) in self._split or leaf == cause
             }
-        self.variables.append(gate := any_gate(f"{action}/cures", successes))
+        gate = any_gate(f"{action}/cures", successes)
+        self.variables.append(gate)
         return gate.id, 1.0
 
     def _inherited(self, action: str, cause: str) -> float:
@@ -204,8 +209,10 @@ class Fixes:
             return ids
         ordered: list[str] = []
         while ids and len(ordered) < 2 * MAX_ADVISED_ACTIONS:
-            ordered.append(first := ids.pop(0))
-            reach, workaround = self._reach[first], self.actions[first].workaround
+            first = ids.pop(0)
+            ordered.append(first)
+            reach = self._reach[first]
+            workaround = self.actions[first].workaround
             for other in ids:
                 if self.actions[other].workaround != workaround and not reach.isdisjoint(self._reach[other]):
                     ids.remove(other)
