@@ -20,7 +20,7 @@ class Believer:
 
     def __init__(self, candidates: CandidateSet, repairs: Repairs, questions: Sequence[str], doubt: float) -> None:
         self.candidates = candidates
-        self._repairs = repairs
+        self.repairs = repairs
         self._questions = questions
         self.doubt = doubt
         self.table: TableBeliefs | None = None
@@ -35,7 +35,7 @@ class Believer:
     def situation(self, answers: Answers, tried: Sequence[str] = (), found: Collection[str] = ()) -> Situation:
         """The problem is present unless it is denied."""
         check_answers(self.candidates.model.network, answers)
-        self._repairs.check(tried)
+        self.repairs.check(tried)
         completed = dict(answers)
         if self.candidates.root and completed.get(self.candidates.root) is None:
             completed[self.candidates.root] = YES
@@ -60,11 +60,11 @@ class Believer:
 
     @cached_property
     def network(self) -> NetworkBeliefs:
-        return NetworkBeliefs(self.candidates, self._repairs, self._questions, 0.0)
+        return NetworkBeliefs(self.candidates, self.repairs, self._questions, 0.0)
 
     @cached_property
     def doubting_network(self) -> NetworkBeliefs:
-        return NetworkBeliefs(self.candidates, self._repairs, self._questions, self.doubt)
+        return NetworkBeliefs(self.candidates, self.repairs, self._questions, self.doubt)
 
     @cached_property
     def _undoubting_table(self) -> TableBeliefs:

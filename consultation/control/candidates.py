@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -85,6 +86,15 @@ class CandidateSet:
         # By fault: the cause of the hierarchy whose actions and conditions it has, if any.
         causes = [id_.removesuffix(OTHER) for id_ in ids]
         self.causes_watched = [cause if self._hierarchy and cause in self._hierarchy else "" for cause in causes]
+
+    @cached_property
+    def successes(self) -> dict[str, dict[int, float]]:
+        """For each action, the chance that it removes each fault."""
+        successes: dict[str, dict[int, float]] = {}
+        for fault, cause in enumerate(self.causes_watched):
+            for action, success in self.analysis.fixes[cause].items() if self.analysis and cause else ():
+                successes.setdefault(action, {})[fault] = success
+        return successes
 
     def state_of(self, id_: str) -> Hypothesis:
         if id_ not in self.states:

@@ -15,6 +15,7 @@ from consultation.control.remedies import Remedies
 from consultation.control.results import Ranking
 from consultation.control.screens import Screen, Screens
 from networks.engine.network import Flags, Floats, Indices
+from networks.engine.scenarios import sums
 
 NO_INFORMATION = 1e-9
 NODE_WORK = 300  # the multiplications that the logarithms and bookkeeping of one node are worth
@@ -45,7 +46,7 @@ class NextSteps:
         """The screens that can be asked, best first, each with the bits that it tells for a unit of cost."""
         information = np.where(prospects.information > NO_INFORMATION, prospects.information, 0) / math.log(2)
         information[[self._position[name] for name in now.answers if name in self._position]] = 0
-        merits = np.bincount(self._screens.of_question, information, len(self._screens.costs)) / self._screens.costs
+        merits = sums(self._screens.of_question, information, len(self._screens.costs)) / self._screens.costs
         telling = np.flatnonzero(merits)
         for number in telling[np.argsort(-merits[telling].astype(np.float32), kind="stable")]:
             screen = self._screens.open_screen(number, now.answers, lambda name: information[self._position[name]])
@@ -99,7 +100,7 @@ class NextSteps:
         return steps
 
     def _best_remedies(self, now: Situation, prospects: Prospects) -> list[int]:
-        masses = np.bincount(prospects.faults + 1, prospects.weights, len(now.aside) + 1)[1:]
+        masses = sums(prospects.faults + 1, prospects.weights, len(now.aside) + 1)[1:]
         chances = self._remedies.chances(masses) * self._remedies.open(now)
         useful = np.flatnonzero(chances)
         worth = chances[useful] / self._remedies.prices(self._remedies.paid(now))[useful]

@@ -133,10 +133,12 @@ class Fixes:
         if len(successes) <= 1:
             return next(iter(successes.items()), (hierarchy.root, 0.0))
         if any(self._inherited(action, cause) for cause in successes):  # leaves stand in, so that none counts twice
+            reached = dict.fromkeys(chain.from_iterable(map(hierarchy.subtree, successes)))
+            leaves = {cause: cause if hierarchy.is_leaf(cause) else cause + OTHER for cause in reached}
             successes = {
                 leaf: self._analysis.fixes[cause][action]
-                for cause in dict.fromkeys(chain.from_iterable(map(hierarchy.subtree, successes)))
-                if (leaf := cause if hierarchy.is_leaf(cause) else cause + OTHER) in self._split or leaf == cause
+                for cause, leaf in leaves.items()
+                if leaf == cause or leaf in self._split
             }
         gate = any_gate(f"{action}/cures", successes)
         self.variables.append(gate)
@@ -198,9 +200,9 @@ class Fixes:
         decisions = dict.fromkeys(self._corrected.values())
         found = option_utilities(self._model.engine, answers, decisions, likelihoods=self.likelihoods(tried))
         return {
-            action: options[action] - options[CONTINUE]
+            action: found[decision][action] - found[decision][CONTINUE]
             for action, decision in self._corrected.items()
-            if action in (options := found[decision]) and CONTINUE in options
+            if found[decision].keys() >= {action, CONTINUE}
         }
 
     def _paired(self, ids: list[str]) -> list[str]:

@@ -20,7 +20,8 @@ SHOWN_CANDIDATES = 12
 RUNNERS_UP = 4  # causes on a short list beside the best candidate's own
 WORTH_NAMING = 0.01  # a cause or repair with less chance is no runner-up, no danger and no advice
 DANGER_FACTOR = 3  # a dangerous cause has this many times the usual harm
-LIKELY_DANGER = 0.25  # from this belief on, a danger is told at once and dealt with first
+AT_ONCE = 1e12  # more than any chance over cost
+LIKELY_DANGER = 0.25  # from this belief on, a danger is told at once
 
 
 def highest_first(values: Floats, count: int | None = None) -> Indices:
@@ -176,7 +177,7 @@ class Reporter:
     ) -> list[Recommendation]:
         """Those for the `wanted` causes, and others that are cheaper to try than escalating, by chance over cost.
 
-        A likely danger comes first, and then the repair that the search chose.
+        A danger that is likelier than not comes first, and then the repair that the search chose.
         """
         fixes = self._repairs.fixes
         if fixes is None:
@@ -188,10 +189,10 @@ class Reporter:
         related = remedies.chances(beliefs.present * self._candidates.under(wanted)) > 0
         worth = np.where(pays | related, chances / prices, 0)
         if first is not None:
-            worth[first] = 2 * max(worth.max(), chances[first] / prices[first])
-        if danger:
+            worth[first] += AT_ONCE
+        if danger and beliefs.present[self._candidates.fault[danger]] > 0.5:
             against = remedies.chances(beliefs.present * self._candidates.under([danger])) * remedies.open(now) / prices
-            worth[against.argmax()] += 2 * (worth.max() + against.max()) * bool(against.any())
+            worth[against.argmax()] += 2 * AT_ONCE if against.any() else 0
         count = len(fixes.actions)
         gone = remedies.chances(beliefs.alone)
         return fixes.in_order(beliefs.present, gone[:count], worth[:count], now.answers, now.tried)

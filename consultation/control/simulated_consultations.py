@@ -61,7 +61,7 @@ class SimulatedUser:
         self.repairs = bool(guide.differential and self._analysis)
         self._check_costs: dict[str, float] = {}
         if self.repairs:
-            remedies = Remedies(guide.model, self._candidates, guide.settings.model_copy(update={"use_costs": True}))
+            remedies = Remedies(self._candidates, guide.settings.model_copy(update={"use_costs": True}))
             causes = remedies.checked & self._candidates.fault.keys()
             self._check_costs = {id_: float(remedies.efforts[self._candidates.fault[id_]]) for id_ in causes}
 

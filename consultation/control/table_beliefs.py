@@ -1,6 +1,5 @@
 """Beliefs from the table of explanations. Their cost does not depend on how widely symptoms are shared."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +11,7 @@ from consultation.control.limits import MAX_SEARCHED_EXPLANATIONS
 from consultation.control.repairs import NEVER_SURE
 from networks.engine.explanation_table import Explanations, ExplanationTable, any_of
 from networks.engine.network import Flags, Floats, Indices
-from networks.engine.scenarios import Scenarios
+from networks.engine.scenarios import Scenarios, sums
 from workspace.interruption import checkpoint
 
 
@@ -33,12 +32,9 @@ class TableBeliefs:
         self._applies: dict[str, Flags] = {
             name: np.ones((len(states), len(candidates.watched)), bool) for name, states in self._contexts.items()
         }
-        self._successes: dict[str, dict[int, float]] = defaultdict(dict)
         for fault, cause in enumerate(candidates.causes_watched):
             for name, allowed in analysis.conditions[cause].items() if cause else ():
                 self._applies[name][:, fault] = [state in allowed for state in self._contexts[name]]
-            for action, success in analysis.fixes[cause].items() if cause else ():
-                self._successes[action][fault] = success
 
     def beliefs(self, now: Situation) -> FaultBeliefs:
         explanations, left = self._explain(now)
@@ -54,8 +50,8 @@ class TableBeliefs:
         others = waiting.copy()
         others[rows, slots] = 0
         size = len(present) + 1
-        first = np.bincount(faults + 1, weights, size)[1:]
-        alone = np.bincount(faults + 1, shares[:, 0] * waiting[rows, slots] * (1 - any_of(others)), size)[1:]
+        first = sums(faults + 1, weights, size)[1:]
+        alone = sums(faults + 1, shares[:, 0] * waiting[rows, slots] * (1 - any_of(others)), size)[1:]
         unlisted = float(shares[:, 0] @ any_of(left * self._candidates.unlisted[origins]))
         prospects = partial(self._prospects, now, explanations, members[rows, slots], faults)
         return FaultBeliefs(present, first, alone, min(unlisted, 1.0), prospects)
@@ -85,7 +81,7 @@ class TableBeliefs:
         checkpoint()
         unmended = np.ones(len(now.aside))
         for action in set(now.tried):
-            for fault, success in self._successes.get(action, {}).items():
+            for fault, success in self._candidates.successes.get(action, {}).items():
                 unmended[fault] = max(unmended[fault] * (1 - success), NEVER_SURE)
         odds = np.ones(len(now.aside))
         for name, applies in self._applies.items():
@@ -111,12 +107,12 @@ class TableBeliefs:
                 held = self._scenarios.holds[members[rows, earlier]]
                 counted = (holds[:, :, np.newaxis] == held[:, np.newaxis]).any(axis=2)
                 chances *= 1 - counted * left[rows, earlier, np.newaxis]
-            present += np.bincount(holds.ravel() + 1, chances.ravel(), size)
+            present += sums(holds.ravel() + 1, chances.ravel(), size)
         return present[1:].clip(0, 1)
 
     def _holding(self, members: Indices, faults: Flags) -> Flags:
         by_scenario = np.append(faults, False)[self._scenarios.holds].any(axis=1)
-        return np.append(by_scenario, False)[members].any(axis=1)
+        return np.logical_or.reduce(np.append(by_scenario, False)[members], axis=1)
 
     def _context_chances(self, now: Situation, name: str) -> Floats:
         """A context is equally likely to be any of its states, but for the faults that each allows."""
@@ -127,7 +123,7 @@ class TableBeliefs:
     def _prospects(self, now: Situation, explanations: Explanations, leading: Indices, faults: Indices) -> Prospects:
         """`leading` is the scenario to be mended first in each explanation."""
         members, weights = explanations
-        information = self._scenarios.information(np.bincount(leading, weights, len(self._scenarios.rates)))
+        information = self._scenarios.information(sums(leading, weights, len(self._scenarios.rates)))
         kept, weights = thinned(weights, MAX_SEARCHED_EXPLANATIONS)
         chances = partial(self._table.answer_chances, members=members[kept], known=self._known(now))
         return Prospects(weights, faults[kept], information[self._questions], chances)

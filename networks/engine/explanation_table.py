@@ -132,7 +132,7 @@ class _Fit:
         """By scenario: whether it could explain a finding as a further fault. One finding needs no second fault."""
         several = sum(map(bool, self._known.values())) > 1
         not_normal = [at for at, name in enumerate(self.layout.names) if self._known.get(name) != 0]
-        return several & (factors[self.layout.starts[not_normal]] < 1).any(axis=0)
+        return np.logical_or.reduce(factors[self.layout.starts[not_normal]] < 1, axis=0) & several
 
 
 def _extended(

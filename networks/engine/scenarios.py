@@ -90,7 +90,7 @@ class Scenarios:
         """
         entries = np.flatnonzero((weights > NEGLIGIBLE)[self._owners])
         drops = weights[self._owners[entries]] * (1 - self._factors[entries])
-        drops = np.bincount(self._cells[entries], drops, len(self._cell_columns))
+        drops = sums(self._cells[entries], drops, len(self._cell_columns))
         cells = np.flatnonzero(drops)
         columns = self._cell_columns[cells]
         masses = np.bincount(self._kinds, weights)[self._cell_kinds[cells]]
@@ -200,7 +200,7 @@ class Scenarios:
         width = len(self._variable_of)
         shares = self.rates[: self.listed] / self.rates[: self.listed].sum()
         # By column: the share of all cases in which a fault takes the variable past that state.
-        self.commonness = np.bincount(columns, shares[owners] * (1 - factors), width)
+        self.commonness = sums(columns, shares[owners] * (1 - factors), width)
         self._cousin_factors = 1 - COUSIN_SHOWS_OTHERS * self.commonness
         distinct = np.unique(self.origins[owners] * width + columns)
         others = np.bincount(distinct % width, minlength=width)[columns] - 1
@@ -229,7 +229,7 @@ class Scenarios:
 
     def _variants(self, origin: str) -> dict[tuple[str, ...], float]:
         """The sets of faults that are present when this one is, with their chances."""
-        variants = {(origin,): 1.0}
+        variants: dict[tuple[str, ...], float] = {(origin,): 1.0}
         followers = ancestors(self._brings, [origin])
         for fault in sorted(followers - {origin}, key=self._number.__getitem__):
             split: list[tuple[float, tuple[str, ...]]] = []
@@ -242,6 +242,11 @@ class Scenarios:
 
     def _column(self, name: str) -> int:
         return int(self._starts[self._number[name]])
+
+
+def sums(positions: Indices, values: Floats, count: int) -> Floats:
+    """For each position below `count`, the sum of its values. `bincount` alone gives integers if there are none."""
+    return np.bincount(positions, values, count).astype(np.float64, copy=False)
 
 
 def _entropy(chances: Floats) -> Floats:
