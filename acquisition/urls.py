@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from acquisition.models import Action, Cause, Named, Observation
+from acquisition.models import Action, Cause, Named, Observation, Setup
 from acquisition.views import (
     comments,
     converters,  # noqa: F401 (registers "slot")
@@ -8,6 +8,7 @@ from acquisition.views import (
     edits,
     entries,
     entry_picker,
+    models_and_setups,
     numbers,
     overview,
     sheets,
@@ -17,7 +18,8 @@ from workspace.services.access import project_view
 
 
 def of_entry(start: str, model: type[Named], *purposes: str) -> list[URLPattern]:
-    name, given = model.__name__.lower(), {"model": model}
+    name = model.__name__.lower()
+    given = {"model": model}
     return [
         path(f"{start}/<slug:key>/", getattr(entries, name), name=name),
         path(f"{start}/<slug:key>/delete/", entries.delete, given, name=f"delete_{name}"),
@@ -45,10 +47,16 @@ in_project = [
     path("observations/actions/", entries.listed, {"model": Action}, name="actions"),
     *of_entry("observations/actions", Action, "merge"),
     path("observations/actions/<slug:key>/causes/", editors.ticks, {"model": Action}, name="action_causes"),
+    path("observations/actions/<slug:key>/remove-photo/", entries.remove_action_photo, name="remove_action_photo"),
     *of_entry("observations/about", Observation, "merge"),
     path("observations/about/<slug:key>/causes/", editors.ticks, {"model": Observation}, name="observation_causes"),
     path("observations/about/<slug:key>/remove-photo/", entries.remove_photo, name="remove_photo"),
+    path("observations/about/<slug:key>/leads-to/", entries.led_to, name="led_to"),
+    path("observations/about/<slug:key>/condition/", entries.condition_lines, name="condition_lines"),
     path("observations/photos/<str:name>", entries.photo, name="photo"),
+    path("models/", models_and_setups.models, name="models"),
+    path("models/setups/<slug:key>/", models_and_setups.setup, name="setup"),
+    path("models/setups/<slug:key>/delete/", entries.delete, {"model": Setup}, name="delete_setup"),
     path("numbers/", numbers.queue, name="numbers"),
     path("numbers/answered/", numbers.queue, {"part": "answered"}, name="answered_numbers"),
     path("numbers/disputed/", numbers.queue, {"part": "disputed"}, name="disputed_numbers"),

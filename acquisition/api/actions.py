@@ -1,13 +1,17 @@
 from typing import Any
 
+from django.http import HttpResponse
 from pydantic import Field
 
 from acquisition import models
 from acquisition.api.entries import EntryEndpoint, NewEntry, ShownEntry, changing_fields_of, showing
 from acquisition.knowledge.schema import ActionData, ActionKind
+from acquisition.models.queries import fetch
 from acquisition.services import actions, table
+from acquisition.services.photos import photo_response
 from workspace.api.endpoints import Operation
-from workspace.api.shapes import Changes, Page, Paging
+from workspace.api.shapes import Changes, File, Page, Paging, upload_of
+from workspace.errors import NotFound
 from workspace.models import Role
 
 
@@ -62,3 +66,27 @@ class ActionView(_Actions):
     def delete(self, key: str) -> None:
         """Delete an action."""
         actions.delete_action(self.actor, self.project, key)
+
+
+class ActionPhotosView(_Actions):
+    @Operation(Role.EXPERT, ActionEntry, File, creates=True, costly=True)
+    def post(self, key: str) -> ShownEntry:
+        """Add a photo to an action's instruction."""
+        self.shown(key)  # not found comes before the work on the picture
+        name = actions.add_photo(self.actor, self.project, key, upload_of(self.request)[0])
+        self.created_at("action_photo", key, name)
+        return self.shown(key)
+
+
+class ActionPhotoView(_Actions):
+    @Operation(Role.EXPERT, File)
+    def get(self, key: str, name: str) -> HttpResponse:
+        """Download one of an action's photos."""
+        if name not in fetch(models.Action, self.project, key).photos:
+            raise NotFound("The action has no such photo.")
+        return photo_response(self.project.pk, name)
+
+    @Operation(Role.EXPERT)
+    def delete(self, key: str, name: str) -> None:
+        """Remove one of an action's photos."""
+        actions.remove_photo(self.actor, self.project, key, name)

@@ -50,7 +50,7 @@ class EntryEndpoint(Endpoint):
     model: ClassVar[type[Named]]
     shape: ClassVar[type[ShownEntry]]
 
-    def listed(self, *order: str, **filters: str) -> Any:
+    def listed(self, *order: str, **filters: object) -> Any:
         rows = live(self.model, self.project).filter(**filters).order_by(*order, "pk")
         return self.page(rows, self.shape.model_validate)
 

@@ -34,7 +34,8 @@ class _Numbers(Endpoint):
         return draft_of(self.project).analysis.numbers if has_knowledge(self.project) else {}
 
     def shown(self, slot: Slot, number: guesses.Number | None = None) -> NumberData:
-        if number := number or self.in_use().get(slot):
+        number = number or self.in_use().get(slot)
+        if number:
             return NumberData(slot=str(slot), values=number.values, guessed=number.guessed)
         raise NotFound("The model uses no such number.")
 

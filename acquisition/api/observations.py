@@ -10,7 +10,7 @@ from acquisition.models.queries import fetch, live
 from acquisition.services import observations
 from acquisition.services.photos import photo_response
 from workspace.api.endpoints import Operation
-from workspace.api.shapes import Changes, File, Page, Paging, upload_of
+from workspace.api.shapes import Body, Changes, File, Page, Paging, upload_of
 from workspace.errors import Conflict
 from workspace.models import Role
 
@@ -24,6 +24,11 @@ class ObservationEntry(ShownEntry):
 @changing_fields_of(ObservationData)
 class ObservationChanges(Changes):
     labels: tuple[str, ...] = Field((), description="A state that is kept, moved or reworded keeps its numbers.")
+
+
+class NewContext(Body):
+    name: str
+    labels: tuple[str, ...] = Field(min_length=2, description="Its answers, such as the models.")
 
 
 class _Observations(EntryEndpoint):
@@ -48,6 +53,18 @@ class ObservationsView(_Observations):
         if cause:
             raise Conflict(f"“{cause}” is a cause, which can be linked as it is by its id, {key}.")
         return self.added(key)
+
+
+class ContextsView(_Observations):
+    @Operation(Role.EXPERT, Page[ObservationEntry], query=Paging)
+    def get(self, query: Paging) -> Any:
+        """List the observations that are facts about the job, such as the model."""
+        return self.listed(context=True)
+
+    @Operation(Role.EXPERT, ObservationEntry, NewContext, creates=True)
+    def post(self, body: NewContext) -> ShownEntry:
+        """Add a fact about the job, which `only_when` can then name. It is edited like any observation."""
+        return self.added(observations.add_context(self.actor, self.project, body.name, body.labels))
 
 
 class ObservationView(_Observations):

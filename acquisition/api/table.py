@@ -13,13 +13,20 @@ from workspace.api.shapes import Body, Page, Paging
 from workspace.models import Role
 from workspace.services.access import one
 
+SHOWS = "The one abnormal state of the item that is meant. Empty for any."
+
 
 class LinkEntry(Body):
     model_config = ConfigDict(from_attributes=True)
 
-    cause: str
+    cause: str = Field(description="Or an observation, for a symptom that leads to another.")
     role: LinkRole
     item: str = Field(description="An observation, or another cause.")
+    shows: str = Field("", description=SHOWS)
+
+
+class LinkChanges(Body):
+    shows: str = Field(description=SHOWS)
 
 
 class FixEntry(Body):
@@ -45,15 +52,23 @@ class LinksView(Endpoint):
     @Operation(Role.EXPERT, LinkEntry, LinkEntry, creates=True)
     def post(self, body: LinkEntry) -> LinkEntry:
         """List something as a cause's background, symptom or test."""
-        table.add_by_key(self.actor, self.project, [body.cause], body.role, body.item)
+        shows = body.shows if "shows" in body.model_fields_set else None
+        table.add_by_key(self.actor, self.project, [body.cause], body.role, body.item, shows)
         self.created_at("link", body.cause, body.role, body.item)
-        return body
+        link = one(live(models.Link, self.project), cause=body.cause, role=body.role, item=body.item)
+        return LinkEntry.model_validate(link)
 
 
 class LinkView(Endpoint):
     @Operation(Role.EXPERT, LinkEntry)
     def get(self, **ends: str) -> LinkEntry:
         """Read a link."""
+        return LinkEntry.model_validate(one(live(models.Link, self.project), **ends))
+
+    @Operation(Role.EXPERT, LinkEntry, LinkChanges)
+    def patch(self, body: LinkChanges, **ends: str) -> LinkEntry:
+        """Say which state of the item is meant, such as "low" or "high"."""
+        table.set_shows(self.actor, self.project, ends["cause"], ends["role"], ends["item"], body.shows)
         return LinkEntry.model_validate(one(live(models.Link, self.project), **ends))
 
     @Operation(Role.EXPERT)

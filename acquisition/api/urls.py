@@ -1,6 +1,6 @@
 from django.urls import path
 
-from acquisition.api import actions, causes, numbers, observations, table
+from acquisition.api import actions, causes, general_keys, numbers, observations, setups, table
 from acquisition.views import converters  # noqa: F401 (registers "slot")
 
 urlpatterns = [
@@ -10,8 +10,14 @@ urlpatterns = [
     path("observations/", observations.ObservationsView.as_view(), name="observations"),
     path("observations/<slug:key>/", observations.ObservationView.as_view(), name="observation"),
     path("observations/<slug:key>/photo/", observations.PhotoView.as_view(), name="photo"),
+    path("contexts/", observations.ContextsView.as_view(), name="contexts"),
     path("actions/", actions.ActionsView.as_view(), name="actions"),
     path("actions/<slug:key>/", actions.ActionView.as_view(), name="action"),
+    path("actions/<slug:key>/photos/", actions.ActionPhotosView.as_view(), name="action_photos"),
+    path("actions/<slug:key>/photos/<str:name>/", actions.ActionPhotoView.as_view(), name="action_photo"),
+    path("setups/", setups.SetupsView.as_view(), name="setups"),
+    path("setups/<slug:key>/", setups.SetupView.as_view(), name="setup"),
+    path("general/", general_keys.GeneralView.as_view(), name="general"),
     path("links/", table.LinksView.as_view(), name="links"),
     path("links/<slug:cause>/<slug:role>/<slug:item>/", table.LinkView.as_view(), name="link"),
     path("fixes/", table.FixesView.as_view(), name="fixes"),

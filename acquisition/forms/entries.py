@@ -1,81 +1,16 @@
-"""The pages of single causes, observations and actions."""
+"""The small forms on the pages of entries and on the overview."""
 
-import json
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from acquisition.knowledge.kept_answers import Regrading
-from acquisition.knowledge.limits import MAX_NAME_LENGTH, MAX_STATES, MAX_TEXT_LENGTH
+from acquisition.forms.shared import SharedForm
+from acquisition.forms.texts import Lines, Prose, TypedAmount, line
 from acquisition.limits import MAX_COMMENT_LENGTH
-from acquisition.models import Action, Cause, Column, Observation
-from acquisition.services.observations import unclear_answers
-from workspace.errors import Conflict
-from workspace.views.common import errors_on
-
-
-def line(label: str, hint: str = "", *, required: bool = False, **attributes: Any) -> forms.CharField:
-    widget = forms.TextInput({"autocomplete": "off", **attributes})
-    return forms.CharField(label=label, help_text=hint, required=required, max_length=MAX_NAME_LENGTH, widget=widget)
-
-
-class Prose(forms.CharField):
-    def __init__(self, label: str, hint: str = "", rows: int = 2, **options: Any) -> None:
-        options = {"required": False, "max_length": MAX_TEXT_LENGTH} | options
-        super().__init__(label=label, help_text=hint, widget=forms.Textarea({"rows": rows}), **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
-def lines_of(text: object) -> list[str]:
-    return [" ".join(line.split()) for line in str(text).splitlines() if line.strip()]
-
-
-class Lines(Prose):
-    def clean(self, value: Any) -> list[str]:
-        return lines_of(super().clean(value))
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-
-class SharedForm(forms.Form):
-    """Saves only what the person changed. Where someone else changed the same field, it shows both values."""
-
-    seen = forms.JSONField(widget=forms.HiddenInput)
-
-    def __init__(self, data: QueryDict | None, record: object) -> None:
-        self.names = [name for name in self.base_fields if name != "seen"]
-        present = {name: getattr(record, name) for name in self.names}
-        super().__init__(data.copy() if data else None, initial=present | {"seen": present})
-        self.contested: list[dict[str, Any]] = []
-
-    def clean_seen(self) -> dict[str, Any]:
-        if not isinstance(seen := self.cleaned_data["seen"], dict) or seen.keys() != set(self.names):
-            raise forms.ValidationError("The form is out of date. Reload the page.")
-        return seen
-
-    def save(self, service: Callable[..., object]) -> bool:
-        if self.is_valid():
-            seen = self.cleaned_data["seen"]
-            changed = {name: self.cleaned_data[name] for name in self.names if self.cleaned_data[name] != seen[name]}
-            with errors_on(self):
-                try:
-                    service(seen=seen, **changed)
-                except Conflict as conflict:
-                    self._contest(seen, conflict.theirs)
-                    raise
-        return self.is_valid()
-
-    def _contest(self, seen: Mapping[str, Any], theirs: Mapping[str, Any]) -> None:
-        self.data["seen"] = json.dumps({**seen, **theirs})  # type: ignore[index]
-        self.contested = [
-            {"field": self[name], "theirs": self.fields[name].prepare_value(value)} for name, value in theirs.items()
-        ]
+from acquisition.models import Column
+from workspace.models import Project
 
 
 class ProblemForm(forms.Form):
@@ -98,77 +33,18 @@ class NewProjectForm(ProblemForm):
 class PurposeForm(SharedForm):
     purpose = Prose("What is the guide for?", rows=4)
 
-
-class CauseForm(SharedForm):
-    name = line("Name", required=True)
-    mark = forms.ChoiceField(
-        label="What kind of cause is it?",
-        required=False,
-        widget=forms.RadioSelect,
-        choices=[
-            ("", "As usual: a diagnosis if nothing is under it, otherwise a heading"),
-            (Cause.Mark.POSSIBLE, "+ A diagnosis: it explains the problem, and can be told apart"),
-            (Cause.Mark.PERMISSIBLE, "− It explains the problem, but cannot be told apart from others"),
-            (Cause.Mark.ABSTRACT, "A heading: too general to be an answer"),
-        ],
-    )
-    question = Prose("Question", "Only if people can check this cause directly.", rows=1)
-    remarks = Prose("Remarks", "End users see these with the diagnosis.", rows=3)
+    def __init__(self, data: QueryDict | None, project: Project) -> None:
+        super().__init__(data, {"purpose": project.purpose})
 
 
-class ObservationForm(SharedForm):
-    name = line("Name", required=True)
-    question = Prose("Question", "As end users should be asked: “How bright are the headlights?”", rows=1)
-    labels = Lines("Answers", "One on each line, from normal to most abnormal: bright, dim, off.", 3, required=True)
-    help = Prose("Help", "Where to look, and how.")
-    safety = Prose("Safety note", "Shown prominently, before they act.")
-
-    def __init__(self, data: QueryDict | None, record: Observation) -> None:
-        super().__init__(data, record)
-        self.unclear: dict[str, str] = {}  # the old labels that are asked about, by field
-        if data and self._has_new_labels(data):
-            self._ask_about_answers(record, lines_of(data["labels"]))
-
-    def _has_new_labels(self, data: QueryDict) -> bool:
-        try:
-            return lines_of(data["labels"]) != json.loads(str(data["seen"]))["labels"]
-        except (KeyError, TypeError, ValueError):
-            return False  # the fields report it
-
-    def _ask_about_answers(self, record: Observation, labels: list[str]) -> None:
-        fresh = Regrading(record.labels, labels).fresh()[:MAX_STATES]
-        # The sign in front lets "no label" be a choice, too.
-        choices = [(f"={label}", f"It is now “{label}”") for label in fresh]
-        for label in unclear_answers(record, labels):
-            name = f"was_{record.states[record.labels.index(label)]}"
-            self.unclear[name] = label
-            self.fields[name] = forms.ChoiceField(
-                label=f"What became of “{label}”?",
-                choices=[*choices, ("=", "It is gone, or split up")],
-                widget=forms.RadioSelect,
-                error_messages={"required": "Nothing is saved yet. Choose one, so that its numbers stay with it."},
-            )
-        self.order_fields(["name", "question", "labels", *self.unclear])
-
-    def save(self, service: Callable[..., object]) -> bool:
-        if not self.is_valid():
-            return False
-        reworded = {label: self.cleaned_data[name].removeprefix("=") for name, label in self.unclear.items()}
-        return super().save(partial(service, reworded=reworded))
+class NewContextForm(forms.Form):
+    name = line("Name", "Such as “Model” or “Season”.", required=True)
+    labels = Lines("Answers", "One on each line: AW-40, AW-60, AW-90.", 4, required=True)
 
 
-class ActionForm(SharedForm):
-    name = line("Name", required=True)
-    kind = forms.ChoiceField(
-        widget=forms.RadioSelect,
-        choices=[
-            (Action.Kind.REPAIR, "Repair: for something that has failed"),
-            (Action.Kind.RECOVERY, "Recovery: for trouble that has broken nothing"),
-        ],
-    )
-    workaround = forms.BooleanField(label="It is a workaround, good only until a proper fix", required=False)
-    group = line("Group", "Of actions with the same group name, only one can be taken at a time.")
-    remarks = Prose("Remarks", "End users see these beside the action: “After three tries, call for help.”", rows=3)
+class NewSetupForm(forms.Form):
+    name = line("Name", "Such as “Take the cover off”.", required=True)
+    cost = TypedAmount("Cost")
 
 
 class SubCausesForm(forms.Form):
@@ -190,6 +66,15 @@ class RowEntryForm(EntryNameForm):
     column = forms.ChoiceField(
         choices=Column.choices[1:-1], initial=Column.SYMPTOM, widget=forms.Select({"aria-label": "Column"})
     )
+
+
+class LedToForm(EntryNameForm):
+    name = line("Name", required=True, id="new-entry", placeholder="Another symptom", **{"aria-label": "Leads to"})
+
+
+class ShownStateForm(forms.Form):
+    item = forms.CharField()
+    shows = forms.CharField(required=False, strip=False)
 
 
 class PhotoForm(forms.Form):
@@ -220,7 +105,8 @@ class TellApartForm(forms.Form):
         self.fields["causes"].choices = list(group.items())  # type: ignore[attr-defined]
 
     def clean_causes(self) -> list[str]:
-        if len(causes := self.cleaned_data["causes"]) == len(self.group):
+        causes = self.cleaned_data["causes"]
+        if len(causes) == len(self.group):
             raise forms.ValidationError("A test that shows for all of them does not tell them apart.")
         return causes
 

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from acquisition.forms.entries import Prose
+from acquisition.forms.texts import Prose
 from acquisition.knowledge.number_text import parse_amount, parse_chance, parse_factor, softened
 from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WORDING_LENGTH
 from acquisition.presenters.numbers import NumberQuestion

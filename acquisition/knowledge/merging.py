@@ -64,7 +64,8 @@ def merged_structure(present: Knowledge, incoming: Knowledge) -> Knowledge:
 
 def under_root(incoming: Knowledge, present: Knowledge) -> Knowledge:
     """With its overall problem standing for the present one, or else for the present cause that has its id."""
-    tree, root = Hierarchy(present.causes), Hierarchy(incoming.causes).root
+    tree = Hierarchy(present.causes)
+    root = Hierarchy(incoming.causes).root
     if root in tree:
         return incoming
     name = next(cause.name for cause in present.causes if cause.id == tree.root)

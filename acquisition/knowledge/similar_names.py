@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from rapidfuzz import fuzz, process, utils
 
 _FILLERS = frozenset({"a", "an", "the", "is", "are", "of", "too", "very"})
-_WORTH_A_LOOK, _SAME_WORD, _SUGGESTED = 65, 75, 75
+_WORTH_A_LOOK = 65
+_SAME_WORD = 75
+_SUGGESTED = 75
 _SHORTLIST = 10
 
 
@@ -30,7 +32,8 @@ def alike(name: str, names: Mapping[str, str]) -> list[str]:
 
 def suggest(typed: str, names: Mapping[str, str], most: int) -> list[str]:
     """Those that begin with what was typed, then those that hold all its words, then misspellings."""
-    start, words = plain(typed), plain(typed).split()
+    start = plain(typed)
+    words = plain(typed).split()
     folded = {id_: name.casefold() for id_, name in names.items()}
     holding = [id_ for id_, name in folded.items() if all(word in name for word in words)]
     holding.sort(key=lambda id_: (not folded[id_].startswith(start), len(folded[id_])))
@@ -49,7 +52,8 @@ def _same_words(first: list[str], second: list[str]) -> bool:
     """Words with digits have to be equal: "Pump 1" is not "Pump 2"."""
     if "".join(first) == "".join(second):
         return True
-    mine, theirs = set(first) - set(second), set(second) - set(first)
+    mine = set(first) - set(second)
+    theirs = set(second) - set(first)
     return len(mine) == len(theirs) and all(
         word.isalpha() and any(fuzz.ratio(word, other) >= _SAME_WORD for other in theirs) for word in mine
     )

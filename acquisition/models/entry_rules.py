@@ -9,7 +9,7 @@ from acquisition.knowledge.fields import column_fields
 from acquisition.knowledge.link_rules import check_one_fault, symptoms_led_to
 from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.rules import check_entry
-from acquisition.knowledge.schema import CauseData, Knowledge, LinkData, ObservationData
+from acquisition.knowledge.schema import YES, CauseData, Knowledge, LinkData, ObservationData
 from acquisition.models.knowledge import Cause, Link, Named, Observation, Setup, item_name
 from acquisition.models.queries import among, conditional_entries, general_value, links_of, live
 from workspace.errors import Conflict, InputError
@@ -105,8 +105,8 @@ def check_links(project: Project, links: Sequence[Link]) -> None:
         item = observations.get(link.item)
         if link.cause in observations and (item is None or link.role != "symptom"):
             raise InputError("An observation can only lead to another observation, as its symptom.", field="item")
-        if link.shows and item and link.shows not in item.states[1:]:
-            raise InputError(f"“{item.name}” has no such abnormal answer.", field="shows")
+        if link.shows and link.shows not in (item.states[1:] if item else [YES]):
+            raise InputError(f"“{item_name(project.pk, link.item)}” has no such abnormal answer.", field="shows")
 
 
 def joins_symptoms(project: Project, links: Iterable[Link]) -> bool:

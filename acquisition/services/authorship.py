@@ -55,7 +55,8 @@ def _assessed(project: Project) -> dict[str, Assessed]:
     names = dict(User.objects.filter(memberships__project=project).values_list("pk", "name"))
     assessed = {}
     for slot, rows in by_slot.items():
-        if voices := [rows[at] for at in counted([Opinion(row.person_id, row.source, row.values) for row in rows])]:
+        voices = [rows[at] for at in counted([Opinion(row.person_id, row.source, row.values) for row in rows])]
+        if voices:
             last = voices[-1]
             people = tuple(names[row.person_id] for row in voices if row.source != ROUGH)  # nobody gave a rough figure
             assessed[slot] = Assessed(people, last.at, last.source, last.reason)

@@ -11,6 +11,7 @@ from django.db import transaction
 from acquisition.knowledge.guesses import SOMETHING_ELSE
 from acquisition.knowledge.outline_text import Line, parse_outline
 from acquisition.knowledge.pooling import ROUGH
+from acquisition.knowledge.similar_names import plain
 from acquisition.knowledge.slots import Slot
 from acquisition.limits import MAX_LINES
 from acquisition.models import Cause, Fix, Link
@@ -51,11 +52,15 @@ def add_cause(actor: User, project: Project, heading: str, name: str, after: str
 
 def paste_outline(actor: User, project: Project, heading: str, text: str, after: str | None = None) -> list[Cause]:
     """A list that is headed by the heading's own name goes under it, without a second copy of that."""
-    if text.count("\n") > 2 * MAX_LINES or len(lines := parse_outline(text)) > MAX_LINES:
-        raise TooLarge(f"Paste {MAX_LINES:,} lines at most at once, or import them as a file.", field="text")
+    too_many = TooLarge(f"Paste {MAX_LINES:,} lines at most at once, or import them as a file.", field="text")
+    if text.count("\n") > 2 * MAX_LINES:  # before the work of parsing; every other line may be empty
+        raise too_many
+    lines = parse_outline(text)
+    if len(lines) > MAX_LINES:
+        raise too_many
     with changing(actor, project, Role.EXPERT) as batch:
-        own_name = fetch(Cause, project, heading).name.casefold()
-        if len(lines) > 1 and lines[0].name.casefold() == own_name and all(line.depth for line in lines[1:]):
+        own_name = plain(fetch(Cause, project, heading).name)
+        if len(lines) > 1 and plain(lines[0].name) == own_name and all(line.depth for line in lines[1:]):
             lines = [line._replace(depth=line.depth - 1) for line in lines[1:]]
         if not lines:
             raise InputError("Write one cause on each line.", field="text")
@@ -67,7 +72,8 @@ def insert_causes(batch: Batch, heading: str, lines: Sequence[Line], after: str 
     names = [clean_name(line.name) for line in lines]
     keys = Keys(batch.project, Cause).many(names)
     positions = iter(make_room(batch, heading, after, sum(line.depth == 0 for line in lines)))
-    path, causes = [heading], []
+    path = [heading]
+    causes = []
     for number, (line, name, key) in enumerate(zip(lines, names, keys, strict=True)):
         position = number if line.depth else next(positions)
         causes.append(Cause(key=key, name=name, parent=path[line.depth], mark=line.mark or "", position=position))
@@ -111,7 +117,8 @@ def mark_causes(actor: User, project: Project, keys: Collection[str], mark: Caus
 
 def move_cause(actor: User, project: Project, key: str, heading: str, after: str | None = None) -> None:
     with changing(actor, project, Role.EXPERT) as batch:
-        cause, parent = fetch(Cause, project, key), fetch(Cause, project, heading)
+        cause = fetch(Cause, project, key)
+        parent = fetch(Cause, project, heading)
         if heading == key or hierarchy_of(project).is_under(heading, key):
             raise Conflict(f"“{cause.name}” cannot go under “{parent.name}”, which is part of it.")
         batch.summary = f"Moved “{cause.name}” {'within' if heading == cause.parent else 'under'} “{parent.name}”"

@@ -19,7 +19,8 @@ def thread_of(project: Project, subject: str, column: str) -> QuerySet[Comment]:
 
 def add_comment(actor: User, project: Project, subject: str, column: str, text: str) -> Comment:
     """`subject` is a cause or an observation. Without a column, the comment is on the subject as a whole."""
-    if (column := column or Column.NAME.value) not in Column.values:
+    column = column or Column.NAME.value
+    if column not in Column.values:
         raise InputError("The table has no such column.", field="column")
     with changing(actor, project, Role.EXPERT) as batch:
         batch.summary = f"Commented on “{subject_name(project, subject)}”"
@@ -40,6 +41,7 @@ def resolve_thread(
 
 
 def subject_name(project: Project, subject: str) -> str:
-    if names := item_names(project, [subject]):
+    names = item_names(project, [subject])
+    if names:
         return names[subject]
     raise missing(project, subject, Cause, Observation)

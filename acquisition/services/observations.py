@@ -9,7 +9,7 @@ from acquisition.knowledge.identifiers import make_id
 from acquisition.knowledge.kept_answers import Regrading
 from acquisition.knowledge.rules import most_states
 from acquisition.knowledge.schema import YES, Ranges
-from acquisition.knowledge.similar_names import plain as name_key
+from acquisition.knowledge.similar_names import plain
 from acquisition.models import Assessment, Link, Observation
 from acquisition.models.queries import entries_naming, fetch, links_of, live, names_of
 from acquisition.services.conditions import redirect_conditions
@@ -36,7 +36,7 @@ def add_context(actor: User, project: Project, name: str, labels: Sequence[str])
     name = clean_name(name)
     labels = _clean_labels(labels, of_context=True)
     with changing(actor, project, Role.EXPERT, f"Added “{name}”, with {len(labels)} answers") as batch:
-        if name_key(name) in map(name_key, names_of(Observation, project).values()):
+        if plain(name) in map(plain, names_of(Observation, project).values()):
             raise InputError(f"The project already has “{name}”.", field="name")
         states: list[str] = []
         for label in labels:

@@ -40,7 +40,8 @@ def accept_row(
     actor: User, project: Project, row_id: int, name: str, heading: str, symptoms: Iterable[str] = ()
 ) -> Cause:
     with changing(actor, project, Role.EXPERT) as batch:
-        batch.archive(row := _waiting(project, row_id))
+        row = _waiting(project, row_id)
+        batch.archive(row)
         cause = insert_causes(batch, heading, [Line(0, name)])[0]
         if row.description != cause.name:
             batch.update(cause, remarks=row.description)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from acquisition.knowledge.name_lists import quoted_list
-from acquisition.knowledge.similar_names import plain as name_key
+from acquisition.knowledge.similar_names import plain
 from acquisition.models import Setup
 from acquisition.models.queries import entries_needing, fetch, names_of
 from acquisition.services.keys import Keys
@@ -18,7 +18,7 @@ def add_setup(actor: User, project: Project, name: str, cost: float) -> Setup:
     values = cleaned({"name": name, "cost": cost}, Setup.declaration)
     name = values["name"]
     with changing(actor, project, Role.EXPERT, f"Added the set-up “{name}”") as batch:
-        if name_key(name) in map(name_key, names_of(Setup, project).values()):
+        if plain(name) in map(plain, names_of(Setup, project).values()):
             raise InputError(f"The project already has the set-up “{name}”.", field="name")
         return batch.create(Setup(key=Keys(project, Setup).one(name), **values))
 

@@ -19,6 +19,7 @@ def note_visit(user: User, project: Project) -> int:
     if now - visit.at > PAUSE:
         visit.since = visit.revision
     if now - visit.at > PRECISION or visit.revision != project.revision:
-        visit.revision, visit.at = project.revision, now
+        visit.revision = project.revision
+        visit.at = now
         visit.save()
     return visit.since

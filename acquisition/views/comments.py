@@ -37,7 +37,8 @@ def threads_on(project: Project, subject: str) -> list[dict[str, Any]]:
 def thread(request: ExpertRequest, project: Project, key: str, column: str) -> HttpResponse:
     if column not in Column.values:
         raise NotFound("The table has no such column.")
-    name, form = comments.subject_name(project, key), CommentForm(posted(request), auto_id=f"{column}-%s")
+    name = comments.subject_name(project, key)
+    form = CommentForm(posted(request), auto_id=f"{column}-%s")
     if "resolve" in request.POST:
         form.fields["text"].required = False
     if form.is_valid():

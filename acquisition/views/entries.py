@@ -1,52 +1,48 @@
 """The page of one cause, observation or action, and the lists of the last two."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Paginator
-from django.forms import Form
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from acquisition.forms import entries as forms
+from acquisition.forms.conditions import ConditionLines, ticked_condition
+from acquisition.forms.declared import RecordForm
 from acquisition.forms.editors import checked
-from acquisition.knowledge.similar_names import alike
+from acquisition.forms.observations import ObservationForm
+from acquisition.knowledge.limits import MAX_NAME_LENGTH
+from acquisition.knowledge.similar_names import alike, suggest
 from acquisition.knowledge.slots import Slot
 from acquisition.limits import MAX_PHOTO_BYTES
-from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
-from acquisition.models.queries import fetch, hierarchy_of, item_names, live, names_of
+from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation, Setup
+from acquisition.models.queries import entries_naming, fetch, hierarchy_of, item_names, live, names_of
 from acquisition.presenters.addresses import item_url
 from acquisition.presenters.outline import matching
 from acquisition.presenters.table import Grid
-from acquisition.services import actions, causes, observations, photos, table
+from acquisition.services import actions, causes, observations, photos, setups, table
 from acquisition.views.comments import threads_on
-from acquisition.views.common import ExpertRequest, done, expert_post, expert_view, knowledge_page, show
+from acquisition.views.common import (
+    ExpertRequest,
+    data_of,
+    done,
+    expert_post,
+    expert_view,
+    knowledge_page,
+    show,
+    went_through,
+)
 from acquisition.views.numbers import cards_for
+from workspace.errors import Conflict
 from workspace.models import Project, Role
 from workspace.services.projects import members_of
-from workspace.views.common import errors_on, posted
+from workspace.views.common import posted
 
 LISTED = 100
-
-
-def _data(request: ExpertRequest, form: str) -> Any:
-    """A page has several forms, and the one that was sent names itself."""
-    return request.POST if request.POST.get("form") == form else None
-
-
-def went_through(form: Form, service: Callable[..., object]) -> bool:
-    """Call the service with the form's values. After a near-duplicate, sending the form again means "it is new"."""
-    if form.is_valid():
-        with errors_on(form):
-            try:
-                service(**form.cleaned_data)
-            except table.NearDuplicate as near:
-                form.alike = next(iter(near.alike.values()))  # type: ignore[attr-defined]
-                raise
-    return form.is_valid()
+OFFERED_CONDITIONS = 5
 
 
 @expert_view
@@ -57,17 +53,23 @@ def item(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
 
 @knowledge_page
 def cause(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
-    entry, actor = fetch(Cause, project, key), request.user
-    form = forms.CauseForm(_data(request, "details"), entry)
-    below, listing = forms.SubCausesForm(_data(request, "below")), forms.RowEntryForm(_data(request, "listing"))
+    entry = fetch(Cause, project, key)
+    actor = request.user
+    form = RecordForm(data_of(request, "details"), project, entry)
+    if not entry.parent:  # the overall problem always applies
+        form.leave_out("only_when")
+    below = forms.SubCausesForm(data_of(request, "below"))
+    listing = forms.RowEntryForm(data_of(request, "listing"))
     if (
         form.save(partial(causes.edit_cause, actor, project, key))
         or went_through(below, partial(causes.paste_outline, actor, project, key))
         or went_through(listing, partial(table.add_by_name, actor, project, [key]))
     ):
         return done(request, project, request.path)
-    tree, grid = hierarchy_of(project), Grid(project, [key]).with_items().with_actions()
-    above, children = tree.ancestors(key)[::-1], tree.children[key][:LISTED]
+    tree = hierarchy_of(project)
+    grid = Grid(project, [key]).with_items().with_actions()
+    above = tree.ancestors(key)[::-1]
+    children = tree.children[key][:LISTED]
     names = item_names(project, [*above, *children])
     context = {
         "above": [(heading, names[heading]) for heading in above],
@@ -79,21 +81,31 @@ def cause(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     return show(request, project, "cause", entry=entry, form=form, below=below, listing=listing, **context)
 
 
+def _photo_form(request: ExpertRequest) -> forms.PhotoForm:
+    has_upload = "photo" in request.FILES or "upload" in request.POST
+    return forms.PhotoForm(request.POST, request.FILES) if has_upload else forms.PhotoForm()
+
+
 @knowledge_page
 def observation(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
-    entry, actor = fetch(Observation, project, key), request.user
-    form = forms.ObservationForm(_data(request, "details"), entry)
-    has_upload = "photo" in request.FILES or "upload" in request.POST
-    photo_form = forms.PhotoForm(request.POST, request.FILES) if has_upload else forms.PhotoForm()
+    entry = fetch(Observation, project, key)
+    actor = request.user
+    form = ObservationForm(data_of(request, "details"), project, entry)
     if form.save(partial(observations.edit_observation, actor, project, key)):
         entry.refresh_from_db()
-        form = forms.ObservationForm(None, entry)
+        form = ObservationForm(None, project, entry)
+    photo_form = _photo_form(request)
     went_through(photo_form, lambda photo: observations.set_photo(actor, project, key, photo.read(MAX_PHOTO_BYTES + 1)))
-    if request.method == "POST" and not form.errors and not photo_form.errors:
+    leading = forms.LedToForm(data_of(request, "leading"))
+    went_through(leading, partial(table.add_led_to, actor, project, key))
+    if request.method == "POST" and not (form.errors or photo_form.errors or leading.errors):
         return done(request, project, request.path)
     links = live(Link, project).filter(item=key).values_list("cause", "role")
     context = {
         "uses": _uses(project, list(links.order_by("pk")[:LISTED])),
+        "leading": leading,
+        "led_to": _led_to(project, key),
+        "dependants": entries_naming(project, key)[:LISTED],
         "duplicate": _duplicate(project, entry),
         "has_photo": photos.has_photo(project.pk, entry.photo),
         "cards": cards_for(actor, project, [Slot("cost", key)]),
@@ -102,18 +114,54 @@ def observation(request: ExpertRequest, project: Project, key: str) -> HttpRespo
     return show(request, project, "observation", entry=entry, form=form, photo_form=photo_form, **context)
 
 
+def _led_to(project: Project, key: str) -> list[tuple[Observation, str]]:
+    """The symptoms that this one leads to, each with the state that it shows."""
+    shown = dict(live(Link, project).filter(cause=key).values_list("item", "shows"))
+    return [(other, shown[other.key]) for other in live(Observation, project).filter(key__in=shown).order_by("pk")]
+
+
+@expert_post
+def led_to(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
+    given = checked(forms.ShownStateForm(request.POST))
+    if "remove" in request.POST:
+        table.remove_entry(request.user, project, key, Column.SYMPTOM, given["item"])
+    else:
+        table.set_shows(request.user, project, key, Column.SYMPTOM, given["item"], given["shows"])
+    return done(request, project, reverse("acquisition:observation", args=[project.pk, key]))
+
+
+@expert_view
+def condition_lines(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
+    """The lines of “Ask only when” with their ticks, and a line for each observation that the search finds."""
+    entry = fetch(Observation, project, key)
+    names = names_of(Observation, project)
+    names.pop(entry.key, None)
+    query = request.GET.get("q", "").strip()[:MAX_NAME_LENGTH]
+    found = suggest(query, names, OFFERED_CONDITIONS) if query else []
+    lines = ConditionLines(project, key).of("only_when", ticked_condition(request.GET, "only_when"), found)
+    return render(request, "acquisition/fields/condition_lines.html", {"lines": lines})
+
+
 @knowledge_page
 def action(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     entry = fetch(Action, project, key)
-    form = forms.ActionForm(_data(request, "details"), entry)
-    if form.save(partial(actions.edit_action, request.user, project, key)):
+    actor = request.user
+    form = RecordForm(data_of(request, "details"), project, entry)
+    if form.save(partial(actions.edit_action, actor, project, key)):
+        entry.refresh_from_db()
+        form = RecordForm(None, project, entry)
+    photo_form = _photo_form(request)
+    went_through(photo_form, lambda photo: actions.add_photo(actor, project, key, photo.read(MAX_PHOTO_BYTES + 1)))
+    if request.method == "POST" and not (form.errors or photo_form.errors):
         return done(request, project, request.path)
     fixes = live(Fix, project).filter(action=key).order_by("pk")[:LISTED]
-    uses = _uses(project, [(fix.cause, Column.ACTION.value) for fix in fixes])
-    cards = cards_for(request.user, project, [Slot("action_cost", key)])
-    return show(
-        request, project, "action", entry=entry, form=form, uses=uses, cards=cards, duplicate=_duplicate(project, entry)
-    )
+    context = {
+        "uses": _uses(project, [(fix.cause, Column.ACTION.value) for fix in fixes]),
+        "cards": cards_for(actor, project, [Slot("action_cost", key)]),
+        "duplicate": _duplicate(project, entry),
+        "stored_photos": [name for name in entry.photos if photos.has_photo(project.pk, name)],
+    }
+    return show(request, project, "action", entry=entry, form=form, photo_form=photo_form, **context)
 
 
 def _duplicate(project: Project, entry: Named) -> tuple[str, str] | None:
@@ -123,8 +171,12 @@ def _duplicate(project: Project, entry: Named) -> tuple[str, str] | None:
 
 
 def _uses(project: Project, places: list[tuple[str, str]]) -> list[tuple[str, str, str]]:
-    names = item_names(project, [cause for cause, _ in places])
-    return [(cause, names[cause], column) for cause, column in places if cause in names]
+    """Each with its key, its name, and the column that lists the entry, or "follows" if it is another symptom."""
+    keys = [key for key, _ in places]
+    names = dict(live(Cause, project).filter(key__in=keys).values_list("key", "name"))
+    symptoms = live(Observation, project).filter(key__in=keys).values_list("key", "name")
+    rows = [(key, names[key], column) for key, column in places if key in names]
+    return [*rows, *((key, name, "follows") for key, name in symptoms)]
 
 
 @knowledge_page
@@ -151,8 +203,13 @@ def delete(request: ExpertRequest, project: Project, model: type[Named], key: st
         Cause: (causes.delete_cause, "outline"),
         Observation: (observations.delete_observation, "observations"),
         Action: (actions.delete_action, "actions"),
+        Setup: (setups.delete_setup, "models"),
     }[model]
-    service(request.user, project, key)
+    try:
+        service(request.user, project, key)
+    except Conflict as refusal:  # the entry's own page lists what depends on it
+        messages.error(request, str(refusal))
+        return redirect(fetch(model, project, key))
     return done(request, project, reverse(f"acquisition:{page}", args=[project.pk]))
 
 
@@ -166,6 +223,12 @@ def assign(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
 def remove_photo(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     observations.set_photo(request.user, project, key, None)
     return done(request, project, reverse("acquisition:observation", args=[project.pk, key]))
+
+
+@expert_post
+def remove_action_photo(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
+    actions.remove_photo(request.user, project, key, request.POST.get("photo", ""))
+    return done(request, project, reverse("acquisition:action", args=[project.pk, key]))
 
 
 @expert_view

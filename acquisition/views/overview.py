@@ -16,8 +16,7 @@ from acquisition.presenters import next_steps
 from acquisition.services import causes, proposals, table
 from acquisition.services.drafts import draft_of
 from acquisition.services.visits import note_visit
-from acquisition.views.common import ExpertRequest, done, expert_view, knowledge_page, show
-from acquisition.views.entries import went_through
+from acquisition.views.common import ExpertRequest, done, expert_view, knowledge_page, show, went_through
 from workspace.models import Project
 from workspace.services.access import one
 from workspace.services.projects import describe_project

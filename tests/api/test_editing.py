@@ -66,6 +66,39 @@ def test_an_observation_gets_states_a_group_and_a_photo(expert):
     expert.refusal(404, "GET", "observations/smell/photo/")
 
 
+def test_models_readings_set_ups_and_instructions_are_written_and_read(expert, pump):
+    model = expert.post("contexts/", {"name": "Model", "labels": ["P-1", "P-2"]})
+    assert expert.get("contexts/")["results"] == [model]
+    second = {model["id"]: [model["states"][1]]}
+    setup = expert.post("setups/", {"name": "Fit a gauge", "cost": 5})["id"]
+    assert expert.patch(f"setups/{setup}/", {"cost": 7.5})["cost"] == 7.5
+    assert expert.patch("general/", {"cost_unit": "min"})["cost_unit"] == "min"
+    reading = expert.post("observations/", {"name": "Suction"})["id"]
+    ranges = {"fine": [1, None], "too low": [None, 1]}
+    changes = {"labels": list(ranges), "unit": "bar", "ranges": ranges, "needs": [setup], "only_when": second}
+    assert expert.patch(f"observations/{reading}/", changes)["ranges"] == {"no": [1, None], "yes": [None, 1]}
+    link = {"cause": "seal", "role": "test", "item": reading}
+    expert.post("links/", link | {"shows": "yes"})
+    assert expert.post("links/", link)["shows"] == "yes"
+    expert.post("links/", {"cause": reading, "role": "symptom", "item": "smell"})
+    assert expert.patch(f"links/{reading}/symptom/smell/", {"shows": "strong"})["shows"] == "strong"
+    assert expert.patch("causes/seal/", {"only_when": second, "aliases": ["Gland"]})["only_when"] == second
+    parts = [{"number": "S-2", "name": "Seal", "only_when": second}]
+    assert expert.patch("actions/tape/", {"steps": ["Dry it."], "parts": parts})["parts"] == parts
+    Image.new("RGB", (8, 8)).save(picture := BytesIO(), "PNG")
+    photo = expert.send("POST", "actions/tape/photos/", file=("a.png", picture.getvalue()), expect=201)["Location"]
+    assert expert.send("GET", photo)["Content-Type"] == "image/jpeg"
+    assert expert.put("knowledge/", expert.get("knowledge/"))["change"] is None
+
+    assert "Worn seal" in expert.refusal(409, "DELETE", f"observations/{model['id']}/")["message"]
+    assert expert.refusal(422, "PATCH", "causes/seal/", {"only_when": {"model": ["p_3"]}})["field"] == "only_when"
+    expert.refusal(400, "PATCH", "causes/seal/", {"only_when": None})
+    expert.delete(photo)
+    expert.refusal(404, "GET", photo)
+    expert.delete(f"setups/{setup}/")
+    assert expert.get(f"observations/{reading}/")["needs"] == []
+
+
 def test_answers_are_pooled_until_an_engineer_settles(cast, pump, expert, engineer):
     slot = "numbers/action_cost:" + expert.post("actions/", {"name": "Open it", "causes": ["valve"]})["id"] + "/"
     expert.put(slot + "answer/", {"values": [10]})

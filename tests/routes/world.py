@@ -8,8 +8,9 @@ from PIL import Image
 from acquisition.knowledge.file import parse_knowledge
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Observation
-from acquisition.services import causes, comments, numbers, observations, proposals
+from acquisition.services import actions, causes, comments, numbers, observations, proposals, setups
 from acquisition.services.sheets import hold_table
+from acquisition.services.table import add_led_to
 from consultation.models.steps import UserStep
 from consultation.services import consultations as consulting
 from consultation.services import publishing
@@ -60,6 +61,7 @@ def stock(cast, prefix, text):
     project.refresh_from_db()
     things = {id_: prefix + id_ for id_ in IDS} | {"project_id": project.pk}
     things |= _experts_work(cast, project, things, text)
+    things |= _machine(cast.expert, project, things, text)
     things |= _engineers_work(owner, project, things, text)
     things |= _consultations(cast, project, things, text)
     things["learning"] = start_learning(owner, project).pk
@@ -88,6 +90,20 @@ def _experts_work(cast, project, ids, text):
         "held": {name: hold_table(members[name], project, table, f"{text}.csv").pk for name in MEMBERS[1:]},
         "importing": {name: start_import(user, None, b"", "a.json", text, "/").pk for name, user in members.items()},
         "held_for_new": {name: hold_table(user, None, table, f"{text}.csv").pk for name, user in members.items()},
+    }
+
+
+def _machine(expert, project, ids, text):
+    model = observations.add_context(expert, project, f"{text} model", [f"{text} 1", f"{text} 2"])
+    first = {model: Observation.objects.get(project=project, key=model).states[:1]}
+    setup = setups.add_setup(expert, project, text, 2).key
+    hum = observations.add_observation(expert, project, f"{text} hum", new=True)
+    observations.edit_observation(expert, project, hum, only_when=first, needs=[setup], aliases=[text], unit=text)
+    return {
+        "setup": setup,
+        "hum": hum,
+        "buzz": add_led_to(expert, project, hum, f"{text} buzz", new=True),
+        "action_photo": actions.add_photo(expert, project, ids["tape"], picture((0, project.pk % 25 * 10, 0))),
     }
 
 

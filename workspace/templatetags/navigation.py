@@ -17,6 +17,7 @@ MENU = [
     ("Knowledge", "Causes", "acquisition:outline", Role.EXPERT),
     ("Knowledge", "Table", "acquisition:table", Role.EXPERT),
     ("Knowledge", "Observations", "acquisition:observations", Role.EXPERT),
+    ("Knowledge", "Models and set-ups", "acquisition:models", Role.EXPERT),
     ("Knowledge", "Numbers", "acquisition:numbers", Role.EXPERT),
     ("Knowledge", "Import and export", "consultation:transfer", Role.EXPERT),
     ("Engineering", "Network", "networks:review", Role.ENGINEER),
