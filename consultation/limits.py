@@ -15,6 +15,8 @@ MAX_STARTS_AN_HOUR = 120  # by one visitor to public guides; a whole workshop ma
 MAX_STEPS_A_MINUTE = 120
 MAX_EXPLANATIONS_A_MINUTE = 60
 MAX_PROPOSALS_AN_HOUR = 20
+MAX_ESCALATIONS_AN_HOUR = 10  # by anyone, since each may send an e-mail
+MAX_REACH_LETTERS = 200
 MAX_REMEMBERED = 20  # consultations that the browser of a visitor without an account can resume
 GIVEN_UP_AFTER = timedelta(hours=12)
 
@@ -37,3 +39,4 @@ ROWS_A_PAGE = 50
 MAX_SUGGESTED_CAUSES = 8
 MAX_INSIGHT_ROWS = 15
 MAX_SHOWN_ARGUMENTS = 5
+MAX_EXPLAINED_ON_A_SCREEN = 12  # questions, under "Why this question?"

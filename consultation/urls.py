@@ -4,6 +4,7 @@ from consultation.services.explanations import TOPICS
 from consultation.views import (
     cases,
     consultations,
+    escalations,
     explanations,
     guide_settings,
     hand_overs,
@@ -54,6 +55,7 @@ urlpatterns = [
     path(ONE + "report/", reports.report, name="report"),
     path(ONE + "hand-over/", hand_overs.hand_over, name="hand_over"),
     path(ONE + "take-over/", hand_overs.take_over, name="take_over"),
+    path(ONE + "escalate/", escalations.escalate, name="escalate"),
     path(ONE + "outcome/", outcomes.outcome, name="outcome"),
     path("consultations/", start_pages.own, name="own"),
     path("guides/<slug:token>/", start_pages.public, name="public"),

@@ -7,7 +7,6 @@ from typing import cast
 
 from acquisition.knowledge.conditions import Conditions, KnownStates, both, conditions_of, still_open
 from acquisition.knowledge.field_checks import check_known, check_state
-from acquisition.knowledge.format_one import pairs_among
 from acquisition.knowledge.groups import screen_groups
 from acquisition.knowledge.guesses import Guesser, Guesses, Number
 from acquisition.knowledge.hierarchy import Hierarchy
@@ -42,10 +41,6 @@ class Analysis:
     @cached_property
     def influences(self) -> Influences:
         return Influences(self.hierarchy, self.knowledge.links, self.names)
-
-    @cached_property
-    def opposites(self) -> dict[str, str]:
-        return pairs_among(self.knowledge.observations)
 
     @cached_property
     def groups(self) -> dict[str, tuple[str, ...]]:

@@ -1,13 +1,10 @@
 """Format 1 had pairs of `opposite` observations, the two directions of one reading. Each pair becomes a group."""
 
 from collections.abc import Mapping, Sequence
-from itertools import permutations
 from typing import Any
 
 from acquisition.knowledge.field_checks import at_place, check_known
-from acquisition.knowledge.groups import screen_groups
 from acquisition.knowledge.limits import MAX_ID_LENGTH, MAX_NAME_LENGTH
-from acquisition.knowledge.schema import ObservationData
 from workspace.errors import InputError
 
 _LONGEST_HALF = MAX_NAME_LENGTH // 2 - 10  # leaves room for the slash and a serial number
@@ -26,12 +23,6 @@ def with_pairs_as_groups(observations: Sequence[Any]) -> list[Any]:
             groups[id_] = name
             groups[partners[id_]] = name
     return [_upgraded(each, groups) if isinstance(each, dict) else each for each in observations]
-
-
-def pairs_among(observations: Sequence[ObservationData]) -> dict[str, str]:
-    """The way back: each member of a group of two, with the other."""
-    pairs = [members for members in screen_groups(observations).values() if len(members) == 2]
-    return {one: other for pair in pairs for one, other in permutations(pair)}
 
 
 def _partners(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:

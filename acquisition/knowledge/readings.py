@@ -9,6 +9,7 @@ from acquisition.knowledge.conditions import KnownStates, holds
 from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.number_text import parse_reading
 from acquisition.knowledge.schema import ObservationData, Range, Ranges
+from frontend.language import gettext as _
 from workspace.errors import InputError
 
 RawAnswers = Mapping[str, str | float | None]  # a state, a reading's number, or None for "don't know"
@@ -37,8 +38,10 @@ def number_in(answer: object, reading: ObservationData) -> float | None:
         return None
     number = parse_reading(answer, reading.unit) if isinstance(answer, str) else _finite(answer)
     if number is None:
-        wanted = f"a number in {reading.unit}" if reading.unit else "a number"
-        message = f"“{reading.name}” takes {wanted}, or one of its states {quoted_list(reading.states)}."
+        message = _("“{name}” takes a number, or one of its states {states}.")
+        if reading.unit:
+            message = _("“{name}” takes a number in {unit}, or one of its states {states}.")
+        message = message.format(name=reading.name, unit=reading.unit, states=quoted_list(reading.states))
         raise InputError(message, field=reading.id)
     return number
 
@@ -48,14 +51,15 @@ def state_at(
 ) -> str:
     """The state that the number falls in, which must be the same however the open questions are answered."""
     states = {_state_in(ranges, number) for ranges in possible_ranges(reading, answers, observations)}
-    shown = _with_unit(number, reading.unit)
+    shown = with_unit(number, reading.unit)
     if len(states) > 1:
         names = quoted_list(observations[id_].name for id_ in _unanswered(reading, answers))
-        message = f"What {shown} means for “{reading.name}” depends on {names}. Answer that first."
-        raise InputError(message, field=reading.id)
+        message = _("What {number} means for “{name}” depends on {others}. Answer that first.")
+        raise InputError(message.format(number=shown, name=reading.name, others=names), field=reading.id)
     state = states.pop()
     if state is None:
-        raise InputError(f"{shown} is outside every range of “{reading.name}”.", field=reading.id)
+        message = _("{number} is outside every range of “{name}”.")
+        raise InputError(message.format(number=shown, name=reading.name), field=reading.id)
     return state
 
 
@@ -67,13 +71,13 @@ def lowest_first(ranges: Ranges) -> list[str]:
 def range_in_words(bounds: Range, unit: str) -> str:
     start, end = bounds
     if start is None:
-        return "any value" if end is None else f"below {_with_unit(end, unit)}"
+        return _("any value") if end is None else _("below {end}").format(end=with_unit(end, unit))
     if end is None:
-        return f"{_with_unit(start, unit)} or more"
-    return f"from {start:.10g} to below {_with_unit(end, unit)}"
+        return _("{start} or more").format(start=with_unit(start, unit))
+    return _("from {start} to below {end}").format(start=with_unit(start, ""), end=with_unit(end, unit))
 
 
-def _with_unit(number: float, unit: str) -> str:
+def with_unit(number: float, unit: str) -> str:
     return f"{number:.10g} {unit}".strip()
 
 

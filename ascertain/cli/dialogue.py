@@ -1,120 +1,140 @@
 """A consultation on the terminal."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from ascertain.cli.terminal import printable, working
-from consultation.control.conclusions import certainty_of, conclusion_of
+from acquisition.knowledge.readings import RawAnswers
+from ascertain.cli.endings import ending_lines, instruction_lines
+from ascertain.cli.prompts import ask, say
+from ascertain.cli.terminal import working
+from consultation.control.conclusions import leading_action
+from consultation.control.contradictions import contradiction
 from consultation.control.guide import Guide
+from consultation.control.instructions import fix_of
 from consultation.control.results import Advice
-from consultation.control.wording import Question, Wording
+from consultation.control.worded_screens import screen_of
+from consultation.control.wording import Wording
 from frontend.figures import percent
-from networks.engine.network import Answers
-from workspace.errors import ImpossibleEvidence
+from frontend.language import gettext as _
+from workspace.errors import InputError
 
-SHOWN = 3  # diagnoses beside a question; and actions at the ending
-SHORT_REPLIES = {"y": {"yes", "true"}, "n": {"no", "false"}}
-
-
-def _say(text: str = "", **style: Any) -> None:
-    click.secho(printable(text), **style)
+SHOWN_CANDIDATES = 3
 
 
 class Dialogue:
-    def __init__(self, guide: Guide, answers: Answers, tried: Sequence[str], seconds: float) -> None:
-        self._guide, self._tried, self._seconds = guide, tried, seconds
+    def __init__(self, guide: Guide, answers: RawAnswers, tried: Sequence[str], seconds: float) -> None:
+        self._guide = guide
+        self._tried = list(tried)
+        self._seconds = seconds
         self._wording = Wording(guide)
         self._steps = [answers]
 
+    @property
+    def _answers(self) -> RawAnswers:
+        return {name: given for step in self._steps for name, given in step.items()}
+
     def advise(self) -> Advice:
-        answers = {name: state for step in self._steps for name, state in step.items()}
-        with working("Thinking"):
-            return self._guide.advise(answers, self._seconds, self._tried)
+        with working(_("Thinking")):
+            return self._guide.advise(self._answers, self._seconds, self._tried)
 
     def wording(self, advice: Advice) -> dict[str, Any]:
         """What a program needs to show the advice without reading the model itself."""
-        wording, named = self._wording, [*advice.shortlist, *(id_ for id_, _ in advice.diagnoses)]
+        wording = self._wording
         return {
-            "question_text": advice.question and wording.question_about(advice.question).text,
+            "question_text": advice.question and wording.question(advice.question).text,
             "states": list(wording.variables[advice.question].states) if advice.question else [],
-            "labels": {id_: wording.cause(id_) for id_ in named},
+            "labels": {id_: wording.cause(id_) for id_ in (*advice.shortlist, *dict(advice.diagnoses))},
             "action_labels": {each.action: wording.repairs.label(each.action) for each in advice.actions},
         }
 
     def run(self) -> None:
         advice = self.advise()
-        _say(self._guide.model.network.name, bold=True)
-        while advice.question is not None:
-            _say()
-            _say("So far: " + ", ".join(self._leaders(advice)), dim=True)
-            if (step := self._ask(self._wording.question(advice.question), advice)) is not None:
-                self._steps.append(step)
-            elif len(self._steps) > 1:
-                self._steps.pop()
-            try:
+        say(self._guide.model.network.name, bold=True)
+        while True:
+            say()
+            self._warn(advice)
+            if advice.question is not None:
+                advice = self._ask(advice)
+            elif self._conclude(advice):
+                return
+            else:
                 advice = self.advise()
-            except ImpossibleEvidence as conflict:
-                _say(f"{conflict}. Answer again, or go back.")
-                self._steps.pop()
-        self._conclude(advice)
 
-    def _conclude(self, advice: Advice) -> None:
-        title, summary, belief = conclusion_of(self._wording, advice)
-        differential, confirmed = self._guide.differential is not None, advice.status == "confirmed"
-        headline = f"Confirmed: {title}" if differential and confirmed else title
-        _say()
-        _say(headline if belief is None else f"{headline} {percent(belief)}", bold=True)
-        if summary:
-            _say(summary)
-        if differential and len(advice.shortlist) > confirmed:
-            for number, id_ in enumerate(advice.shortlist, 1):
-                _say(f"  {number}  {self._wording.cause(id_)}")
-        for line in self._ending(advice):
-            _say(line)
+    def _warn(self, advice: Advice) -> None:
+        if advice.danger:
+            warning = _("Danger: {cause} ({belief} likely)")
+            belief = percent(dict(advice.dangerous)[advice.danger])
+            say(warning.format(cause=self._wording.cause(advice.danger), belief=belief), bold=True, fg="red")
+            for line in self._wording.remarks(advice.danger).splitlines():
+                say(line)
 
-    def _ask(self, question: Question, advice: Advice) -> Answers | None:
-        """None means go back."""
+    def _ask(self, advice: Advice) -> Advice:
+        wording = self._wording
+        states = self._guide.model.states_of(self._answers)
+        leaders = advice.candidates[:SHOWN_CANDIDATES]
+        beliefs = ", ".join(f"{wording.causes(each.causes)} {percent(each.belief)}" for each in leaders)
+        say(_("So far: {beliefs}").format(beliefs=beliefs), dim=True)
         if advice.try_first:
-            _say(f"It may be quicker to try this first: {self._wording.repairs.label(advice.try_first.action)}")
-        _say(question.text, bold=True)
-        for line in filter(None, [question.safety and f"Safety: {question.safety}", question.help]):
-            _say(line)
-        replies: dict[str, Answers | None] = {"b": None, "?": question.skip.answers}
-        replies |= {option.label.casefold(): option.answers for option in question.options}
-        for letter, words in SHORT_REPLIES.items():
-            for word in words & replies.keys():
-                replies.setdefault(letter, replies[word])
-        for number, option in enumerate(question.options, 1):
-            _say(f"  {number}  {option.label}")
-            replies[str(number)] = option.answers
-        prompt = f"Answer (1-{len(question.options)}, ? for don't know, b for back)"
-        while (reply := click.prompt(prompt).strip().casefold()) not in replies:
-            _say(f"{reply!r} is not one of the answers.")
-        return replies[reply]
+            fix = fix_of(wording, advice.try_first, states, self._tried)
+            say(_("It may be quicker to try this first: {action}").format(action=fix.label))
+            for line in instruction_lines(fix):
+                say(f"  {line}")
+            if self._did_not_help(fix.action, _("Did that fix it? (y, n, or Enter to answer instead)")):
+                return self.advise()
+        step = ask(wording, screen_of(wording, advice.together, states, self._tried), states)
+        if step is None:
+            self._steps = self._steps[:-1] or self._steps
+            return self.advise()
+        self._steps.append(step)
+        try:
+            following = self.advise()
+        except InputError as error:
+            say(_("{reason}. Answer again, or go back.").format(reason=str(error).rstrip(".")))
+            self._steps.pop()
+            return advice
+        self._tell_of(step, following)
+        return following
 
-    def _leaders(self, advice: Advice) -> list[str]:
-        if self._guide.differential:
-            return [f"{candidate.label} {percent(candidate.belief)}" for candidate in advice.candidates[:SHOWN]]
-        return [f"{self._wording.hypothesis} {percent(advice.diagnoses[0][1])}"]
+    def _tell_of(self, step: RawAnswers, advice: Advice) -> None:
+        """Where its numbers fall, and whether it goes against earlier answers."""
+        wording = self._wording
+        numbers = {name for name, given in step.items() if isinstance(given, float)}
+        for finding in wording.findings(self._answers) if numbers else ():
+            if finding.question in numbers:
+                say(str(finding))
+        surprising = contradiction(wording, self._answers, step, self._tried) if advice.exact else {}
+        if surprising:
+            answers = "; ".join(str(wording.finding(name, state)) for name, state in surprising.items())
+            say(
+                _("That is surprising. Go back if one of these is wrong: {answers}").format(answers=answers),
+                fg="yellow",
+            )
 
-    def _ending(self, advice: Advice) -> Iterator[str]:
-        yield certainty_of(self._wording, advice)[1]
-        if not advice.exact:
-            yield "The beliefs are estimates from sampling."
-        if self._guide.differential:
-            yield from self._caveats(advice)
-        if advice.actions:
-            yield "What to do:"
-        for number, each in enumerate(advice.actions[:SHOWN], 1):
-            yield f"  {number}  {self._wording.repairs.label(each.action)}{' (workaround)' * each.workaround}"
+    def _conclude(self, advice: Advice) -> bool:
+        """False if its repair did not help, so that the consultation goes on."""
+        headline, *lines = ending_lines(self._wording, advice, self._answers, self._tried)
+        say(headline, bold=True)
+        for line in lines:
+            say(line)
+        action = leading_action(self._wording, advice)
+        return not (action and self._did_not_help(action, _("Did that fix it? (y, n, or Enter to stop)")))
 
-    def _caveats(self, advice: Advice) -> Iterator[str]:
-        if advice.guessed:
-            yield "It rests on guessed numbers."
-        if advice.dangerous:
-            harmful = (f"{self._wording.cause(id_)} {percent(belief)}" for id_, belief in advice.dangerous)
-            yield f"Harmful, and not ruled out: {', '.join(harmful)}"
-        if advice.unexplained:
-            yield f"Not explained: {', '.join(map(self._wording.name, advice.unexplained))}"
+    def _did_not_help(self, action: str, prompt: str) -> bool:
+        """Only a person is asked. A program that pipes answers in gives `--tried`. A repair that helped ends it all."""
+        if not is_interactive():
+            return False
+        reply = click.prompt(
+            prompt, "", type=click.Choice(["y", "n", ""], False), show_choices=False, show_default=False
+        )
+        if reply == "y":
+            raise click.exceptions.Exit(0)
+        if reply == "n":
+            self._tried.append(action)
+        return reply == "n"
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty()

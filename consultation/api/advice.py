@@ -1,23 +1,25 @@
 """The stateless call: answers in, advice out, and no consultation kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from pydantic import Field
+from pydantic import Field, StrictFloat
 
 from consultation.api.guides import required_guide
 from consultation.control.guide import Guide
+from consultation.control.instructions import ShownFix, fix_of
 from consultation.control.results import Candidate, Status
+from consultation.control.worded_screens import WordedScreen, screen_of
 from consultation.control.wording import Question, Wording
 from consultation.models import StoredGuide
 from consultation.models.states import ConsultationState
 from consultation.models.steps import Facts, UserStep
-from consultation.presenters.consultations import RunningCheck, ShownFix, dangerous_of, fix_of, running_check
+from consultation.presenters.consultations import RunningCheck, dangerous_of, running_check
 from consultation.presenters.endings import Ending, ShownCause, ending_of
 from consultation.services.access import Visitor
 from consultation.services.checks import work_for
 from consultation.services.guides import control_of, published_guides
 from consultation.services.states import pending_state, work_out
-from consultation.services.step_rules import checked
+from consultation.services.step_rules import check_answers, with_numbers
 from consultation.services.wording_cache import wording_of
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Body
@@ -27,7 +29,9 @@ from workspace.services.access import one
 
 
 class Readings(Body):
-    answers: dict[str, str | None] = Field({}, description="States by variable; null is “don't know”.")
+    answers: dict[str, str | StrictFloat | None] = Field(
+        {}, description="By variable: a state, or a reading's number. null is “don't know”."
+    )
     tried: tuple[str, ...] = Field((), description="Actions that did not help.")
     found: tuple[str, ...] = Field((), description="Causes to set aside, in order to look for a second fault.")
 
@@ -37,6 +41,9 @@ class AdviceData:
     """`question` is null when the guide is done. While `check` is set, a worker is finding out whether it could
     stop already: ask the question, or send the same readings again. `skipped` names the questions answered with
     null that could change the ending; `guaranteed` does not cover those.
+
+    `screen` holds all that is asked with `question`. `states` says where each number fell. `danger` is the id
+    of a likely one of the `dangerous` causes. `contradiction` holds answers that rarely go together.
     """
 
     guide: int
@@ -52,18 +59,23 @@ class AdviceData:
     question: Question | None
     ending: Ending | None
     check: RunningCheck | None
+    screen: WordedScreen | None
+    states: dict[str, str | None]
+    unlisted: float
+    escalate: bool
+    danger: str | None
+    contradiction: dict[str, str]
 
 
 class _Advising(Endpoint):
     def advise(self, stored: StoredGuide, readings: Readings) -> AdviceData:
         guide = control_of(stored, in_request=True)
         wording = wording_of(guide)
-        facts = Facts(
-            readings.answers, tried=readings.tried, found=(readings.found,) * bool(readings.found), noticing=False
-        )
-        if facts.answers:
-            checked(wording, ConsultationState(facts, None), UserStep("answer", facts.answers))
-        state = self._worked_out(stored, guide, pending_state(None, facts, {}))
+        check_answers(wording, readings.answers)
+        answers = with_numbers(wording, UserStep("answer", readings.answers)).answers
+        guide.model.states_of(answers)  # refuses a number that has no meaning yet
+        facts = Facts(answers, tried=readings.tried, found=(readings.found,) if readings.found else (), noticing=False)
+        state = self._worked_out(stored, guide, pending_state(None, facts, answers))
         if state is None:
             raise StillWorking("A worker is weighing these readings. Send the same request again.")
         if not state.checking:
@@ -83,22 +95,31 @@ class _Advising(Endpoint):
 
 
 def _worded(stored: StoredGuide, wording: Wording, state: ConsultationState, job: Job | None) -> AdviceData:
+    state = replace(state, advice=state.reserve or state.advice)  # no screen is showing the question
     advice = state.advice
     assert advice and stored.number
+    states = wording.guide.model.states_of(state.facts.answers)
+    tried = state.facts.tried
     return AdviceData(
         guide=stored.number,
         status=advice.status,
         guaranteed=advice.guaranteed,
         skipped=advice.skipped,
         exact=advice.exact,
-        diagnoses=advice.candidates,
+        diagnoses=[replace(each, label=wording.causes(each.causes)) for each in advice.candidates],
         shortlist=advice.shortlist,
         dangerous=dangerous_of(wording, advice),
-        actions=[fix_of(wording, fix) for fix in advice.actions],
-        try_first=fix_of(wording, advice.try_first) if advice.try_first else None,
+        actions=[fix_of(wording, fix, states, tried) for fix in advice.actions],
+        try_first=fix_of(wording, advice.try_first, states, tried) if advice.try_first else None,
         question=wording.questions[advice.question] if advice.question else None,
         ending=None if advice.question else ending_of(wording, state),
         check=running_check(job) if state.checking else None,
+        screen=screen_of(wording, advice.together or [advice.question], states, tried) if advice.question else None,
+        states=dict(states),
+        unlisted=advice.unlisted,
+        escalate=advice.escalate,
+        danger=advice.danger,
+        contradiction=state.conflict,
     )
 
 

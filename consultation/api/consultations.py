@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, StrictFloat
 
 from consultation import models
 from consultation.models.steps import Kind, UserStep
@@ -41,11 +41,14 @@ class NewConsultation(Body):
 
 class NewStep(Body):
     kind: Kind = "answer"
-    answers: dict[str, str | None] = Field({}, description="For `answer` and `notice`; null is “don't know”.")
+    answers: dict[str, str | StrictFloat | None] = Field(
+        {}, description="For `answer` and `notice`: states, or numbers for readings. null is “don't know”."
+    )
     questions: tuple[str, ...] = Field((), description="For `remove`.")
     action: str = Field("", description="For `did_not_help` and `fixed`.")
     causes: tuple[str, ...] = Field((), description="For `outcome`: what it really was.")
-    description: str = Field("", description="For `outcome`: what it was in words, for the experts.")
+    description: str = Field("", description="For `outcome` and `escalate`: in words, for the experts.")
+    reach: str = Field("", description="For `escalate`: who is asking, and how to reach them.")
 
 
 class _Consulting(Endpoint):
@@ -98,7 +101,8 @@ class ConsultationView(_Consulting):
     def get(self, token: UUID) -> ConsultationData:
         """Read a consultation.
 
-        While `present.check` is set, read it again now and then: the check may end the consultation.
+        While `present.check` is set, read it again now and then: the check may set `present.can_stop`.
+        A step of the kind `finish` then leads to the ending that it found.
         """
         self.step_of(token)
         return self.shown(checks.resume(self.visitor, token))
@@ -113,7 +117,7 @@ class StepsView(_Consulting):
 
     @Operation(Role.END_USER, ConsultationData, NewStep, revised=False)
     def post(self, token: UUID, body: NewStep) -> ConsultationData:
-        """Take a step: answer, go back, finish, or say what helped.
+        """Take a step: answer, go back, finish, say what helped, or escalate.
 
         With If-Match, a step on an earlier state is refused, and a repeat of the very same step is recorded once.
         """

@@ -8,8 +8,10 @@ from consultation.control.wording import Wording
 from frontend.figures import percent
 from frontend.language import gettext as _
 from frontend.language import ngettext
+from networks.translation.helper_tables import OTHER
 
-LIKELY, VERY_LIKELY = 0.9, 0.99
+LIKELY = 0.9
+VERY_LIKELY = 0.99
 
 Certainty = Literal["settled", "very_likely", "likely", "undecidable", "open"]
 
@@ -17,56 +19,112 @@ Certainty = Literal["settled", "very_likely", "likely", "undecidable", "open"]
 class Conclusion(NamedTuple):
     title: str
     summary: str
-    belief: float | None = None  # of what the title names
+    belief: float | None  # of what the title names
+    what_to_do: str  # the title again, if there is nothing
+    how_sure: str  # one plain line
 
 
 def conclusion_of(wording: Wording, advice: Advice, *, second_fault: bool = False, cut_short: str = "") -> Conclusion:
     """`cut_short` is the title for advice that still has a question."""
-    if wording.guide.differential is None:
+    if not wording.aim.names_causes:
         return _on_hypothesis(wording, advice, cut_short)
-    within = ""
+    title, summary, belief = _on_causes(wording, advice, second_fault, cut_short)
     if advice.heading:
-        within = _("The fault is under “{heading}”.").format(heading=wording.name(advice.heading)) + " "
+        summary = " ".join([_("The fault is under “{heading}”.").format(heading=wording.name(advice.heading)), summary])
+    how_sure = _beliefs_in_a_line(wording, advice, belief) if advice.shortlist else summary
+    return Conclusion(title, summary.strip(), belief, _task(wording, advice) or title, how_sure)
+
+
+def leading_action(wording: Wording, advice: Advice) -> str | None:
+    """The action that an ending leads with. None where the likeliest cause has no action, and must be looked at."""
+    if advice.escalate or not advice.actions:
+        return None
+    first = advice.actions[0].action
+    if wording.analysis is None or not wording.aim.names_causes:
+        return first
+    causes = wording.aim.subject(advice)
+    remedies = {action for cause in causes for action in wording.aim.actions_against(cause)}
+    if first in remedies or (advice.danger and first in wording.aim.actions_against(advice.danger)):
+        return first
+    return first if remedies and advice.status != "confirmed" else None
+
+
+def _task(wording: Wording, advice: Advice) -> str:
+    """What to do, if there is anything."""
+    action = leading_action(wording, advice)
+    if advice.escalate:
+        return _("Ask for help")
+    if action:
+        return wording.repairs.label(action)
+    if not (wording.aim.names_causes and advice.shortlist):
+        return ""
+    if len(advice.shortlist) > 1:
+        return _("Check these, in this order")
+    return _("Look into this: {cause}").format(cause=wording.cause(advice.shortlist[0]))
+
+
+def _beliefs_in_a_line(wording: Wording, advice: Advice, belief: float | None) -> str:
+    causes = wording.aim.subject(advice)
+    listed = [each for each in advice.candidates if not each.unlisted]
+    if advice.status != "confirmed" or belief is None or causes[0].endswith(OTHER):
+        if not listed or advice.unlisted > listed[0].belief or advice.candidates[0].unlisted:
+            unlisted = max(advice.unlisted, advice.candidates[0].belief)
+            return _("No listed cause fits well: the chance of something else is {chance}.").format(
+                chance=percent(unlisted)
+            )
+        causes = listed[0].causes
+        belief = listed[0].belief
+    line = _("Likeliest cause: {cause} ({belief}).")
+    if advice.unlisted:
+        line = _("Likeliest cause: {cause} ({belief}). Something not listed: {unlisted}.")
+    return line.format(cause=wording.causes(causes), belief=percent(belief), unlisted=percent(advice.unlisted))
+
+
+def _on_causes(wording: Wording, advice: Advice, second_fault: bool, cut_short: str) -> tuple[str, str, float | None]:
     if advice.question:
-        return Conclusion(cut_short, within + _("These are the likeliest causes so far."))
+        return cut_short, _("These are the likeliest causes so far."), None
     if advice.status == "confirmed":
-        return _confirmation(wording, advice, within)
+        return _confirmation(wording, advice)
     if advice.status == "inconclusive":
         unlisted = advice.candidates and advice.candidates[0].unlisted
         title = _("Perhaps something not listed") if unlisted else _("No single cause stands out")
-        return Conclusion(title, within + _("Check these, in this order."))
+        return title, _("Check these, in this order."), None
     if second_fault:
-        return Conclusion(_("No further fault"), _("Nothing points to another fault."))
-    return Conclusion(_("No fault found"), _("The answers point to none of the causes that this guide knows."))
+        return _("No further fault"), _("Nothing points to another fault."), None
+    return _("No fault found"), _("The answers point to none of the causes that this guide knows."), None
 
 
 def _on_hypothesis(wording: Wording, advice: Advice, cut_short: str) -> Conclusion:
     """The title names the hypothesis only beside a verdict, or it would be read as the finding."""
-    belief = advice.diagnoses[0][1]
+    id_, belief = advice.diagnoses[0]
+    words = {"hypothesis": wording.cause(id_), "belief": percent(belief)}
+    task = _task(wording, advice)
     if advice.question:
-        summary = _("There is no verdict. So far, the chance of “{hypothesis}” is {belief}.")
-        return Conclusion(cut_short, summary.format(hypothesis=wording.hypothesis, belief=percent(belief)))
-    summary = _("The answers neither confirm this nor rule it out.") if advice.status == "inconclusive" else ""
+        summary = _("There is no verdict. So far, the chance of “{hypothesis}” is {belief}.").format(**words)
+        return Conclusion(cut_short, summary, None, task or cut_short, summary)
     titles = {
         "confirmed": _("Confirmed: {hypothesis}"),
         "ruled_out": _("Ruled out: {hypothesis}"),
         "inconclusive": _("Inconclusive: {hypothesis}"),
     }
-    return Conclusion(titles[advice.status].format(hypothesis=wording.hypothesis), summary, belief)
+    title = titles[advice.status].format(**words)
+    summary = _("The answers neither confirm this nor rule it out.") if advice.status == "inconclusive" else ""
+    chance = _("The chance of “{hypothesis}” is {belief}.").format(**words)
+    return Conclusion(title, summary, belief, task or title, " ".join([chance, certainty_of(wording, advice)[1]]))
 
 
-def _confirmation(wording: Wording, advice: Advice, within: str) -> Conclusion:
+def _confirmation(wording: Wording, advice: Advice) -> tuple[str, str, float | None]:
     """The short list says what is confirmed. That may be a heading, and so none of the candidates."""
     causes = advice.shortlist
     candidate = next((each for each in advice.candidates if set(each.causes) == set(causes)), None)
     if candidate and candidate.unlisted:
-        summary = within + _("None of the causes that this guide knows fits the answers.")
-        return Conclusion(_("Something not listed"), summary, candidate.belief)
+        summary = _("None of the causes that this guide knows fits the answers.")
+        return _("Something not listed"), summary, candidate.belief
     if len(causes) == 1:
-        return Conclusion(wording.cause(causes[0]), "", dict(advice.diagnoses).get(causes[0]))
-    summary = _("No question tells them apart. Check them in this order.")
+        return wording.cause(causes[0]), "", dict(advice.diagnoses).get(causes[0])
     title = ngettext("This {count} cause", "One of these {count} causes", len(causes)).format(count=len(causes))
-    return Conclusion(title, summary, candidate.belief if candidate else None)
+    summary = _("No question tells them apart. Check them in this order.")
+    return title, summary, candidate.belief if candidate else None
 
 
 def certainty_of(wording: Wording, advice: Advice) -> tuple[Certainty, str]:
@@ -77,6 +135,8 @@ def certainty_of(wording: Wording, advice: Advice) -> tuple[Certainty, str]:
     if advice.skipped:
         names = "; ".join(map(wording.name, advice.skipped))
         return "open", _("An answer to what was skipped could change this: {names}.").format(names=names)
+    if wording.guide.settings.stop_rule == "economical" and not proven and advice.confidence is None:
+        return "open", _("This is not proven: the guide stops asking when questions would cost more than they save.")
     if advice.status == "inconclusive":
         if proven:
             return "undecidable", _("No answers to the remaining questions could decide it.")

@@ -9,8 +9,7 @@ from consultation.control.believer import Believer
 from consultation.control.candidates import CandidateSet
 from consultation.control.differential import DifferentialGuide
 from consultation.control.questions import Questions
-from consultation.control.repairs import Repairs
-from consultation.control.results import Advice, Hypothesis, Monitor, Verdict
+from consultation.control.results import Advice, Hypothesis, Monitor, Recommendation, Verdict
 from consultation.control.settings import GuideSettings
 from consultation.control.single_hypothesis import SingleGuide
 from networks.diagnostic_model import Model
@@ -41,6 +40,8 @@ class Guide:
             None if self.settings.hypothesis else DifferentialGuide(model, self.settings, self.questions)
         )
         self._control = self.differential or SingleGuide(model, self.settings, self.questions)
+        self.repairs = self._control.repairs
+        self.screens = self._control.screens
 
     @cached_property
     def believer(self) -> Believer:
@@ -49,7 +50,7 @@ class Guide:
             return self.differential.believer
         assert self.settings.hypothesis
         candidates = CandidateSet(self.model, None, self.questions.names, [self.settings.hypothesis])
-        return Believer(candidates, Repairs(self.model), self.questions.names, 0.0)
+        return Believer(candidates, self.repairs, self.questions.names, 0.0)
 
     @classmethod
     def from_settings(cls, model: Model, settings: GuideSettings) -> Self:
@@ -76,9 +77,15 @@ class Guide:
         `tried` lists actions that did not help. A differential guide sets aside the causes already `found`.
         """
         states = self.model.states_of(answers)
-        if isinstance(self._control, SingleGuide):
-            return self._control.advise(states, _checked(seconds), tried, monitor)
         return self._control.advise(states, _checked(seconds), tried, monitor, found)
+
+    def recommend(
+        self, answers: RawAnswers, tried: Sequence[str] = (), found: Collection[str] = ()
+    ) -> list[Recommendation]:
+        """What to do, for someone who will answer no more questions."""
+        if self.differential:
+            return self.advise(answers, 0, tried, found=found).actions
+        return self.repairs.recommend(self.model.states_of(answers), tried)
 
 
 def _checked(seconds: float) -> float:

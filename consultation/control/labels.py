@@ -34,8 +34,8 @@ def denied(hypothesis: str = "") -> str:
     return _NOT + hypothesis
 
 
-def asked(names: Sequence[str]) -> str:
-    return _QUESTION + _OR.join(map(named, names))
+def asked(name: str) -> str:
+    return _QUESTION + named(name)
 
 
 def one_of(labels: Sequence[str]) -> str:

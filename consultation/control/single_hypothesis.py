@@ -1,13 +1,26 @@
 """The guide for one hypothesis: the 1993 paper's loop of choosing a question and deciding whether to stop."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from consultation.control.questions import Questions
 from consultation.control.repairs import Repairs
-from consultation.control.results import TIE, Advice, Monitor, Ranking, Standing, Status, Verdict, band, standing
+from consultation.control.results import (
+    TIE,
+    Advice,
+    Candidate,
+    Monitor,
+    Ranking,
+    Standing,
+    Status,
+    Verdict,
+    band,
+    standing,
+)
+from consultation.control.screens import Screens
 from consultation.control.settings import GuideSettings
 from consultation.control.stopping import ALLOWED_RISK, Stopping
 from consultation.control.utility import DIRECT_UTILITIES, ranked, utilities
@@ -32,7 +45,10 @@ class SingleGuide:
         self._by_entropy = settings.utility == "entropy"
         self._names = questions.names
         self._stopping = Stopping(model, settings.threshold, settings.stop_rule)
-        self._repairs = Repairs(model)
+        self.repairs = Repairs(model)
+        self.screens = Screens(model, questions)
+        self._has_conditions = bool(model.analysis and model.analysis.deciding)
+        self._label = model.labels[self._subject]
 
     def rank(self, answers: Answers) -> Ranking:
         direct = self._query.direct
@@ -41,7 +57,7 @@ class SingleGuide:
             return self._ranking(self._query(answers), answers)
         beliefs, chances = found
         values = DIRECT_UTILITIES.call(self._by_entropy, beliefs, chances, self._query.starts, 0)
-        return ranked(self._names, values, self._costs)
+        return self._applicable(ranked(self._names, values, self._costs), answers)
 
     def check(self, answers: Answers, seconds: float, monitor: Monitor | None) -> Verdict:
         start = time.perf_counter()
@@ -49,25 +65,31 @@ class SingleGuide:
         return self._stopping.check(
             self._claim,
             answers,
-            self._questions.remaining(answers),
+            self._remaining(answers),
             lanes.chances[0],
             seconds=seconds - (time.perf_counter() - start),
             exact=lanes.exact,
             monitor=monitor,
         )
 
-    def advise(self, answers: Answers, seconds: float, tried: Sequence[str], monitor: Monitor | None) -> Advice:
+    def advise(
+        self, answers: Answers, seconds: float, tried: Sequence[str], monitor: Monitor | None, found: Collection[str]
+    ) -> Advice:
+        """With one hypothesis, nothing can be set aside as `found`."""
         start = time.perf_counter()
-        likelihoods = self._repairs.likelihoods(tried)
+        likelihoods = self.repairs.likelihoods(tried)
         lanes = self._query(answers, likelihoods)
-        remaining = self._questions.remaining(answers)
+        remaining = self._remaining(answers)
         belief = float(lanes.chances[0])
         ranking = self._ranking(lanes, answers)
         now = standing(belief, self._settings.threshold)
         diagnoses = [(self._subject, belief)]
-        opening = self._questions.next_opening(answers)
-        if opening:
-            return Advice(opening, "open", diagnoses=diagnoses, ranking=ranking, exact=lanes.exact)
+        candidates = [Candidate([self._subject], belief, self._label)]
+        so_far = Advice(None, "open", diagnoses=diagnoses, candidates=candidates, ranking=ranking, exact=lanes.exact)
+        for name in (*self.screens.opening(answers), *self._questions.opening):
+            opening = self.screens.way_to(name, answers)
+            if opening:
+                return replace(so_far, question=opening, together=self.screens.together(opening, answers))
         decision = self._stopping.decide(
             self._claim,
             answers,
@@ -84,6 +106,7 @@ class SingleGuide:
             if not question:  # none matters alone, but several together may
                 bearing = self._stopping.bearing(self._claim, answers, remaining, likelihoods)
                 question = min(bearing or remaining, key=self._questions.costs.__getitem__)
+            question = self.screens.way_to(question, answers)
         verdict = decision.verdict
         status: Status = now if decision.stop else verdict.status if verdict else "unknown"
         if status == "unknown" and self._cannot_stop(lanes, answers, now):  # so no worker need look into it
@@ -100,31 +123,39 @@ class SingleGuide:
                 exact=lanes.exact,
                 likelihoods=likelihoods,
             )
-        return Advice(
-            question,
-            status,
+        return replace(
+            so_far,
+            question=question,
+            together=self.screens.together(question, answers) if question else [],
+            status=status,
             guaranteed=decision.guaranteed,
-            diagnoses=diagnoses,
             shortlist=[] if now == "ruled_out" else [self._subject],
-            actions=self._repairs.recommend(answers, tried) if decision.stop else [],
-            ranking=ranking,
+            actions=self.repairs.recommend(answers, tried) if decision.stop else [],
             verdict=verdict,
             confidence=decision.confidence,
-            exact=lanes.exact,
             sampling_confidence=decision.sampling_confidence,
             skipped=skipped,
         )
 
     def _ranking(self, lanes: Lanes, answers: Answers) -> Ranking:
         values = utilities(self._settings.utility, lanes, self._query.starts)
-        ranking = ranked(self._names, values, self._costs)
+        ranking = self._applicable(ranked(self._names, values, self._costs), answers)
         return [entry for entry in ranking if entry[0] not in answers] if None in answers.values() else ranking
+
+    def _remaining(self, answers: Answers) -> list[str]:
+        return self.screens.remaining(answers) if self._has_conditions else self._questions.remaining(answers)
+
+    def _applicable(self, ranking: Ranking, answers: Answers) -> Ranking:
+        if not self._has_conditions:
+            return ranking
+        return [entry for entry in ranking if self.screens.way_to(entry[0], answers)]
 
     def _cannot_stop(self, lanes: Lanes, answers: Answers, now: Standing) -> bool:
         """Whether a single remaining question already shows that the stop rule is not met."""
         risks = least_risks(lanes, self._query.starts, band(now, self._settings.threshold))
         allowed = ALLOWED_RISK if self._settings.stop_rule == "likely" else TIE
-        return any(self._names[index] not in answers for index in np.flatnonzero(risks > allowed).tolist())
+        risky = (self._names[index] for index in np.flatnonzero(risks > allowed).tolist())
+        return any(self.screens.way_to(name, answers) for name in risky)
 
     def _best(self, ranking: Ranking, settling: Mapping[str, float]) -> str | None:
         """The question that scores highest on two counts together, each relative to the best question on that count.

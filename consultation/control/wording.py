@@ -1,15 +1,15 @@
-"""A guide's questions, causes and actions in the end user's words."""
+"""A guide's questions, answers and causes in the end user's words."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Literal
 
+from acquisition.knowledge.conditions import Conditions, KnownStates, holds, may_hold
+from acquisition.knowledge.readings import RawAnswers, with_unit
 from acquisition.knowledge.schema import NO, YES, ObservationData
 from consultation.control import labels
-from consultation.control.candidates import means_present
+from consultation.control.aims import aim_of
 from consultation.control.guide import Guide
-from consultation.control.helper_variables import OTHER
-from consultation.control.repairs import Repairs
 from frontend.language import gettext as _
 from workspace.errors import InputError
 
@@ -23,10 +23,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Question:
-    """One variable, or the two directions of one reading."""
-
     id: str
-    variables: tuple[str, ...]
+    variables: tuple[str, ...]  # only its own; a screen holds the questions that are asked together
     name: str
     text: str
     options: list[Option]
@@ -35,10 +33,12 @@ class Question:
     photo: str
     cost: float
     is_test: bool
+    kind: Literal["yes_no", "choice", "reading", "context"]  # a reading takes a number as well as an option
+    unit: str
 
     @property
     def skip(self) -> Option:
-        return Option(_("Don't know"), dict.fromkeys(self.variables))
+        return Option(_("Don't know"), {self.id: None})
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,18 @@ class Wording:
 
     def __init__(self, guide: Guide) -> None:
         self.guide = guide
+        self.aim = aim_of(guide)
         self.analysis = guide.model.analysis
         self.variables = guide.model.network.variables
-        self.repairs = Repairs(guide.model)
-        self._observations: Mapping[str, ObservationData] = self.analysis.observations if self.analysis else {}
+        self.repairs = guide.repairs
+        self.observations: Mapping[str, ObservationData] = self.analysis.observations if self.analysis else {}
+        self.problem = self.analysis.hierarchy.root if self.analysis else ""  # the id of the overall problem
+        self.cost_unit = self.analysis.knowledge.cost_unit if self.analysis else ""
+        self.questions = {name: self._question_about(name) for name in guide.questions.names}
+        groups = self.analysis.groups if self.analysis else {}
+        self.groups = {title: [name for name in names if name in self.questions] for title, names in groups.items()}
+        self.group_of = {name: title for title, names in self.groups.items() if len(names) > 1 for name in names}
         self._findings: dict[tuple[str, str | None], WordedAnswer] = {}
-        self.questions = {name: question for question in self._make_questions() for name in question.variables}
 
     def question(self, name: str) -> Question:
         if name not in self.questions:
@@ -76,22 +82,47 @@ class Wording:
     def state(self, variable: str, state: str | None) -> str:
         if state is None:
             return _("Don't know")
-        return labels.state_in_words(self._state_name(variable, state))
+        known = self.variables[variable]
+        return labels.state_in_words((known.state_labels or known.states)[known.states.index(state)])
+
+    def conditions(self, question: str) -> Conditions:
+        return self.analysis.conditions.get(question, {}) if self.analysis else {}
+
+    def may_apply(self, question: str, states: KnownStates) -> bool:
+        return may_hold(self.conditions(question), states)
+
+    def is_abnormal(self, variable: str, state: str | None) -> bool:
+        options = self.questions[variable].options
+        return any(option.abnormal and option.answers[variable] == state for option in options)
+
+    def is_tick_list(self, names: Collection[str]) -> bool:
+        return len(names) > 1 and all(self.questions[name].kind == "yes_no" for name in names)
 
     def finding(self, variable: str, state: str | None) -> WordedAnswer:
         finding = self._findings.get((variable, state))
         if finding is None:
-            question = self.questions.get(variable)
-            finding = WordedAnswer(question.id if question else "", self.name(variable), self.state(variable, state))
+            question = variable if variable in self.questions else ""
+            finding = WordedAnswer(question, self.name(variable), self.state(variable, state))
             self._findings[variable, state] = finding
         return finding
 
-    def findings(self, answers: Mapping[str, str | None]) -> list[WordedAnswer]:
-        """Of a reading that was too low, it goes without saying that it was not too high."""
-        return [self.finding(name, state) for name, state in answers.items() if not self._implied(name, answers)]
+    def findings(self, answers: RawAnswers) -> list[WordedAnswer]:
+        """A number comes with where it falls. A tick list that has been gone through is one answer."""
+        states = self.guide.model.states_of(answers)
+        ticked: dict[str, WordedAnswer] = {}
+        for title in {self.group_of[name] for name in answers if name in self.group_of}:
+            ticked |= self._tick_list_answer(title, states)
+        findings = []
+        for name, given in answers.items():
+            finding = ticked.get(name) or self.finding(name, states[name])
+            if isinstance(given, int | float):
+                number = with_unit(given, self.observations[name].unit)
+                finding = WordedAnswer(name, finding.name, f"{number} ({finding.answer})")
+            findings.append(finding)
+        return list(dict.fromkeys(findings)) if ticked else findings
 
     def cause(self, id_: str) -> str:
-        return labels.in_words(self._cause_label(id_))
+        return labels.in_words(self.aim.label(id_))
 
     def causes(self, ids: Sequence[str]) -> str:
         """A candidate: one cause, or several that look the same."""
@@ -100,122 +131,66 @@ class Wording:
     def outcome(self, causes: Collection[str]) -> str:
         return labels.in_words(self.outcome_label(causes))
 
-    def causes_label(self, ids: Sequence[str]) -> str:
-        return labels.one_of([self._cause_label(id_) for id_ in ids])
-
-    def outcome_label(self, causes: Collection[str]) -> str:
-        if causes:
-            return labels.all_of(sorted(map(self._cause_label, causes)))
-        return labels.denied("" if self.guide.differential else self._hypothesis_label)
-
-    def question_label(self, names: Sequence[str]) -> str:
-        wordings = {self.variables[name].question for name in names} - {""}
-        if len(wordings) == 1:
-            return labels.named(wordings.pop())
-        return labels.asked([self.name(name) for name in names])
-
-    @cached_property
-    def possible_causes(self) -> dict[str, str]:
-        """What an outcome may name, each with its heading, in the order of the hierarchy."""
-        if self.guide.differential is None:
-            return {"=".join(self.guide.settings.hypothesis or ()): ""}
-        if self.analysis is None:
-            return dict.fromkeys(self.guide.differential.candidates.diagnoses, "")
-        tree = self.analysis.hierarchy
-        names = self.analysis.names
-        listed = {}
-        for id_ in tree.order:
-            parent = tree.parent[id_]
-            if parent and (tree.is_leaf(id_) or tree.marks[id_] != "abstract"):
-                listed[id_] = names[parent]
-        states = self.guide.differential.candidates.states
-        variables = self.guide.model.network.variables
-        return listed | {
-            id_: "" for id_, (name, _state) in states.items() if name in variables and variables[name].added
-        }
-
-    def lineage(self, cause: str | None) -> list[str]:
-        """The cause and the headings above it, nearest first."""
-        return self.guide.differential.candidates.lineage(cause) if cause and self.guide.differential else []
-
     def remarks(self, cause: str) -> str:
         return self.analysis.causes[cause].remarks if self.analysis and cause in self.analysis.causes else ""
 
-    @cached_property
-    def hypothesis(self) -> str:
-        return labels.in_words(self._hypothesis_label)
+    def causes_label(self, ids: Sequence[str]) -> str:
+        return labels.one_of([self.aim.label(id_) for id_ in ids])
 
-    @cached_property
-    def _hypothesis_label(self) -> str:
-        assert self.guide.settings.hypothesis
-        variable, state = self.guide.settings.hypothesis
-        if means_present(state):
-            return labels.named(self.name(variable))
-        return labels.in_state(self.name(variable), self._state_name(variable, state))
+    def outcome_label(self, causes: Collection[str]) -> str:
+        return labels.all_of(sorted(map(self.aim.label, causes))) if causes else self.aim.none_label
 
-    @cached_property
-    def problem(self) -> str:
-        """The id of the overall problem, if there is a hierarchy."""
-        return self.analysis.hierarchy.root if self.analysis else ""
+    def screen_label(self, names: Sequence[str]) -> str:
+        """The heading of the screen that asks these questions."""
+        if len(names) == 1:
+            own = self.variables[names[0]].question
+            return labels.named(own) if own else labels.asked(self.name(names[0]))
+        if self.questions[names[0]].kind == "context":
+            return labels.named(", ".join(map(self.name, names)))
+        return labels.named(self.group_of[names[0]])
 
-    def _cause_label(self, id_: str) -> str:
-        differential = self.guide.differential
-        if differential is None:
-            return self._hypothesis_label
-        if self.analysis and id_.endswith(OTHER):
-            heading = id_.removesuffix(OTHER)
-            return labels.unlisted("" if heading == self.problem else differential.label(heading))
-        return labels.named(differential.label(id_))
+    def _tick_list_answer(self, title: str, states: KnownStates) -> dict[str, WordedAnswer]:
+        """The one answer that stands for each member, or nothing while some are still to be asked."""
+        members = [name for name in self.groups[title] if name in states or holds(self.conditions(name), states)]
+        if not self.is_tick_list(members) or any(name not in states for name in members):
+            return {}
+        ticked = [self.name(name) for name in members if states[name] == YES]
+        known = any(states[name] for name in members)
+        words = "; ".join(ticked) or (_("None of these") if known else _("Don't know"))
+        return dict.fromkeys(members, WordedAnswer(members[0], title.rstrip("?"), words))
 
-    def _state_name(self, variable: str, state: str) -> str:
-        known = self.variables[variable]
-        return known.state_labels[known.states.index(state)] if known.state_labels else state
-
-    def _implied(self, name: str, answers: Mapping[str, str | None]) -> bool:
-        pair = self.questions[name].variables
-        if len(pair) == 1 or answers[name] != self.variables[name].states[0]:
-            return False
-        return any(answers.get(each) not in (None, self.variables[each].states[0]) for each in pair)
-
-    def _make_questions(self) -> Iterable[Question]:
-        left = dict.fromkeys(self.guide.questions.names)
-        pairs = self.analysis.opposites if self.analysis else {}
-        for name in self.guide.questions.names:
-            if name in left:
-                del left[name]
-                opposite = pairs.get(name, "")
-                if opposite in left:
-                    del left[opposite]
-                    yield self.question_about(name, opposite)
-                else:
-                    yield self.question_about(name)
-
-    def question_about(self, *names: str) -> Question:
-        observations = [self._observations[name] for name in names if name in self._observations]
+    def _question_about(self, name: str) -> Question:
+        variable = self.variables[name]
+        observation = self.observations.get(name) or ObservationData(id=name, name=name)
+        kind: Literal["yes_no", "choice", "reading", "context"] = "choice"
+        if observation.context:
+            kind = "context"
+        elif observation.ranges:
+            kind = "reading"
+        elif variable.states == (NO, YES):
+            kind = "yes_no"
         return Question(
-            id=names[0],
-            variables=names,
-            name=labels.in_words(labels.one_of([labels.named(self.name(name)) for name in names])),
-            text=labels.in_words(self.question_label(names)),
-            options=self._options(names[0]) if len(names) == 1 else self._options_of_pair(*names),
-            help="\n".join(dict.fromkeys(each.help for each in observations if each.help)),
-            safety="\n".join(dict.fromkeys(each.safety for each in observations if each.safety)),
-            photo=next((each.photo for each in observations if each.photo), ""),
-            cost=self.guide.settings.costs.get(names[0], self.variables[names[0]].cost),
-            is_test=self.variables[names[0]].kind == "test",
+            id=name,
+            variables=(name,),
+            name=self.name(name),
+            text=labels.in_words(self.screen_label([name])),
+            options=self._options(name, is_context=observation.context),
+            help=observation.help,
+            safety=observation.safety,
+            photo=observation.photo,
+            cost=self.guide.settings.costs.get(name, variable.cost),
+            is_test=variable.kind == "test",
+            kind=kind,
+            unit=observation.unit,
         )
 
-    def _options(self, name: str) -> list[Option]:
-        states = self.variables[name].states
-        normal = states[0] if self.analysis and name in self.analysis.states else None
-        order = states[::-1] if states == (NO, YES) else states
-        return [Option(self.state(name, state), {name: state}, state != normal) for state in order]
-
-    def _options_of_pair(self, first: str, second: str) -> list[Option]:
-        normal: dict[str, str | None] = {name: self.variables[name].states[0] for name in (first, second)}
-        options = [
-            Option(self.name(name) if state == YES else str(self.finding(name, state)), normal | {name: state})
-            for name in normal
-            for state in self.variables[name].states[1:]
-        ]
-        return [*options, Option(_("Neither"), normal, abnormal=False)]
+    def _options(self, name: str, *, is_context: bool) -> list[Option]:
+        variable = self.variables[name]
+        words = {state: self.state(name, state) for state in variable.states}
+        normal = variable.states[0] if self.analysis and name in self.analysis.states else None
+        if variable.states == (NO, YES):
+            words = {YES: words[YES], NO: words[NO]}
+            # To "Fan does not run?", both yes and no can mean that it does not. A name with a "?" is a wording.
+            if normal and not (variable.question or variable.state_labels or self.name(name).endswith("?")):
+                words = {YES: self.name(name), NO: _("That is not the case")}
+        return [Option(label, {name: state}, state != normal and not is_context) for state, label in words.items()]

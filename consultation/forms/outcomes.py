@@ -31,11 +31,11 @@ class OutcomeForm(forms.Form):
     def __init__(self, data: QueryDict | None, wording: Wording, now: Present) -> None:
         recorded = (now.outcome.causes or [NONE]) if now.outcome else []
         super().__init__(data, initial={"causes": recorded, "description": now.outcome and now.outcome.description})
-        known = wording.possible_causes
+        known = wording.aim.possible_causes
         if not now.differential:
             choices = [(next(iter(known)), _("Yes")), (NONE, _("No"))]
             self.fields["causes"] = forms.ChoiceField(
-                label=_("{subject}?").format(subject=wording.hypothesis), choices=choices, widget=forms.RadioSelect
+                label=_("{subject}?").format(subject=wording.outcome(known)), choices=choices, widget=forms.RadioSelect
             )
             self.initial["causes"] = next(iter(recorded), None)
             del self.fields["other"]

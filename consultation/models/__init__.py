@@ -1,5 +1,6 @@
 from consultation.models.cases import SavedCase
 from consultation.models.consultations import Consultation, LoggedStep
+from consultation.models.escalations import Escalation
 from consultation.models.guide_settings import DraftSettings
 from consultation.models.guides import Publication, StoredGuide
 from consultation.models.learning import ReviewedProposal
@@ -8,6 +9,7 @@ from consultation.models.outcomes import Outcome
 __all__ = [
     "Consultation",
     "DraftSettings",
+    "Escalation",
     "LoggedStep",
     "Outcome",
     "Publication",

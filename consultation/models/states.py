@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import TypeAdapter
 
 from consultation.control.results import Advice
-from consultation.models.steps import AdviceInput, Facts
+from consultation.models.steps import AdviceInput, Facts, GivenAnswers
 
 
 class Stage(StrEnum):
@@ -21,6 +21,8 @@ class Stage(StrEnum):
     CONFIRMED = "confirmed"
     RULED_OUT = "ruled_out"
     INCONCLUSIVE = "inconclusive"
+    UNSOLVED = "unsolved"  # nothing listed fits, or the repairs are used up
+    ESCALATED = "escalated"
 
 
 UNDER_WAY = (Stage.NOTICING, Stage.ASKING, Stage.WORKING, Stage.CONFLICT)
@@ -28,6 +30,8 @@ VERDICTS = (Stage.CONFIRMED, Stage.RULED_OUT, Stage.INCONCLUSIVE)
 STAGE_WORDS = dict.fromkeys(UNDER_WAY, gettext_lazy("Under way")) | {
     Stage.STOPPED: gettext_lazy("Finished early"),
     Stage.FIXED: gettext_lazy("Fixed along the way"),
+    Stage.UNSOLVED: gettext_lazy("Needs help"),
+    Stage.ESCALATED: gettext_lazy("Escalated"),
     Stage.CONFIRMED: gettext_lazy("Confirmed"),
     Stage.RULED_OUT: gettext_lazy("Ruled out"),
     Stage.INCONCLUSIVE: gettext_lazy("Inconclusive"),
@@ -50,7 +54,7 @@ class Pending:
     """What a worker needs besides the facts, to finish a step that was too slow for its request."""
 
     earlier: "ConsultationState | None"  # the latest state that was worked out
-    newest: dict[str, str | None]
+    newest: GivenAnswers
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class ConsultationState:
     # The latest ending that was left. Coming back to the same evidence brings it back, whatever the timing.
     left_ending: tuple[AdviceInput, Advice] | None = None
     pending: Pending | None = None
+    # An ending that a worker found while a question was on the screen. Finishing swaps it with `advice`.
+    reserve: Advice | None = None
     format: Literal[1] = 1
 
     @property
@@ -73,11 +79,15 @@ class ConsultationState:
             return Stage.CONFLICT
         if self.facts.noticing:
             return Stage.NOTICING
-        if self.advice.question is None:
-            return Stage(self.advice.status)
-        if self.facts.fixed_by:
+        if self.facts.fixed_by and (self.advice.question or self.advice.escalate):
             return Stage.FIXED
-        return Stage.STOPPED if self.facts.finished else Stage.ASKING
+        if self.advice.question and not self.facts.finished:
+            return Stage.ASKING
+        if self.facts.escalation and not self.facts.fixed_by:
+            return Stage.ESCALATED
+        if self.advice.question:
+            return Stage.STOPPED
+        return Stage.UNSOLVED if self.advice.escalate else Stage(self.advice.status)
 
     @property
     def checking(self) -> bool:

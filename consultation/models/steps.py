@@ -7,37 +7,43 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+GivenAnswers = dict[str, str | float | None]  # a state, a reading's number, or None for "don't know"
+
 Kind = Literal[
     "notice",  # answers given unasked, under "What do you notice?"
     "ask",  # go on to the questions, also after finishing early
-    "answer",  # answers, new or changed; None is "don't know"
+    "answer",  # answers, new or changed; `questions` no longer apply after them
     "remove",  # the answers to `questions`
     "finish",
     "did_not_help",  # `action`
-    "fixed",  # by `action`
+    "fixed",  # by `action`, which removed `causes` if it is clear which
     "second_fault",  # set the present short list aside, and look for another fault
     "back",
     "outcome",  # `causes`, or none of them and a `description`
     "take_over",
+    "escalate",  # ask the project's contact for help, with a `description` and how to `reach` the person
 ]
-LASTING = ("outcome", "take_over")  # going back passes over these
+LASTING = ("outcome", "take_over", "escalate")  # going back passes over these
 
 
 @dataclass(frozen=True)
 class UserStep:
     kind: Kind
-    answers: dict[str, str | None] = field(default_factory=dict)
+    answers: GivenAnswers = field(default_factory=dict)
     questions: tuple[str, ...] = ()
     action: str = ""
     causes: tuple[str, ...] = ()
     description: str = ""
+    reach: str = ""
     format: Literal[1] = 1
 
     def repeats(self, recorded: "UserStep") -> bool:
-        """Recording adds the short list to `second_fault`, and a reading's other direction to `remove`."""
-        if self.kind == recorded.kind and self.kind in ("second_fault", "remove"):
-            return set(self.questions) <= set(recorded.questions)
-        return self == recorded
+        """Recording adds what follows from a step: the `causes` of a repair or an ending, and `questions`."""
+        if self.kind == "outcome":
+            return self == recorded
+        if self.kind == "remove":
+            return recorded.kind == "remove" and set(self.questions) <= set(recorded.questions)
+        return self == replace(recorded, causes=self.causes, questions=self.questions)
 
     def to_text(self) -> str:
         return _STEP.dump_json(self, exclude_defaults=True).decode()
@@ -52,19 +58,39 @@ _STEP = TypeAdapter(UserStep)
 
 @dataclass(frozen=True)
 class Facts:
-    answers: dict[str, str | None] = field(default_factory=dict)  # oldest first
+    answers: GivenAnswers = field(default_factory=dict)  # oldest first
     volunteered: tuple[str, ...] = ()
     tried: tuple[str, ...] = ()
     found: tuple[tuple[str, ...], ...] = ()  # the short lists of earlier endings
     noticing: bool = True
     finished: bool = False
-    fixed_by: str = ""
+    fixed_by: str = ""  # by the latest step, which ends the consultation for now
+    helped: tuple[UserStep, ...] = ()  # every `fixed` step
     outcome: UserStep | None = None
+    escalation: UserStep | None = None
     depth: int = 0  # how many steps one can go back
 
     @property
     def set_aside(self) -> list[str]:
         return [cause for causes in self.found for cause in causes]
+
+    @property
+    def helping_actions(self) -> list[str]:
+        return [step.action for step in self.helped]
+
+    @property
+    def done(self) -> list[str]:
+        """The actions that have been carried out."""
+        return [*self.tried, *self.helping_actions]
+
+    @property
+    def mended(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(cause for step in self.helped for cause in step.causes))
+
+    @property
+    def known_outcome(self) -> UserStep | None:
+        """What the person said it was, or else what the repairs that helped show."""
+        return self.outcome or (UserStep("outcome", causes=self.mended) if self.mended else None)
 
     @property
     def evidence(self) -> "AdviceInput":
@@ -75,41 +101,33 @@ class Facts:
 class AdviceInput:
     """All that a guide's advice depends on."""
 
-    answers: dict[str, str | None]
+    answers: GivenAnswers
     tried: list[str]
     found: list[str]
 
 
 def after(facts: Facts, step: UserStep) -> Facts:
     """The facts after any step but `back`, which needs the whole log."""
-    if step.kind in LASTING:
-        return replace(facts, outcome=step) if step.kind == "outcome" else facts
-    answers, volunteered, tried, found = facts.answers, facts.volunteered, facts.tried, facts.found
     match step.kind:
-        case "answer":
-            answers = answers | step.answers
-        case "notice":
-            answers = answers | step.answers
-            volunteered = tuple(dict.fromkeys((*volunteered, *step.answers)))
-        case "remove":
-            answers = {name: state for name, state in answers.items() if name not in step.questions}
-            volunteered = tuple(name for name in volunteered if name in answers)
-        case "did_not_help":
-            tried = (*tried, step.action)
-        case "second_fault":
-            found = (*found, step.causes)
-    # A fault that was set aside rested on the answers of that time.
-    if any(answers.get(name) != state for name, state in facts.answers.items() if state is not None):
-        found = ()
-    return Facts(
+        case "outcome":
+            return replace(facts, outcome=step)
+        case "escalate":
+            return replace(facts, escalation=step)
+        case "take_over":
+            return facts
+    answers = {name: given for name, given in (facts.answers | step.answers).items() if name not in step.questions}
+    volunteered = (*facts.volunteered, *step.answers) if step.kind == "notice" else facts.volunteered
+    helped = tuple(earlier for earlier in facts.helped if earlier.action != step.action)
+    return replace(
+        facts,
         answers=answers,
-        volunteered=volunteered,
-        tried=tried,
-        found=found,
+        volunteered=tuple(name for name in dict.fromkeys(volunteered) if name in answers),
+        tried=(*facts.tried, step.action) if step.kind == "did_not_help" else facts.tried,
+        found=(*facts.found, step.causes) if step.kind == "second_fault" else facts.found,
         noticing=step.kind == "notice" or (facts.noticing and step.kind == "remove"),
         finished=step.kind == "finish" or (facts.finished and step.kind == "fixed"),
         fixed_by=step.action if step.kind == "fixed" else "",
-        outcome=facts.outcome,
+        helped=(*helped, step) if step.kind == "fixed" else helped,
         depth=facts.depth + 1,
     )
 

@@ -4,12 +4,18 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
-from consultation.control.results import Advice, Recommendation
+from acquisition.knowledge.conditions import holds
+from consultation.control.instructions import ShownFix, fix_of
+from consultation.control.results import Advice
+from consultation.control.worded_screens import WordedScreen, screen_of
 from consultation.control.wording import Question, WordedAnswer, Wording
 from consultation.models import Consultation
-from consultation.models.states import UNDER_WAY, ConsultationState, Stage
-from consultation.presenters.endings import Ending, ShownCause, ending_of
+from consultation.models.states import ConsultationState, Stage
+from consultation.models.steps import GivenAnswers
+from consultation.presenters.endings import Ending, ShownCause, actions_left, ending_of
+from consultation.presenters.escalations import CallForHelp, call_for_help
 from consultation.services.states import SHOWN_CANDIDATES, key_of, past_threshold, state_of
+from consultation.services.summaries import found_earlier
 from consultation.services.wording_cache import wording_for
 from frontend.figures import percent
 from workspace.models import Job
@@ -35,17 +41,6 @@ class BarGroup:
 
 
 @dataclass(frozen=True)
-class ShownFix:
-    action: str
-    label: str
-    remarks: str
-    workaround: bool
-    chance: float  # 0 on an imported influence diagram, which has no such figure; so is the cost
-    cost: float
-    expected_utility: float
-
-
-@dataclass(frozen=True)
 class RunningCheck:
     waiting: bool  # for a worker
     progress: float
@@ -65,71 +60,112 @@ class Present:
     step: int
     stage: Stage
     differential: bool
-    answers: dict[str, str | None]
+    answers: GivenAnswers
+    states: dict[str, str | None]  # the same, with each number as the state that it falls in
     findings: list[WordedAnswer]
     tried: list[str]
     found: list[str]  # earlier faults, in words
-    set_aside: list[str]  # the ids of their causes
-    fixed_by: str
+    lapsed: list[str]  # earlier faults that the answers no longer bear out
+    set_aside: list[str]  # the ids of the causes of both
+    fixed_by: str  # the repairs that helped, in words
     can_go_back: bool
     outcome: Recorded | None
     conflict: list[WordedAnswer]  # impossible together in the stage `conflict`; else surprising, the newest first
     question: Question | None = None
+    screen: WordedScreen | None = None  # with all that is asked together; at the start, the context to be chosen
     other_questions: list[Question] = field(default_factory=list)
     groups: list[BarGroup] = field(default_factory=list)
     fallen: list[Bar] = field(default_factory=list)  # leaders that the last answer pushed off the list
-    dangerous: list[ShownCause] = field(default_factory=list)  # not ruled out, besides the one that the ending names
+    danger: ShownCause | None = None  # a likely dangerous cause, to be shown before all else
+    dangerous: list[ShownCause] = field(default_factory=list)  # others that are not ruled out
     exact: bool = True  # False when the beliefs are sampled estimates
     try_first: ShownFix | None = None
     check: RunningCheck | None = None
     check_gave_up: bool = False
+    can_stop: bool = False  # a check has found an ending, which the step `finish` leads to
     could_overturn: bool = False  # past the threshold, yet open: see reasons.overturn
     ending: Ending | None = None
     fixes: list[ShownFix] = field(default_factory=list)
+    escalation: CallForHelp | None = None  # where the guide advises it, or it has been made
 
 
 def present_of(consultation: Consultation) -> Present:
-    wording, state = wording_for(consultation), state_of(consultation)
-    facts, advice, stage = state.facts, state.advice, state.stage
-    present = Present(
-        step=consultation.step,
-        stage=stage,
-        differential=wording.guide.differential is not None,
+    wording = wording_for(consultation)
+    state = state_of(consultation)
+    present = _with_facts(consultation.step, wording, state)
+    advice = state.advice
+    if state.stage in (Stage.WORKING, Stage.ASKING):
+        check = running_check(consultation.stopping_check) if state.checking else None
+        present = replace(present, check=check, check_gave_up=state.check == "gave_up")
+    if advice is None:
+        return present
+    present = _with_beliefs(present, wording, state, advice)
+    if state.stage == Stage.NOTICING:
+        contexts = wording.guide.screens.opening(present.states)
+        return replace(present, screen=screen_of(wording, contexts, present.states, ()) if contexts else None)
+    if state.stage == Stage.ASKING:
+        return _with_question(present, wording, state, advice)
+    ending = ending_of(wording, state)
+    return replace(
+        present,
+        ending=ending,
+        fixes=[fix_of(wording, fix, present.states, state.facts.done) for fix in actions_left(wording, state)],
+        escalation=call_for_help(consultation) if ending.escalate or state.facts.escalation else None,
+    )
+
+
+def _with_facts(step: int, wording: Wording, state: ConsultationState) -> Present:
+    facts = state.facts
+    found = found_earlier(wording, state)
+    return Present(
+        step=step,
+        stage=state.stage,
+        differential=wording.aim.names_causes,
         answers=facts.answers,
+        states=dict(wording.guide.model.states_of(facts.answers)),
         findings=wording.findings(facts.answers),
         tried=[wording.repairs.label(action) for action in facts.tried],
-        found=[wording.causes(causes) for causes in facts.found],
+        found=[wording.causes(fault.causes) for fault in found if fault.standing != "ruled_out"],
+        lapsed=[wording.causes(fault.causes) for fault in found if fault.standing == "ruled_out"],
         set_aside=facts.set_aside,
-        fixed_by=facts.fixed_by and wording.repairs.label(facts.fixed_by),
+        fixed_by="; ".join(map(wording.repairs.label, facts.helping_actions)),
         can_go_back=facts.depth > 0,
         outcome=_recorded(wording, state),
         conflict=[wording.finding(name, given) for name, given in state.conflict.items()],
     )
-    if stage == Stage.WORKING:
-        check = running_check(consultation.stopping_check) if state.checking else None
-        return replace(present, check=check, check_gave_up=state.check == "gave_up")
-    if advice is None:
-        return present
+
+
+def _with_beliefs(present: Present, wording: Wording, state: ConsultationState, advice: Advice) -> Present:
     groups, fallen = _bars(wording, state, advice)
-    named = advice.shortlist if stage == Stage.CONFIRMED and len(advice.shortlist) == 1 else []
-    dangerous = [each for each in dangerous_of(wording, advice) if each.id not in named]
-    present = replace(present, groups=groups, fallen=fallen, dangerous=dangerous, exact=advice.exact)
-    if stage not in UNDER_WAY:
-        return replace(
-            present, ending=ending_of(wording, state), fixes=[fix_of(wording, fix) for fix in advice.actions]
-        )
-    if stage == Stage.NOTICING or advice.question is None:
-        return present
-    question = wording.questions[advice.question]
-    others = {(other := wording.questions[name]).id: other for name, _worth in advice.ranking}
+    dangerous = [each for each in dangerous_of(wording, advice) if each.id not in state.facts.mended]
     return replace(
         present,
-        question=question,
-        other_questions=[other for other in others.values() if other is not question],
-        try_first=fix_of(wording, advice.try_first) if advice.try_first else None,
-        check=running_check(consultation.stopping_check) if state.checking else None,
-        check_gave_up=state.check == "gave_up",
-        could_overturn=past_threshold(wording.guide, advice) and state.check == "",
+        groups=groups,
+        fallen=fallen,
+        danger=next((each for each in dangerous if each.id == advice.danger), None),
+        dangerous=[each for each in dangerous if each.id != advice.danger],
+        exact=advice.exact,
+    )
+
+
+def _with_question(present: Present, wording: Wording, state: ConsultationState, advice: Advice) -> Present:
+    assert advice.question
+    states = present.states
+    done = state.facts.done
+    together = advice.together or [advice.question]
+    ranked = (name for name in dict(advice.ranking) if name not in together and holds(wording.conditions(name), states))
+    others: dict[str, Question] = {}
+    for name in ranked:
+        title = wording.group_of.get(name) or wording.questions[name].text
+        others.setdefault(title, replace(wording.questions[name], text=title))
+    return replace(
+        present,
+        question=wording.questions[advice.question],
+        screen=screen_of(wording, together, states, done),
+        other_questions=list(others.values()),
+        try_first=fix_of(wording, advice.try_first, states, done) if advice.try_first else None,
+        can_stop=state.reserve is not None,
+        could_overturn=past_threshold(wording.guide, advice) and state.check == "" and state.reserve is None,
     )
 
 
@@ -142,14 +178,8 @@ def running_check(job: Job | None) -> RunningCheck:
 
 
 def _recorded(wording: Wording, state: ConsultationState) -> Recorded | None:
-    step = state.facts.outcome
+    step = state.facts.known_outcome
     return Recorded(list(step.causes), wording.outcome(step.causes), step.description) if step else None
-
-
-def fix_of(wording: Wording, fix: Recommendation) -> ShownFix:
-    remarks = wording.analysis.actions[fix.action].remarks if wording.analysis else ""
-    label = wording.repairs.label(fix.action)
-    return ShownFix(fix.action, label, remarks, fix.workaround, fix.chance, fix.cost, fix.expected_utility)
 
 
 def _bars(wording: Wording, state: ConsultationState, advice: Advice) -> tuple[list[BarGroup], list[Bar]]:
@@ -160,7 +190,7 @@ def _bars(wording: Wording, state: ConsultationState, advice: Advice) -> tuple[l
     headings = {each.heading for each in shown} - {wording.problem}
     for candidate in shown:
         # Where one heading lies under another, the upper one takes its bars, so that no figure includes another.
-        heading = next((each for each in wording.lineage(candidate.heading)[::-1] if each in headings), None)
+        heading = next((each for each in wording.aim.lineage(candidate.heading)[::-1] if each in headings), None)
         shift = shifts.pop(key_of(candidate), None)
         change = _change(shift.before, shift.after) if shift else ("", False)
         bar = Bar(candidate.causes, wording.causes(candidate.causes), candidate.belief, *change)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from consultation.control.conclusions import Certainty, certainty_of, conclusion_of
+from consultation.control.conclusions import Certainty, certainty_of, conclusion_of, leading_action
+from consultation.control.results import Recommendation, standing
 from consultation.control.wording import WordedAnswer, Wording
-from consultation.models.states import STAGE_WORDS, ConsultationState, Stage
-from consultation.services.step_rules import can_look_further
+from consultation.models.states import STAGE_WORDS, ConsultationState
+from consultation.services.step_rules import to_set_aside
 
 BADGES: dict[Certainty, str] = {
     "settled": gettext_noop("Settled"),
@@ -29,6 +30,12 @@ class ShownCause:
 
 @dataclass(frozen=True)
 class Ending:
+    what_to_do: str
+    how_sure: str  # one plain line
+    action: str | None  # the one of the fixes that `what_to_do` names
+    escalate: bool  # nothing listed fits, or the repairs are used up
+    fixed: bool  # a repair for this very fault has helped
+    unlisted: float  # the chance that the fault is none of those listed
     title: str
     summary: str
     certainty: Certainty
@@ -44,28 +51,59 @@ class Ending:
 
 
 def ending_of(wording: Wording, state: ConsultationState) -> Ending:
-    advice, stage = state.advice, state.stage
+    advice = state.advice
+    facts = state.facts
     assert advice
-    second_fault = bool(state.facts.found)
-    title, summary, belief = conclusion_of(
-        wording, advice, second_fault=second_fault, cut_short=str(STAGE_WORDS[stage])
-    )
+    cut_short = str(STAGE_WORDS[state.stage])
+    conclusion = conclusion_of(wording, advice, second_fault=bool(facts.found), cut_short=cut_short)
     certainty, assurance = certainty_of(wording, advice)
     beliefs = dict(advice.diagnoses)
+    states = wording.guide.model.states_of(facts.answers)
+    fixed = is_fixed(wording, state)
     return Ending(
-        title=title,
-        summary=summary,
+        what_to_do=_("Fixed") if fixed else conclusion.what_to_do,
+        how_sure=conclusion.how_sure,
+        action=None if fixed else leading_action(wording, advice),
+        escalate=advice.escalate and not fixed,
+        fixed=fixed,
+        unlisted=advice.unlisted,
+        title=conclusion.title,
+        summary=conclusion.summary,
         certainty=certainty,
         badge=_(BADGES[certainty]),
         assurance=assurance,
-        belief=belief,
+        belief=conclusion.belief,
         shortlist=[
             ShownCause(id_, wording.cause(id_), beliefs.get(id_), wording.remarks(id_))
-            for id_ in (advice.shortlist if wording.guide.differential else ())
+            for id_ in (advice.shortlist if wording.aim.names_causes else ())
         ],
-        unexplained=[wording.finding(name, state.facts.answers[name]) for name in advice.unexplained],
+        unexplained=[wording.finding(name, states[name]) for name in advice.unexplained],
         skipped=[wording.finding(name, None) for name in advice.skipped],
-        dangerous=stage == Stage.CONFIRMED and any(id_ in advice.shortlist for id_, _ in advice.dangerous),
+        dangerous=advice.status == "confirmed" and any(id_ in advice.shortlist for id_ in dict(advice.dangerous)),
         rests_on_guesses=bool(advice.guessed),
-        can_look_further=can_look_further(wording, state),
+        can_look_further=bool(to_set_aside(wording, state)),
     )
+
+
+def is_fixed(wording: Wording, state: ConsultationState) -> bool:
+    """Whether a repair has just helped, or one that helped earlier is against the fault that the ending is about."""
+    assert state.advice
+    if state.facts.fixed_by:
+        return True
+    remedies = {action for cause in wording.aim.subject(state.advice) for action in wording.aim.actions_against(cause)}
+    return any(action in remedies for action in state.facts.helping_actions)
+
+
+def actions_left(wording: Wording, state: ConsultationState) -> list[Recommendation]:
+    """Once the ending's fault is fixed, only the repairs of other faults that are confirmed beside it."""
+    assert state.advice
+    helped = state.facts.helping_actions
+    actions = [each for each in state.advice.actions if each.action not in helped]
+    if not is_fixed(wording, state):
+        return actions
+    wanted: set[str] = set()
+    for candidate in state.advice.candidates:
+        remedies = {action for cause in candidate.causes for action in wording.aim.actions_against(cause)}
+        if standing(candidate.belief, wording.guide.settings.threshold) == "confirmed" and remedies.isdisjoint(helped):
+            wanted |= remedies
+    return [each for each in actions if each.action in wanted]

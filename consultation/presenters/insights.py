@@ -52,9 +52,13 @@ def insights_of(actor: User, project: Project, days: int | None = None) -> Insig
     outcomes = Outcome.objects.filter(project=project)
     if days:
         since = now - timedelta(days=days)
-        consultations, outcomes = consultations.filter(updated__gte=since), outcomes.filter(at__gte=since)
-    endings, confirmed, given_up = Counter[str](), Counter[str](), Counter[str]()
-    concluded = questions = 0
+        consultations = consultations.filter(updated__gte=since)
+        outcomes = outcomes.filter(at__gte=since)
+    endings = Counter[str]()
+    confirmed = Counter[str]()
+    given_up = Counter[str]()
+    concluded = 0
+    questions = 0
     idle = Count("updated", filter=Q(updated__lt=now - GIVEN_UP_AFTER))
     rows = consultations.values_list("stage", "subject").annotate(all=Count("*"), idle=idle, questions=Sum("asked"))
     for stage, label, count, left, asked in rows:
@@ -65,12 +69,14 @@ def insights_of(actor: User, project: Project, days: int | None = None) -> Insig
             continue
         endings[str(STAGE_WORDS[Stage(stage)])] += count
         if stage == Stage.STOPPED:
-            given_up[subject] += count
+            given_up[subject or "Looking for a second fault"] += count
         if stage == Stage.CONFIRMED:
             confirmed[subject] += count
         if stage in VERDICTS:
-            concluded, questions = concluded + count, questions + asked
-    actual, judged = Counter[str](), Counter[tuple[bool, bool | None]]()
+            concluded += count
+            questions += asked
+    actual = Counter[str]()
+    judged = Counter[tuple[bool, bool | None]]()  # by whether the guide was unsure, and whether it was right
     for label, stage, right, count in outcomes.values_list("label", "stage", "right").annotate(all=Count("*")):
         actual[in_words(label)] += count
         judged[stage == Stage.INCONCLUSIVE, right] += count

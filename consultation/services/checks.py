@@ -28,8 +28,9 @@ STEP_TOO_SLOW = gettext_noop("These answers take too long to work out. Leave som
 def run_check(monitor: Monitor, guide_id: int, evidence: dict[str, Any]) -> str:
     """The task. Its result is text, because PostgreSQL would reorder the keys of JSON."""
     guide = control_of(StoredGuide.objects.get(pk=guide_id))
-    advice = advise(guide, AdviceInput(**evidence), WORKER_CHECK_SECONDS, monitor)
-    return ADVICE.dump_json(trimmed(guide, advice)).decode()
+    given = AdviceInput(**evidence)
+    advice = advise(guide, given, WORKER_CHECK_SECONDS, monitor)
+    return ADVICE.dump_json(trimmed(guide, advice, given)).decode()
 
 
 def run_step(monitor: Monitor, guide_id: int, pending: str) -> str:

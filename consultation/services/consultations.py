@@ -9,19 +9,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from consultation.control import labels
 from consultation.control.guide import Guide
 from consultation.control.wording import Wording
 from consultation.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
 from consultation.models import Consultation, StoredGuide
-from consultation.models.states import UNDER_WAY, ConsultationState, Stage
+from consultation.models.states import ConsultationState
 from consultation.models.steps import LASTING, Facts, UserStep, after, replay
-from consultation.services import consultation_rows, outcomes
+from consultation.services import consultation_rows, escalations, outcomes
 from consultation.services.access import Visitor, consultation_for, limit_outsider
 from consultation.services.guides import control_of, live_guide, public_publication
 from consultation.services.publishing import trial_guide
 from consultation.services.states import needs_inference, pending_state, state_of, work_out
-from consultation.services.step_rules import checked
+from consultation.services.step_rules import checked, with_numbers
+from consultation.services.summaries import tally_of
 from consultation.services.wording_cache import wording_for, wording_of
 from workspace.errors import Conflict, InputError, TooLarge
 from workspace.models import Job, Project, Role, User
@@ -59,6 +59,7 @@ def take_step(visitor: Visitor, token: UUID, seen: int, step: UserStep) -> Consu
     """
     consultation = consultation_for(visitor, token)
     limit_outsider(visitor, consultation, gettext_noop("Too many answers."), MAX_STEPS_A_MINUTE)
+    step = with_numbers(wording_for(consultation), step)
     if seen == consultation.step and _append(visitor, consultation, step):
         return consultation
     following = consultation.events.filter(number=min(max(seen, 0), MAX_EVENTS) + 1)
@@ -74,12 +75,12 @@ def log_of(consultation: Consultation) -> list[UserStep]:
 
 
 def columns_for(wording: Wording, state: ConsultationState) -> dict[str, Any]:
-    stage, subject = _summary(wording, state)
+    tally = tally_of(wording, state)
     return {
-        "stage": stage.value,
-        "subject": shortened(subject, 200),
-        "asked": len(state.facts.answers),
-        "fixed": bool(state.facts.fixed_by),
+        "stage": tally.stage.value,
+        "subject": shortened(tally.subject, 200),
+        "asked": wording.guide.screens.count(state.facts.answers),
+        "fixed": bool(state.facts.helped),
         "state_data": state.to_text(),
     }
 
@@ -114,6 +115,8 @@ def _append(visitor: Visitor, consultation: Consultation, step: UserStep) -> boo
         new = _attempt(visitor, wording.guide, pending_state(state, facts, step.answers))
     if step.kind == "outcome":
         outcomes.allow(visitor, consultation, step)
+    if step.kind == "escalate":
+        escalations.allow(visitor, consultation)
     old_check = consultation.stopping_check_id
     columns = columns_for(wording, new) | {"updated": timezone.now()}
     if step.kind not in LASTING:  # even with no `old_check`: one may have been started since the row was read
@@ -122,8 +125,12 @@ def _append(visitor: Visitor, consultation: Consultation, step: UserStep) -> boo
         if not consultation_rows.append(consultation, step.to_text(), visitor.user_id, columns):
             return False
         consultation.parsed_state = new
-        if step.kind == "outcome":
-            outcomes.store(consultation, wording, new, step)
+        if step.kind == "outcome" or (facts.known_outcome != state.facts.known_outcome and not consultation.trial):
+            outcomes.store(consultation, wording, new)
+        if step.kind == "escalate":
+            escalations.store(consultation, wording, new)
+    if step.kind == "escalate":
+        escalations.send_mail(consultation, wording, new)
     if old_check and not consultation.stopping_check_id:
         release_check(old_check)
     return True
@@ -137,17 +144,3 @@ def _attempt(visitor: Visitor, guide: Guide, pending: ConsultationState) -> Cons
         return try_here(visitor.key, lambda _: work_out(guide, pending))
     except OverBudget:
         return pending
-
-
-def _summary(wording: Wording, state: ConsultationState) -> tuple[Stage, str]:
-    stage = state.stage
-    advice = state.advice
-    facts = state.facts
-    found = [*facts.found, advice.shortlist] if advice and stage == Stage.CONFIRMED else facts.found
-    if found and stage not in UNDER_WAY:
-        return Stage.CONFIRMED, labels.all_of(wording.causes_label(sorted(causes)) for causes in found)
-    if stage == Stage.FIXED:
-        return stage, labels.named(wording.repairs.label(facts.fixed_by))
-    if advice and advice.question and stage != Stage.NOTICING:
-        return stage, wording.question_label(wording.questions[advice.question].variables)
-    return stage, ""

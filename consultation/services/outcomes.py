@@ -9,9 +9,10 @@ from acquisition.services.proposals import propose_row, withdraw_row
 from consultation.control.wording import Wording
 from consultation.limits import MAX_PROPOSALS_AN_HOUR
 from consultation.models import Consultation, Outcome
-from consultation.models.states import VERDICTS, ConsultationState, Stage
+from consultation.models.states import VERDICTS, ConsultationState
 from consultation.models.steps import UserStep
 from consultation.services.access import Visitor, limit_outsider
+from consultation.services.summaries import tally_of
 from workspace.errors import InputError
 from workspace.models import Project
 from workspace.text import shortened
@@ -29,39 +30,44 @@ def allow(visitor: Visitor, consultation: Consultation, step: UserStep) -> None:
         limit_outsider(visitor, consultation, gettext_noop("Too many descriptions."), MAX_PROPOSALS_AN_HOUR, 3600)
 
 
-def store(consultation: Consultation, wording: Wording, state: ConsultationState, step: UserStep) -> None:
+def store(consultation: Consultation, wording: Wording, state: ConsultationState) -> None:
     """Within the step's transaction. A later outcome of the same consultation takes the place of the earlier one."""
     facts = state.facts
-    answers = {name: given for name, given in facts.answers.items() if given is not None}
+    outcome = facts.known_outcome
+    if outcome is None:  # the step that told of a repair was taken back
+        Outcome.objects.filter(consultation=consultation).delete()
+        return
+    tally = tally_of(wording, state)
+    right = None
+    if state.advice and tally.stage in VERDICTS:
+        right = wording.aim.was_right(state.advice, tally.named, outcome.causes)
+    states = wording.guide.model.states_of(facts.answers)
     values = {
         "project_id": consultation.project_id,
         "at": timezone.now(),
         "stage": consultation.stage,
-        "right": _was_right(wording, state, step.causes) if consultation.stage in VERDICTS else None,
-        "label": shortened(wording.outcome_label(step.causes), 200),
-        "causes": list(step.causes),
-        "description": step.description,
-        "answers": answers,
+        "right": right,
+        "label": shortened(wording.outcome_label(outcome.causes), 200),
+        "causes": list(outcome.causes),
+        "description": outcome.description,
+        "answers": {name: given for name, given in states.items() if given is not None},
         "volunteered": list(facts.volunteered),
         "tried": list(facts.tried),
     }
     Outcome.objects.update_or_create(consultation=consultation, defaults=values)
-    source = f"consultation {consultation.pk}"
-    if not step.description:
-        withdraw_row(consultation.project_id, source)
-    else:
-        abnormal = [name for name, given in answers.items() if given != wording.variables[name].states[0]]
-        heading = (state.advice and state.advice.heading) or ""
-        propose_row(consultation.project_id, source, step.description, findings=abnormal, heading=heading)
+    if outcome.description:
+        tell_experts(consultation, wording, state, outcome.description)
+    elif facts.outcome:
+        withdraw_row(consultation.project_id, _source(consultation))
 
 
-def _was_right(wording: Wording, state: ConsultationState, actual: tuple[str, ...]) -> bool | None:
-    advice = state.advice
-    assert advice
-    if wording.guide.differential is None:
-        return None if state.stage == Stage.INCONCLUSIVE else bool(actual) == (state.stage == Stage.CONFIRMED)
-    listed = state.stage == Stage.CONFIRMED or not state.facts.found
-    named = {*state.facts.set_aside, *(advice.shortlist if listed else ())}
-    if not actual:
-        return not named or not named <= wording.possible_causes.keys()  # it said "something not listed"
-    return any(not named.isdisjoint(wording.lineage(cause)) for cause in actual)
+def tell_experts(consultation: Consultation, wording: Wording, state: ConsultationState, description: str) -> None:
+    """A consultation proposes one row. A later description takes the place of the earlier one."""
+    states = wording.guide.model.states_of(state.facts.answers)
+    abnormal = [name for name, given in states.items() if wording.is_abnormal(name, given)]
+    heading = (state.advice and state.advice.heading) or ""
+    propose_row(consultation.project_id, _source(consultation), description, findings=abnormal, heading=heading)
+
+
+def _source(consultation: Consultation) -> str:
+    return f"consultation {consultation.pk}"

@@ -1,11 +1,12 @@
 """Explanations in the end user's words. Each costs about a propagation per answer, so they are made on request."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from consultation.control.explanations import Explainer, Move, Weight
+from consultation.control.explanations import LEAST_RATIO, Explainer, Move, Weight
 from consultation.control.results import Advice, Candidate
 from consultation.control.wording import WordedAnswer, Wording
-from consultation.limits import MAX_SHOWN_ARGUMENTS
+from consultation.limits import MAX_EXPLAINED_ON_A_SCREEN, MAX_SHOWN_ARGUMENTS
 from consultation.models.states import ConsultationState, Stage
 from consultation.services.states import past_threshold
 
@@ -34,6 +35,7 @@ class Reasons:
     runner_up: str = ""
     runner_up_belief: float = 0.0
     against_runner_up: tuple[Argument, ...] = ()
+    runner_up_fell_from: float | None = None  # its belief before any answer or repair, if they have lowered it
 
 
 @dataclass(frozen=True)
@@ -46,45 +48,63 @@ class Threat:
 
 
 def why_question(wording: Wording, state: ConsultationState) -> list[Prospect]:
-    explainer = Explainer(wording.guide)
-    if state.stage != Stage.ASKING or not (state.advice and (name := state.advice.question)):
+    """On a screen of several questions: the likeliest of the answers that would be a finding."""
+    advice = state.advice
+    if state.stage != Stage.ASKING or advice is None or advice.question is None:
         return []
-    question = wording.questions[name]
-    prospects = {
-        (variable, each.state): each
-        for variable in question.variables
-        for each in explainer.why_question(state.facts.answers, variable, state.facts.tried)
-    }
-    # Of a reading with two directions, each option stands for its abnormal one, and "neither" for none.
-    return [
-        Prospect(option.label, each.chance, [replace(move, label=wording.causes(move.causes)) for move in each.moves])
-        for option in question.options
-        for variable, given in option.answers.items()
-        if (len(option.answers) == 1 or given != wording.variables[variable].states[0])
-        and (each := prospects.get((variable, given or "")))
+    if len(advice.together) <= 1:
+        return [prospect for _, prospect in _prospects(wording, state, advice.question)]
+    prospects = [
+        replace(prospect, answer=str(wording.finding(name, given)))
+        for name in list(dict.fromkeys([advice.question, *advice.together]))[:MAX_EXPLAINED_ON_A_SCREEN]
+        for given, prospect in _prospects(wording, state, name)
+        if wording.is_abnormal(name, given) or wording.questions[name].kind == "context"
     ]
+    return sorted(prospects, key=lambda each: -each.chance)[:MAX_SHOWN_ARGUMENTS]
+
+
+def _prospects(wording: Wording, state: ConsultationState, name: str) -> Iterator[tuple[str | None, Prospect]]:
+    states = wording.guide.model.states_of(state.facts.answers)
+    effects = {each.state: each for each in Explainer(wording.guide).why_question(states, name, state.facts.tried)}
+    for option in wording.questions[name].options:
+        effect = effects.get(option.answers[name] or "")
+        if effect:
+            moves = [replace(move, label=wording.causes(move.causes)) for move in effect.moves]
+            yield effect.state, Prospect(option.label, effect.chance, moves)
 
 
 def why_result(wording: Wording, state: ConsultationState) -> Reasons | None:
     """For and against the leading candidate, and why it is not the next one."""
     explainer = Explainer(wording.guide)
-    advice, answers, tried = state.advice, state.facts.answers, state.facts.tried
-    if advice is None or not advice.candidates or (wording.guide.differential and not advice.shortlist):
+    advice = state.advice
+    answers = state.facts.answers
+    tried = state.facts.tried
+    causes = wording.aim.subject(advice) if advice else []
+    if advice is None or not causes:
         return None
-    causes = advice.shortlist if state.stage == Stage.CONFIRMED else advice.candidates[0].causes
-    weights = explainer.weigh(answers, causes if wording.guide.differential else None, tried)
+    weights = explainer.weigh(answers, causes, tried)
     reasons = Reasons(wording.causes(causes), _arguments(wording, weights, True), _arguments(wording, weights, False))
-    if not (rival := _rival(wording, advice, causes)):
+    rival = _rival(wording, advice, causes)
+    if rival is None:
         return reasons
-    decisive = _arguments(wording, explainer.why_not(answers, causes, rival.causes, tried), True)
-    runner_up = wording.causes(rival.causes)
-    return replace(reasons, runner_up=runner_up, runner_up_belief=rival.belief, against_runner_up=tuple(decisive[:3]))
+    against = _arguments(wording, explainer.why_not(answers, causes, rival.causes, tried), True)
+    # An answer that counts against both alike does not set them apart, and yet speaks against the rival.
+    against = against or _arguments(wording, explainer.weigh(answers, rival.causes, tried), False)
+    believer = wording.guide.believer
+    at_first = believer.candidates.belief_in(rival.causes, believer.beliefs(believer.situation({})).present)
+    return replace(
+        reasons,
+        runner_up=wording.causes(rival.causes),
+        runner_up_belief=rival.belief,
+        against_runner_up=tuple(against[:3]),
+        runner_up_fell_from=at_first if at_first >= rival.belief * LEAST_RATIO else None,
+    )
 
 
 def _rival(wording: Wording, advice: Advice, causes: list[str]) -> Candidate | None:
     """A sub-cause is no rival of its heading, and a candidate that is past the threshold too is a second fault."""
     for candidate in advice.candidates:
-        lineages = {id_ for cause in candidate.causes for id_ in (cause, *wording.lineage(cause))}
+        lineages = {id_ for cause in candidate.causes for id_ in (cause, *wording.aim.lineage(cause))}
         if lineages.isdisjoint(causes) and candidate.belief <= wording.guide.settings.threshold:
             return candidate
     return None
@@ -94,10 +114,10 @@ def overturn(wording: Wording, state: ConsultationState) -> Threat | None:
     explainer = Explainer(wording.guide)
     if not (state.advice and past_threshold(wording.guide, state.advice)):
         return None
-    leader, verdict = state.advice.candidates[0], state.advice.verdict
+    leader = state.advice.candidates[0]
+    verdict = state.advice.verdict
     witness = verdict.witness if verdict else None
-    about = leader.causes if wording.guide.differential else None
-    found = explainer.overturn(state.facts.answers, witness, about, state.facts.tried)
+    found = explainer.overturn(state.facts.answers, witness, leader.causes, state.facts.tried)
     return Threat(wording.causes(leader.causes), wording.findings(found.answers), found.belief) if found else None
 
 

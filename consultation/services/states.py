@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from consultation.control.explanations import Explainer
+from consultation.control.contradictions import contradiction
 from consultation.control.guide import Guide
-from consultation.control.results import Advice, Candidate, Monitor, Recommendation, standing
+from consultation.control.results import Advice, Candidate, Monitor, standing
 from consultation.limits import PAGE_CHECK_SECONDS
 from consultation.models import Consultation
-from consultation.models.states import Check, ConsultationState, Pending, Shift, Stage
-from consultation.models.steps import AdviceInput, Facts
+from consultation.models.states import Check, ConsultationState, Pending, Shift
+from consultation.models.steps import AdviceInput, Facts, GivenAnswers
 from consultation.services.wording_cache import wording_of
 from workspace.errors import ImpossibleEvidence
 
@@ -32,20 +32,16 @@ def key_of(candidate: Candidate | Shift) -> str:
 
 
 def advise(guide: Guide, evidence: AdviceInput, seconds: float, monitor: Monitor | None = None) -> Advice:
-    """A guide with one hypothesis is shown as a differential one with one candidate."""
-    advice = guide.advise(evidence.answers, seconds, evidence.tried, monitor, evidence.found)
-    if advice.candidates or guide.differential:
-        return advice
-    id_, belief = advice.diagnoses[0]
-    return replace(advice, candidates=[Candidate([id_], belief, wording_of(guide).hypothesis)])
+    return guide.advise(evidence.answers, seconds, evidence.tried, monitor, evidence.found)
 
 
-def trimmed(guide: Guide, advice: Advice) -> Advice:
+def trimmed(guide: Guide, advice: Advice, evidence: AdviceInput) -> Advice:
     """Without the long lists that no page shows."""
     verdict = advice.verdict
     if verdict and verdict.witness and not past_threshold(guide, advice):
         verdict = replace(verdict, witness=None)
-    wanted = {*advice.shortlist, *(cause for each in advice.candidates for cause in each.causes[:SHOWN_CANDIDATES])}
+    leaders = {cause for each in advice.candidates for cause in each.causes[:SHOWN_CANDIDATES]}
+    wanted = {*advice.shortlist, *evidence.found, *leaders}
     return replace(
         advice,
         verdict=verdict,
@@ -60,7 +56,7 @@ def trimmed(guide: Guide, advice: Advice) -> Advice:
     )
 
 
-def pending_state(state: ConsultationState | None, facts: Facts, newest: dict[str, str | None]) -> ConsultationState:
+def pending_state(state: ConsultationState | None, facts: Facts, newest: GivenAnswers) -> ConsultationState:
     """The facts after a step, not yet advised on. `newest` holds the answers just given."""
     if state and state.pending and state.facts.evidence == facts.evidence:
         newest = state.pending.newest
@@ -77,21 +73,15 @@ def work_out(guide: Guide, state: ConsultationState) -> ConsultationState:
     assert state.pending
     facts = state.facts
     state = _advised(guide, state.pending.earlier, facts, state.pending.newest)
-    if state.advice and state.stage == Stage.STOPPED and not state.advice.actions:
-        return replace(state, advice=replace(state.advice, actions=_actions(guide, facts)))
+    if state.reserve and facts.finished == (state.reserve.question is None):
+        state = replace(state, advice=state.reserve, reserve=state.advice)
+    if state.advice and state.advice.question and facts.finished and not state.advice.actions:
+        actions = guide.recommend(facts.answers, facts.tried, facts.set_aside)
+        return replace(state, advice=replace(state.advice, actions=actions))
     return state
 
 
-def _actions(guide: Guide, facts: Facts) -> list[Recommendation]:
-    """For someone who finishes early. A guide with one hypothesis would give them only at its own ending."""
-    if guide.differential:
-        return advise(guide, facts.evidence, 0).actions
-    return wording_of(guide).repairs.recommend(facts.answers, facts.tried)
-
-
-def _advised(
-    guide: Guide, state: ConsultationState | None, facts: Facts, newest: dict[str, str | None]
-) -> ConsultationState:
+def _advised(guide: Guide, state: ConsultationState | None, facts: Facts, newest: GivenAnswers) -> ConsultationState:
     evidence = facts.evidence
     if state and state.facts.evidence == evidence:
         return replace(state, facts=facts)
@@ -107,15 +97,15 @@ def _advised(
         conflict = {name: given for name, given in impossible.answers.items() if name in facts.answers}
         return ConsultationState(facts, None, conflict, left_ending=left)
     shifts = _shifts(state.advice, advice) if state.advice and evidence.found == earlier.found else []
-    surprise = _surprise(guide, facts, newest) if advice.exact else {}
-    return ConsultationState(facts, trimmed(guide, advice), surprise, shifts, _check_for(advice), left)
+    surprise = contradiction(wording_of(guide), facts.answers, newest, facts.tried) if advice.exact else {}
+    return ConsultationState(facts, trimmed(guide, advice, evidence), surprise, shifts, _check_for(advice), left)
 
 
 def with_result(state: ConsultationState, result: Advice) -> ConsultationState:
-    """Take in a worker's longer check. Unless that ends the consultation, the pending question stays."""
+    """Take in a worker's longer check. The question on the screen stays, whatever it found."""
     assert state.advice
     if result.question is None:
-        return replace(state, advice=result, check="")
+        return replace(state, reserve=result, check="")
     check: Check = "gave_up" if _check_for(result) else ""
     return replace(state, advice=replace(state.advice, verdict=result.verdict), check=check)
 
@@ -127,15 +117,7 @@ def _check_for(advice: Advice) -> Check:
 
 def past_threshold(guide: Guide, advice: Advice) -> bool:
     reached = standing(advice.candidates[0].belief, guide.settings.threshold) if advice.candidates else "inconclusive"
-    return reached == "confirmed" or (reached == "ruled_out" and guide.differential is None)
-
-
-def _surprise(guide: Guide, facts: Facts, newest: dict[str, str | None]) -> dict[str, str]:
-    for name, given in newest.items():
-        if given is not None and len(facts.answers) > len(newest):
-            for surprise in Explainer(guide).surprises(facts.answers, facts.tried, only=name):
-                return {name: given, **surprise.against}
-    return {}
+    return reached in wording_of(guide).aim.decisive
 
 
 def _shifts(old: Advice, new: Advice) -> list[Shift]:

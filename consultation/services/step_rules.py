@@ -1,11 +1,14 @@
 """Which steps make sense in which state."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
+from acquisition.knowledge.readings import number_in
 from consultation.control.wording import Wording
-from consultation.limits import MAX_DESCRIPTION_LETTERS
-from consultation.models.states import ConsultationState, Stage
-from consultation.models.steps import UserStep
+from consultation.limits import MAX_DESCRIPTION_LETTERS, MAX_REACH_LETTERS
+from consultation.models.states import UNDER_WAY, ConsultationState, Stage
+from consultation.models.steps import Facts, GivenAnswers, UserStep, after
 from workspace.errors import InputError
 
 
@@ -13,26 +16,44 @@ def checked(wording: Wording, state: ConsultationState, step: UserStep) -> UserS
     """The step as it is to be recorded, or an InputError."""
     match step.kind:
         case "answer" | "notice":
-            _check_answers(wording, step)
-            return UserStep(step.kind, answers=step.answers)
+            return _checked_answers(wording, state.facts, step)
         case "remove":
-            questions = tuple(name for id_ in step.questions for name in wording.question(id_).variables)
-            if not state.facts.answers.keys() & questions:
-                raise InputError(_("That question has no answer to remove."), field="questions")
-            return UserStep(step.kind, questions=questions)
+            return _checked_removal(wording, state.facts, step)
         case "did_not_help" | "fixed":
-            if step.action not in offered_actions(state):
+            if state.advice is None or step.action not in offered_actions(state):
                 raise InputError(_("That action is not among those recommended."), field="action")
-            return UserStep(step.kind, action=step.action)
+            causes = wording.aim.mended_by(step.action, state.advice) if step.kind == "fixed" else ()
+            return UserStep(step.kind, action=step.action, causes=causes)
         case "second_fault":
-            if not (state.advice and can_look_further(wording, state)):
+            causes = to_set_aside(wording, state)
+            if not causes:
                 raise InputError(_("A second fault can be looked for once the first has been found."))
-            return UserStep(step.kind, causes=tuple(state.advice.shortlist))
+            return UserStep(step.kind, causes=causes)
         case "outcome":
             return _checked_outcome(wording, step)
+        case "escalate":
+            return _checked_escalation(state, step)
         case "back" if not state.facts.depth:
             raise InputError(_("There is nothing to go back to."))
     return UserStep(step.kind)
+
+
+def with_numbers(wording: Wording, step: UserStep) -> UserStep:
+    """With each reading that was given as text, such as "18,5 K", as its number."""
+    readings = wording.analysis.readings if wording.analysis else {}
+    numbers = {name: number_in(step.answers[name], readings[name]) for name in readings.keys() & step.answers}
+    found: GivenAnswers = {name: number for name, number in numbers.items() if number is not None}
+    return replace(step, answers=step.answers | found) if found else step
+
+
+def check_answers(wording: Wording, answers: GivenAnswers) -> None:
+    for name, given in answers.items():
+        is_reading = wording.question(name).kind == "reading"
+        states = wording.variables[name].states
+        if given is not None and given not in states and not is_reading:
+            cause = _("{question} has no answer {given!r}; it has {states}.")
+            cause = cause.format(question=wording.name(name), given=given, states=", ".join(states))
+            raise InputError(cause, field="answers")
 
 
 def offered_actions(state: ConsultationState) -> set[str]:
@@ -41,31 +62,68 @@ def offered_actions(state: ConsultationState) -> set[str]:
     return {each.action for each in (*state.advice.actions, state.advice.try_first) if each}
 
 
-def can_look_further(wording: Wording, state: ConsultationState) -> bool:
-    ended = state.stage in (Stage.CONFIRMED, Stage.INCONCLUSIVE)
-    return bool(ended and wording.guide.differential and state.advice and state.advice.shortlist)
+def to_set_aside(wording: Wording, state: ConsultationState) -> tuple[str, ...]:
+    """The fault that the search for another leaves out: the one that was mended, or else the ending's short list."""
+    advice = state.advice
+    if advice is None or state.stage in UNDER_WAY or not wording.aim.names_causes:
+        return ()
+    for candidate in advice.candidates:
+        if any(cause in state.facts.mended for cause in candidate.causes):
+            return tuple(candidate.causes)
+    return () if advice.question or state.stage == Stage.UNSOLVED else tuple(advice.shortlist)
 
 
-def _check_answers(wording: Wording, step: UserStep) -> None:
+def _checked_answers(wording: Wording, facts: Facts, step: UserStep) -> UserStep:
+    """Earlier answers go if their questions no longer apply, such as a gauge's once the compressor is stopped."""
     if not step.answers:
         raise InputError(_("No answer was given."), field="answers")
-    for name, given in step.answers.items():
-        wording.question(name)
-        states = wording.variables[name].states
-        if given is not None and given not in states:
-            cause = _("{question} has no answer {given!r}; it has {states}.")
-            cause = cause.format(question=wording.name(name), given=given, states=", ".join(states))
-            raise InputError(cause, field="answers")
+    check_answers(wording, step.answers)
+    states = wording.guide.model.states_of(facts.answers | step.answers)
+    lapsed = tuple(name for name in states if not wording.may_apply(name, states))
+    for name in lapsed:
+        if step.answers.get(name) is not None and name not in facts.answers:
+            others = "; ".join(
+                str(wording.finding(id_, states[id_])) for id_ in wording.conditions(name) if id_ in states
+            )
+            refusal = _("“{question}” does not apply with these answers: {answers}.")
+            raise InputError(refusal.format(question=wording.name(name), answers=others), field="answers")
+    return _readable(wording, facts, UserStep(step.kind, answers=step.answers, questions=lapsed))
+
+
+def _checked_removal(wording: Wording, facts: Facts, step: UserStep) -> UserStep:
+    questions = tuple(wording.question(name).id for name in step.questions)
+    if not facts.answers.keys() & questions:
+        raise InputError(_("That question has no answer to remove."), field="questions")
+    return _readable(wording, facts, UserStep(step.kind, questions=questions))
+
+
+def _readable(wording: Wording, facts: Facts, step: UserStep) -> UserStep:
+    """A step is refused if it takes away what gives a reading's number its meaning."""
+    wording.guide.model.states_of(after(facts, step).answers)
+    return step
 
 
 def _checked_outcome(wording: Wording, step: UserStep) -> UserStep:
     for cause in step.causes:
-        if cause not in wording.possible_causes:
+        if cause not in wording.aim.possible_causes:
             raise InputError(_("This guide has no cause {cause!r}.").format(cause=cause), field="causes")
-    description = step.description.replace("\x00", "").strip()
-    if len(description) > MAX_DESCRIPTION_LETTERS:
-        refusal = _("Keep the description under {most:,} letters.").format(most=MAX_DESCRIPTION_LETTERS)
-        raise InputError(refusal, field="description")
-    if not step.causes and not description and wording.guide.differential:
+    description = _checked_text(step.description, "description", MAX_DESCRIPTION_LETTERS)
+    if not step.causes and not description and wording.aim.names_causes:
         raise InputError(_("Describe what it was, so that the experts can add it."), field="description")
     return UserStep("outcome", causes=tuple(dict.fromkeys(step.causes)), description=description)
+
+
+def _checked_escalation(state: ConsultationState, step: UserStep) -> UserStep:
+    if state.facts.escalation:
+        raise InputError(_("Help has already been asked for in this consultation."))
+    if state.stage in UNDER_WAY:
+        raise InputError(_("Finish the questions first, and then ask for help."))
+    description = _checked_text(step.description, "description", MAX_DESCRIPTION_LETTERS)
+    return UserStep("escalate", description=description, reach=_checked_text(step.reach, "reach", MAX_REACH_LETTERS))
+
+
+def _checked_text(text: str, field: str, most: int) -> str:
+    text = text.replace("\x00", "").strip()
+    if len(text) > most:
+        raise InputError(_("Keep this under {most:,} letters.").format(most=most), field=field)
+    return text

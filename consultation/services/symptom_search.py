@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from acquisition.knowledge.conditions import KnownStates
 from consultation.control.wording import Question, Wording
 from consultation.limits import MAX_SEARCH_LETTERS
 from workspace.caches import kept_with_argument
@@ -19,9 +22,9 @@ GOOD_ENOUGH = 0.4  # of the best result's score
 _FILLER = re.compile("an?|and|are|at|be|do|does|has|have|i|in|is|its?|my|of|on|or|s|t|the|there|to|very|when")
 
 
-def find_symptoms(wording: Wording, text: str) -> list[Question]:
-    """The best matches, or with no text the commonest symptoms."""
-    return _index_of(wording).find(text[:MAX_SEARCH_LETTERS])
+def find_symptoms(wording: Wording, text: str, states: KnownStates | None = None) -> list[Question]:
+    """The best matches, or with no text the commonest symptoms. Those that the `states` rule out are left out."""
+    return _index_of(wording).find(text[:MAX_SEARCH_LETTERS], lambda each: wording.may_apply(each.id, states or {}))
 
 
 def _words(text: str) -> list[str]:
@@ -35,7 +38,7 @@ def _words(text: str) -> list[str]:
 class _Index:
     def __init__(self, wording: Wording) -> None:
         priors = wording.analysis.priors if wording.analysis else {}
-        questions = {question.id: question for question in wording.questions.values()}.values()
+        questions = [question for question in wording.questions.values() if question.kind != "context"]
         # What a person can notice without testing comes first, and wins ties.
         self._questions = sorted(
             questions,
@@ -43,15 +46,17 @@ class _Index:
         )
         self._places: dict[str, dict[int, float]] = defaultdict(dict)
         for place, question in enumerate(self._questions):
-            others = " ".join([question.text, question.help, *(option.label for option in question.options)])
-            for text, weight in ((others, OTHER_WEIGHT), (question.name, NAME_WEIGHT)):
+            aliases = wording.observations[question.id].aliases if question.id in wording.observations else ()
+            states = (wording.state(question.id, option.answers[question.id]) for option in question.options)
+            others = " ".join([question.text, question.help, *states])
+            for text, weight in ((others, OTHER_WEIGHT), (" ".join([question.name, *aliases]), NAME_WEIGHT)):
                 for word in _words(text):
                     self._places[word][place] = weight
         self._vocabulary = list(self._places)
 
-    def find(self, text: str) -> list[Question]:
+    def find(self, text: str, applies: Callable[[Question], bool]) -> list[Question]:
         if not text.strip():
-            return self._questions[:MOST_SUGGESTIONS]
+            return list(islice(filter(applies, self._questions), MOST_SUGGESTIONS))
         scores: dict[int, float] = defaultdict(float)
         for word in dict.fromkeys(_words(text)):
             best: dict[int, float] = defaultdict(float)
@@ -59,7 +64,8 @@ class _Index:
                 for place, weight in self._places[known].items():
                     best[place] = max(best[place], likeness * weight)
             for place, score in best.items():
-                scores[place] += score
+                if applies(self._questions[place]):
+                    scores[place] += score
         least = GOOD_ENOUGH * max(scores.values(), default=0)
         order = sorted((place for place in scores if scores[place] >= least), key=lambda place: (-scores[place], place))
         return [self._questions[place] for place in order[:MOST_RESULTS]]

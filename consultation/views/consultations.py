@@ -14,13 +14,16 @@ from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import TypeAdapter, ValidationError
 
 from acquisition.services.photos import has_photo, photo_response
-from consultation.control.wording import Question, WordedAnswer, Wording
+from consultation.control.worded_screens import asked_with, screen_of
+from consultation.control.wording import WordedAnswer, Wording
+from consultation.forms.screens import ScreenForm
 from consultation.models import Consultation
 from consultation.models.states import Stage
-from consultation.models.steps import LASTING, Kind, UserStep
+from consultation.models.steps import LASTING, GivenAnswers, Kind, UserStep
 from consultation.presenters.consultations import Present, present_of
 from consultation.services import checks, consultations
 from consultation.services.access import Visitor, consultation_for
+from consultation.services.states import state_of
 from consultation.services.symptom_search import find_symptoms
 from consultation.services.wording_cache import wording_for
 from consultation.views.visitors import visitor_view
@@ -31,7 +34,8 @@ from workspace.middleware.repeats import repeatable
 from workspace.views.common import is_fragment
 
 BUTTONS: list[Kind] = [kind for kind in get_args(Kind) if kind not in LASTING]
-_ANSWERS = TypeAdapter(dict[str, str | None])
+SEARCHABLE_TICKS = 8  # a shorter list is seen at a glance
+_ANSWERS = TypeAdapter(GivenAnswers)
 
 
 @repeatable
@@ -56,20 +60,20 @@ def symptoms(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespons
 @require_safe
 @visitor_view
 def follow_check(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
-    """Polled while a worker checks. Only a page that is out of date is replaced as a whole."""
+    """Polled while a worker checks. A question on the screen is never replaced, as someone may be tapping it."""
     consultation = checks.resume(visitor, token)
     now = present_of(consultation)
-    same_panel = (
-        bool(now.stage == Stage.WORKING and now.check) if "working" in request.GET else now.stage == Stage.ASKING
-    )
-    if str(now.step) != request.GET.get("step") or not same_panel:
+    is_stale = str(now.step) != request.GET.get("step")
+    if "working" in request.GET and (is_stale or not (now.stage == Stage.WORKING and now.check)):
         response = _page(request, consultation)
         response["HX-Retarget"] = "#consultation"
         return response
     context = {"now": now, "step": str(now.step), "address": consultation.address}
-    if now.check:
+    if now.check and not is_stale:
         return render(request, "consultation/step/progress.html", context)
-    response = render(request, "consultation/step/check.html", context)
+    response = render(
+        request, "consultation/reasons/stale.html" if is_stale else "consultation/step/check.html", context
+    )
     response["HX-Retarget"] = "#check"
     return response
 
@@ -77,9 +81,14 @@ def follow_check(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRes
 @require_safe
 @visitor_view
 def photo(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponseBase:
-    """By question, so that no picture of the draft can be reached."""
+    """`?of=` a question, or `?action=` with the photo's `name`. No picture of the draft can be reached that way."""
     consultation = consultation_for(visitor, token)
-    return photo_response(consultation.project_id, wording_for(consultation).question(request.GET.get("of", "")).photo)
+    wording = wording_for(consultation)
+    if "action" not in request.GET:
+        return photo_response(consultation.project_id, wording.question(request.GET.get("of", "")).photo)
+    action = wording.analysis.actions.get(request.GET.get("action", "")) if wording.analysis else None
+    name = request.GET.get("name", "")
+    return photo_response(consultation.project_id, name if action and name in action.photos else "")
 
 
 def _seen_step(data: QueryDict) -> int:
@@ -93,6 +102,14 @@ def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespo
     try:
         if "cancel_check" in request.POST:
             consultation = checks.cancel_check(visitor, token)
+        elif "screen" in request.POST:
+            consultation = consultation_for(visitor, token)
+            form = _screen_form(consultation, request.POST.getlist("asked"), request.POST)
+            answers = form.answers(request.POST.get("screen", ""))
+            if answers is None and consultation.step == _seen_step(request.POST):
+                return _page(request, consultation, refused=form)
+            step = UserStep("notice" if "noticing" in request.POST else "answer", answers or {})
+            consultation = consultations.take_step(visitor, token, _seen_step(request.POST), step)
         else:
             consultation = consultations.take_step(visitor, token, _seen_step(request.POST), _posted_step(request.POST))
     except Conflict as conflict:
@@ -115,7 +132,17 @@ def _posted_step(data: QueryDict) -> UserStep:
     except ValidationError:
         raise InputError(_("That answer could not be read. Reload the page and try again.")) from None
     action = value if kind in ("did_not_help", "fixed") else ""
-    return UserStep(kind, answers, questions=(value,) if kind == "remove" else (), action=action)
+    removed = [value] if value else data.getlist("asked")
+    return UserStep(kind, answers, questions=tuple(removed) if kind == "remove" else (), action=action)
+
+
+def _screen_form(consultation: Consultation, names: list[str], data: QueryDict | None = None) -> ScreenForm:
+    wording = wording_for(consultation)
+    now = present_of(consultation)
+    names = list(dict.fromkeys(wording.question(name).id for name in names))
+    if wording.guide.screens.count(names) != 1:
+        raise InputError(_("The form is incomplete. Reload the page and try again."))
+    return ScreenForm(wording, screen_of(wording, names, now.states, state_of(consultation).facts.done), now, data)
 
 
 def _page(
@@ -124,6 +151,7 @@ def _page(
     picked: str | None = None,
     search: str | None = None,
     warning: str = "",
+    refused: ScreenForm | None = None,
 ) -> HttpResponse:
     now = present_of(consultation)
     wording = wording_for(consultation)
@@ -136,19 +164,31 @@ def _page(
         "answer_rows": SafeString("".join(_answer_row(finding, language) for finding in now.findings)),
         "step": str(now.step),
         "detour": picked is not None or search is not None,
+        "cost_unit": wording.cost_unit,
+        "fix_photos": stored_photos(consultation, now),
     }
-    if picked is not None:
-        context |= _question(consultation, wording.question(picked), now) | {"panel": "question"}
+    if refused:
+        context |= _screen(consultation, refused, now) | {"detour": refused.screen != now.screen}
+    elif picked is not None:
+        context |= _screen(consultation, _screen_form(consultation, asked_with(wording, picked, now.states)), now)
+    elif now.screen and search is None:
+        context |= _screen(consultation, ScreenForm(wording, now.screen, now), now)
     elif search is not None or now.stage == Stage.NOTICING:
-        context |= _symptoms(wording, now, search or "") | {"panel": "notice"}
-    elif now.question:
-        context |= _question(consultation, now.question, now) | {"panel": "question"}
+        noticed = [each for each in now.findings if wording.questions[each.question].kind != "context"]
+        context |= _symptoms(wording, now, search or "") | {"panel": "notice", "noticed": noticed}
     elif now.stage == Stage.WORKING:
         context["panel"] = "working"
     else:
         context["panel"] = "ending" if now.ending else "conflict"
     context["panel"] = f"consultation/step/{context['panel']}.html"
-    return render(request, "consultation/step/form.html" if is_fragment(request) else "consultation/show.html", context)
+    template = "consultation/step/form.html" if is_fragment(request) else "consultation/show.html"
+    return render(request, template, context, status=422 if refused else 200)
+
+
+def stored_photos(consultation: Consultation, now: Present) -> list[str]:
+    """Those of the fixes' photos that the project has."""
+    names = {name for fix in (*now.fixes, now.try_first) if fix for name in fix.photos}
+    return [name for name in names if has_photo(consultation.project_id, name)]
 
 
 @cached(4 * MEGABYTE)
@@ -157,20 +197,27 @@ def _answer_row(finding: WordedAnswer, language: str) -> str:
     return render_to_string("consultation/parts/finding.html", {"finding": finding})
 
 
-def _question(consultation: Consultation, question: Question, now: Present) -> dict[str, Any]:
+def _screen(consultation: Consultation, form: ScreenForm, now: Present) -> dict[str, Any]:
+    questions = form.screen.questions
+    first = questions[0]
     return {
-        "question": question,
-        "has_photo": has_photo(consultation.project_id, question.photo),
+        "panel": "question",
+        "form": form,
+        "screen": form.screen,
+        "question": first,
+        "photos": [question.id for question in questions if has_photo(consultation.project_id, question.photo)],
+        "safety": list(dict.fromkeys(question.safety for question in questions if question.safety)),
         "options": [
-            (option.label, json.dumps(option.answers), option.answers.items() <= now.answers.items())
-            for option in (*question.options, question.skip)
+            (option.label, json.dumps(option.answers), option.answers.items() <= now.states.items())
+            for option in (*first.options, first.skip)
         ],
-        "answered": any(name in now.answers for name in question.variables),
+        "answered": any(question.id in now.answers for question in questions),
+        "searchable": len(questions) >= SEARCHABLE_TICKS,
     }
 
 
 def _symptoms(wording: Wording, now: Present, search: str) -> dict[str, Any]:
-    matches = find_symptoms(wording, search)
+    matches = find_symptoms(wording, search, now.states)
     rows = [
         (question, [(option.label, json.dumps(option.answers)) for option in question.options if option.abnormal])
         for question in matches

@@ -18,9 +18,16 @@ PERIODS = {"all": ("All time", None), "year": ("Last 12 months", 365), "month": 
 @project_view(Role.OWNER)
 def insights(request: SignedInRequest, project: Project) -> HttpResponse:
     period = request.GET["period"] if request.GET.get("period") in PERIODS else "all"
+    figures = insights_of(request.user, project, PERIODS[str(period)][1])
     context = {
         "project": project,
-        "insights": insights_of(request.user, project, PERIODS[str(period)][1]),
+        "insights": figures,
+        "tables": [
+            ("What it really was", figures.actual, "Nobody has recorded an outcome yet."),
+            ("What the guide confirmed", figures.confirmed, "Nothing has been confirmed yet."),
+            ("Where people give up", figures.given_up, "Nobody has given up."),
+            ("How consultations ended", figures.endings, ""),
+        ],
         "periods": {key: label for key, (label, _) in PERIODS.items()},
         "period": period,
         "given_up_hours": GIVEN_UP_AFTER // timedelta(hours=1),

@@ -9,6 +9,8 @@ from django.views.decorators.http import require_safe
 from consultation.presenters.consultations import present_of
 from consultation.services import checks
 from consultation.services.access import Visitor
+from consultation.services.wording_cache import wording_for
+from consultation.views.consultations import stored_photos
 from consultation.views.explanations import explanation_context
 from consultation.views.visitors import visitor_view
 
@@ -17,6 +19,13 @@ from consultation.views.visitors import visitor_view
 @visitor_view
 def report(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
     consultation = checks.resume(visitor, token)
-    context = {"consultation": consultation, "now": present_of(consultation)}
+    now = present_of(consultation)
+    context = {
+        "consultation": consultation,
+        "address": consultation.address,
+        "now": now,
+        "cost_unit": wording_for(consultation).cost_unit,
+        "fix_photos": stored_photos(consultation, now),
+    }
     context |= explanation_context(visitor, consultation, "result")
     return render(request, "consultation/report.html", context)

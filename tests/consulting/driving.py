@@ -8,6 +8,8 @@ from consultation.services import checks, consultations
 from consultation.services.access import Visitor
 from consultation.services.explanations import explanation_of
 
+NOT_SO = "That is not the case"
+
 
 class Session:
     def __init__(self, visitor, consultation):
@@ -42,8 +44,13 @@ class Session:
         """Answer until the end: as given, and all else as normal."""
         now = self.answer(**abnormal) if abnormal else self.do("ask")
         while now.question:
-            now = self.answer(**next(option for option in now.question.options if not option.abnormal).answers)
+            now = self.answer(**normal_answers(now.screen))
         return now
+
+
+def normal_answers(screen):
+    normal = (next(option for option in question.options if not option.abnormal) for question in screen.questions)
+    return {name: state for option in normal for name, state in option.answers.items()}
 
 
 def tap(page, name, within=None):
@@ -61,10 +68,12 @@ def notice(page, *symptoms):
 
 
 def answer_as_normal(page, *, with_worker=False):
-    """To the end. A worker's check may end it too, and take the buttons away, so that is waited for."""
+    """To the end. With a worker, each of its checks is waited for, and followed if it says to stop."""
     while True:
         if with_worker:
             expect(page.locator(".checking")).to_have_count(0)
-        if not (labels := page.locator(".options button").all_inner_texts()):
+        labels = page.locator("#check button, .options button, .screen-buttons button").all_inner_texts()
+        if not labels:
             return page.locator(".ending")
-        tap(page, next((label for label in ("No", "Neither") if label in labels), labels[0]))
+        normal = ("See the result", "No", NOT_SO, "None of these")
+        tap(page, next((label for label in normal if label in labels), labels[0]))

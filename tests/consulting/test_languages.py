@@ -74,7 +74,17 @@ def in_foreign_words(knowledge, is_text=False):
 
 
 def pages_of(session, project):
-    parts = ["", "?notice=", "?notice=000", "?question=low", "report/", "hand-over/", "take-over/", "outcome/"]
+    parts = [
+        "",
+        "?notice=",
+        "?notice=000",
+        "?question=low",
+        "report/",
+        "hand-over/",
+        "take-over/",
+        "outcome/",
+        "escalate/",
+    ]
     parts += ["why/question/", "why/result/", "why/overturn/", "why/result/?step=99", "?question=0"]
     return ["/", "/consultations/", f"/projects/{project.pk}/consult/", *(session.address + part for part in parts)]
 
@@ -127,7 +137,7 @@ def test_signing_in_and_its_mail_show_no_english(cast, made_up_language, setting
             "A, or one of 2 others; Something not listed",
         ),
         (labels.denied(labels.in_state("Power", "on")), "Not: Power: On"),
-        (labels.asked(["Low", "High."]), "Low or High?"),
+        (labels.asked("Low."), "Low?"),
         (labels.named("A\x1dB"), "A B"),
     ],
 )

@@ -50,7 +50,7 @@ def test_a_consultation_ends_at_an_added_diagnosis(cast):
 
 def test_an_outcome_can_name_an_added_diagnosis(cast):
     model = pump_model(corrections=FROST_SHOWS)
-    assert {"frost", "seal"} <= Wording(Guide(model)).possible_causes.keys()
+    assert {"frost", "seal"} <= Wording(Guide(model)).aim.possible_causes.keys()
     session = Session.start(cast.end_user, published(cast, model))
     session.run(sign="yes")
     client = client_of(cast.end_user)

@@ -169,6 +169,7 @@ TABLE = [
     row("consultation:report", "GET", END_USER, token="{ended}"),
     row("consultation:hand_over", "GET", END_USER),
     row("consultation:take_over", "GET POST", END_USER),
+    row("consultation:escalate", "GET POST", END_USER, token="{ended}"),
     row("consultation:outcome", "GET POST", END_USER, token="{ended}"),
     # The API
     row("api:docs", "GET", ANYONE),

@@ -12,6 +12,8 @@ class ProjectData(Shown):
     id: int
     name: str
     purpose: str = Field(description="The draft's, and so empty for an end user. The live guide has the published one.")
+    contact: str = Field(description="Whom end users ask for help.")
+    contact_email: str
     revision: int
     role: str = Field(description="The lower of the token's role and its maker's: end_user, expert, engineer or owner.")
 
@@ -19,6 +21,8 @@ class ProjectData(Shown):
 class ProjectChanges(Changes):
     name: str = ""
     purpose: str = ""
+    contact: str = ""
+    contact_email: str = ""
 
 
 class _AboutProject(Endpoint):
@@ -42,7 +46,7 @@ class ProjectView(_AboutProject):
 
     @Operation(Role.OWNER, ProjectData, ProjectChanges)
     def patch(self, body: ProjectChanges) -> ProjectData:
-        """Rename the project, or change its purpose."""
+        """Rename the project, or change its purpose or its contact."""
         form = ProjectForm({"name": self.project.name} | body.given())
         for field in form.errors.keys() & body.given():
             raise InputError(str(form.errors[field][0]), field=field)

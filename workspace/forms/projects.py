@@ -33,5 +33,20 @@ class RoleForm(forms.Form):
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=200)
     purpose = forms.CharField(max_length=MAX_TEXT_LENGTH, required=False, widget=forms.Textarea({"rows": 4}))
+    contact = forms.CharField(
+        label="Whom end users ask for help",
+        help_text="A name, a telephone number, opening hours. Everyone who can consult the guide sees this.",
+        max_length=MAX_TEXT_LENGTH,
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    contact_email = forms.EmailField(
+        label="Their e-mail address",
+        help_text="End users see it too. If this server sends e-mail, their calls for help go there.",
+        max_length=254,
+        required=False,
+    )
+    seen_contact = forms.CharField(required=False, widget=forms.HiddenInput)
+    seen_contact_email = forms.CharField(required=False, widget=forms.HiddenInput)
     seen_name = forms.CharField(required=False, widget=forms.HiddenInput)
     seen_purpose = forms.CharField(required=False, widget=forms.HiddenInput)

@@ -17,10 +17,12 @@ class Role(models.IntegerChoices):
 class Project(models.Model):
     name = models.CharField(max_length=200)
     purpose = models.TextField(blank=True)
+    contact = models.TextField(blank=True)  # whom end users ask for help, in words
+    contact_email = models.EmailField(blank=True)
     revision = models.PositiveIntegerField(default=0)
     archived = models.BooleanField(default=False)
 
-    shown_fields = ("name", "purpose")
+    shown_fields = ("name", "purpose", "contact", "contact_email")
 
     role: Role  # of the person who fetched it through workspace.services.access
     seen: int | None = None  # the revision that an API client expects; the next change is refused at any other

@@ -20,13 +20,11 @@ def create_project(actor: User, name: str, purpose: str = "") -> Project:
     return project
 
 
-def describe_project(
-    actor: User, project: Project, *, seen: Mapping[str, str] | None = None, **name_or_purpose: str
-) -> None:
-    """Only an owner may change the name, or undo such a change. Experts may change the purpose."""
-    role = Role.OWNER if "name" in name_or_purpose else Role.EXPERT
+def describe_project(actor: User, project: Project, *, seen: Mapping[str, str] | None = None, **fields: str) -> None:
+    """Experts may change the purpose. Only an owner may change the name or the contact, or undo such a change."""
+    role = Role.EXPERT if fields.keys() <= {"purpose"} else Role.OWNER
     with changing(actor, project, role, "Changed the project's description") as batch:
-        batch.update(batch.project, seen=seen, **name_or_purpose)
+        batch.update(batch.project, seen=seen, **fields)
 
 
 def archive_project(actor: User, project: Project) -> None:

@@ -77,7 +77,7 @@ def withdraw_invitation(request: SignedInRequest, project: Project, invitation_i
 
 @project_view(Role.OWNER)
 def project_settings(request: SignedInRequest, project: Project) -> HttpResponse:
-    present = {"name": project.name, "purpose": project.purpose}
+    present = {field: getattr(project, field) for field in ("name", "purpose", "contact", "contact_email")}
     hidden = {f"seen_{field}": value for field, value in present.items()}
     form = ProjectForm(posted(request), initial=present | hidden)
     if form.is_valid():

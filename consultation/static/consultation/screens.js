@@ -1,0 +1,66 @@
+// Tick lists and gauges. Both work without this: the list is then shown whole, and the server places each number.
+"use strict";
+
+// "e-01" finds "E01", and accents make no difference.
+function bare(text) {
+  return text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}\s]/gu, "");
+}
+
+function filterTicks(filter) {
+  const words = bare(filter.value).split(/\s+/);
+  const items = [...document.querySelectorAll(".ticks > li")];
+  for (const item of items) {
+    const text = bare(item.dataset.words);
+    item.hidden = !item.querySelector("input").checked && !words.every((word) => text.includes(word));
+  }
+  document.getElementById("no-ticks").hidden = items.some((item) => !item.hidden);
+}
+
+function numberIn(field) {
+  const unit = field.nextElementSibling.textContent.trim().toLowerCase();
+  const typed = field.value.trim().toLowerCase().replace("−", "-").replace(",", ".");
+  const digits = (unit && typed.endsWith(unit) ? typed.slice(0, -unit.length) : typed).trim();
+  return digits ? Number(digits) : NaN;
+}
+
+function showWhereItFalls(field) {
+  const gauge = field.closest(".gauge");
+  const number = numberIn(field);
+  const radios = [...gauge.querySelectorAll("[type=radio]")];
+  const holder = radios.find(({ dataset }) => {
+    if (!dataset.range || !Number.isFinite(number)) return false;
+    const [start, end] = JSON.parse(dataset.range);
+    return number >= (start ?? -Infinity) && number < (end ?? Infinity);
+  });
+  for (const radio of radios) radio.checked = holder ? radio === holder : !radio.value && !field.value;
+  const output = gauge.querySelector("output");
+  output.hidden = !holder;
+  output.textContent = holder?.dataset.label ?? "";
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches(".filter")) filterTicks(target);
+  if (target.matches(".reading input")) showWhereItFalls(target);
+  const reading = target.matches(".gauge [type=radio]") && target.closest(".gauge").querySelector(".reading");
+  if (!reading) return;
+  // The number would outweigh the state that has just been picked.
+  reading.querySelector("input").value = "";
+  reading.querySelector("output").hidden = true;
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches(".sign")) return;
+  const field = target.nextElementSibling;
+  field.value = field.value.startsWith("-") ? field.value.slice(1) : `-${field.value}`;
+  field.focus();
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// Enter would send the screen half done. In the search it does nothing, and in a gauge it goes on to the next.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  const gauges = [...document.querySelectorAll(".reading input")];
+  const next = gauges.includes(event.target) && gauges[gauges.indexOf(event.target) + 1];
+  if (next || event.target.matches(".filter")) event.preventDefault();
+  if (next) next.focus();
+});
