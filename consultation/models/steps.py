@@ -17,7 +17,7 @@ Kind = Literal[
     "finish",
     "did_not_help",  # `action`
     "fixed",  # by `action`, which removed `causes` if it is clear which
-    "second_fault",  # set the present short list aside, and look for another fault
+    "second_fault",  # set the ending's `causes` aside, and look for another fault
     "back",
     "outcome",  # `causes`, or none of them and a `description`
     "take_over",

@@ -15,7 +15,7 @@ from consultation.models.steps import GivenAnswers
 from consultation.presenters.endings import Ending, ShownCause, actions_left, ending_of
 from consultation.presenters.escalations import CallForHelp, call_for_help
 from consultation.services.states import SHOWN_CANDIDATES, key_of, past_threshold, state_of
-from consultation.services.summaries import found_earlier
+from consultation.services.summaries import FoundFault, found_earlier
 from consultation.services.wording_cache import wording_for
 from frontend.figures import percent
 from workspace.models import Job
@@ -125,7 +125,7 @@ def _with_facts(step: int, wording: Wording, state: ConsultationState) -> Presen
         states=dict(wording.guide.model.states_of(facts.answers)),
         findings=wording.findings(facts.answers),
         tried=[wording.repairs.label(action) for action in facts.tried],
-        found=[wording.causes(fault.causes) for fault in found if fault.standing != "ruled_out"],
+        found=[_found_in_words(wording, fault) for fault in found if fault.standing != "ruled_out"],
         lapsed=[wording.causes(fault.causes) for fault in found if fault.standing == "ruled_out"],
         set_aside=facts.set_aside,
         fixed_by="; ".join(map(wording.repairs.label, facts.helping_actions)),
@@ -133,6 +133,11 @@ def _with_facts(step: int, wording: Wording, state: ConsultationState) -> Presen
         outcome=_recorded(wording, state),
         conflict=[wording.finding(name, given) for name, given in state.conflict.items()],
     )
+
+
+def _found_in_words(wording: Wording, fault: FoundFault) -> str:
+    words = wording.causes(fault.causes)
+    return words if fault.standing == "confirmed" or fault.belief is None else f"{words} ({percent(fault.belief)})"
 
 
 def _with_beliefs(present: Present, wording: Wording, state: ConsultationState, advice: Advice) -> Present:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from acquisition.knowledge.readings import number_in
 from consultation.control.wording import Wording
 from consultation.limits import MAX_DESCRIPTION_LETTERS, MAX_REACH_LETTERS
-from consultation.models.states import UNDER_WAY, ConsultationState, Stage
+from consultation.models.states import UNDER_WAY, ConsultationState
 from consultation.models.steps import Facts, GivenAnswers, UserStep, after
 from workspace.errors import InputError
 
@@ -63,14 +63,14 @@ def offered_actions(state: ConsultationState) -> set[str]:
 
 
 def to_set_aside(wording: Wording, state: ConsultationState) -> tuple[str, ...]:
-    """The fault that the search for another leaves out: the one that was mended, or else the ending's short list."""
+    """The fault that the search for another leaves out: the one that was mended, or else the ending's likeliest."""
     advice = state.advice
     if advice is None or state.stage in UNDER_WAY or not wording.aim.names_causes:
         return ()
     for candidate in advice.candidates:
         if any(cause in state.facts.mended for cause in candidate.causes):
             return tuple(candidate.causes)
-    return () if advice.question or state.stage == Stage.UNSOLVED else tuple(advice.shortlist)
+    return () if advice.question or advice.escalate else tuple(wording.aim.subject(advice))
 
 
 def _checked_answers(wording: Wording, facts: Facts, step: UserStep) -> UserStep:

@@ -11,6 +11,7 @@ from consultation.models.states import UNDER_WAY, VERDICTS, ConsultationState, S
 class FoundFault(NamedTuple):
     causes: tuple[str, ...]
     standing: Standing  # under the answers as they are now
+    belief: float | None = None
 
 
 class Tally(NamedTuple):
@@ -25,11 +26,12 @@ def found_earlier(wording: Wording, state: ConsultationState) -> list[FoundFault
     faults = []
     for causes in state.facts.found:
         known = [beliefs[cause] for cause in causes if cause in beliefs]
-        now = standing(min(sum(known), 1), wording.guide.settings.threshold) if known else "inconclusive"
+        belief = min(sum(known), 1) if known else None
+        now = "inconclusive" if belief is None else standing(belief, wording.guide.settings.threshold)
         if now == "confirmed" and not wording.aim.is_one_candidate(causes):
             now = "inconclusive"
         mended = any(cause in state.facts.mended for cause in causes)
-        faults.append(FoundFault(causes, "confirmed" if mended else now))
+        faults.append(FoundFault(causes, "confirmed" if mended else now, belief))
     return faults
 
 

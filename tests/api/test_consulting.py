@@ -119,7 +119,8 @@ def test_polling_a_consultation_sees_its_check_end(cast, cardiac, hurried_pages)
     assert answered.json()["present"]["check"]
     caller.send("GET", address, if_none_match=answered["ETag"], expect=304)
     run_jobs()
-    assert caller.get(address, if_none_match=answered["ETag"])["stage"] == "inconclusive"
+    assert caller.get(address, if_none_match=answered["ETag"])["present"]["can_stop"]
+    assert caller.post(address + "steps/", {"kind": "finish"})["stage"] == "inconclusive"
 
 
 def test_a_check_can_be_cancelled(cast, cardiac, hurried_pages):

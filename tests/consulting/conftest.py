@@ -23,6 +23,12 @@ def pump(cast):
 
 
 @pytest.fixture
+def undoubting(cast):
+    """A consultation whose beliefs are the network's own."""
+    return Session.start(cast.end_user, published(cast, pump_model(), doubt=0))
+
+
+@pytest.fixture
 def cardiac(cast):
     return published(cast, example("cardiac.bif"), hypothesis=["M", "true"], threshold=0.8, utility="linear")
 

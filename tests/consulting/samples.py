@@ -67,6 +67,7 @@ PUMP = {
         _action("call", "Call the power company", "supply", 40),
     ],
 }
+NORMAL = {"puddle": "no", "rattle": "no", "low": "no", "high": "no", "dark": "no", "smell": "none"}
 PUMP_WITH_A_HEADING_TO_CONFIRM = PUMP | {
     "causes": [each | {"mark": "+"} if each["id"] == "wet_end" else each for each in PUMP["causes"]],
     "observations": [*PUMP["observations"], {"id": "hiss", "name": "Hissing", "base": 0.0005}],

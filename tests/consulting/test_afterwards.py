@@ -14,7 +14,7 @@ from consultation.services.outcomes import recorded_outcomes
 from consultation.services.publishing import publish, set_public
 from consultation.services.transfer import create_project_from
 from tests.consulting.driving import Session
-from tests.consulting.samples import example
+from tests.consulting.samples import NORMAL, example
 from tests.fixtures.people import client_of, enrol
 from workspace.errors import InputError
 from workspace.models import Project
@@ -39,10 +39,10 @@ def test_none_of_these_reaches_the_experts_until_it_is_corrected(pump, session):
     assert recorded_outcomes(pump).get().right and not ProposedRow.objects.exists()
 
 
-def test_something_not_listed_is_right_when_it_was_none_of_these(pump, session):
-    session.run()
+def test_an_ending_that_asks_for_help_counts_as_neither_right_nor_wrong(pump, session):
+    session.run(**NORMAL)
     session.do("outcome", description="A broken coupling")
-    assert recorded_outcomes(pump).get().right
+    assert (session.consultation.standing, recorded_outcomes(pump).get().right) == ("Needs help", None)
 
 
 @pytest.mark.parametrize(("causes", "right"), [(("M=true",), False), ((), True)])
@@ -74,7 +74,7 @@ def test_insights_count_causes_giving_up_and_being_right_but_no_trial(cast, pump
         "endings": {"Confirmed": 3, "Left unfinished": 1, "Under way": 1},
         "confirmed": {"Worn seal": 3},
         "actual": {"Worn seal": 2, "Closed valve": 1},
-        "given_up": {left.now.question.text: 1},
+        "given_up": {left.now.screen.title: 1},
     }
     assert (found.right.count, found.right.total) == (2, 3)
     assert insights_of(cast.owner, pump, days=30).total == 4

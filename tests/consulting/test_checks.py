@@ -24,9 +24,14 @@ def waiting(user, project, **answers):
     return session
 
 
-def test_a_real_worker_ends_the_consultation(worker, cast, cardiac):
+def test_a_real_workers_check_leaves_the_question_and_says_that_one_can_stop(worker, cast, cardiac):
     session = waiting(cast.end_user, cardiac)
-    assert wait_until(lambda: session.resume().ending).certainty == "settled"
+    question = session.now.question
+    wait_until(lambda: session.resume().can_stop)
+    assert (session.now.question, session.now.ending) == (question, None)
+    assert session.do("finish").ending.certainty == "settled"
+    assert session.do("back").question == question and session.now.can_stop
+    session.do("finish")
     assert (session.consultation.stage, Job.objects.get().queue) == ("confirmed", "checks")
 
 
@@ -59,16 +64,16 @@ def test_a_finished_check_serves_later_consultations_at_once(cast, cardiac):
     run_jobs()
     later = Session.start(cast.expert, cardiac)
     later.answer(P="true", F="false")
-    assert later.resume().stage == "confirmed" and Job.objects.count() == 1
+    assert later.resume().can_stop and Job.objects.count() == 1
 
 
 def test_a_result_for_older_answers_is_never_shown(cast, cardiac):
     session = waiting(cast.end_user, cardiac)
     run_jobs()
     session.answer(F="true")
-    assert session.resume().ending is None
+    assert not session.resume().can_stop
     run_jobs()
-    assert session.resume().stage == "inconclusive"
+    assert session.resume().can_stop and session.do("finish").stage == "inconclusive"
 
 
 def test_a_result_cannot_land_on_an_answer_given_in_the_same_instant(cast, cardiac, monkeypatch):
@@ -77,7 +82,7 @@ def test_a_result_cannot_land_on_an_answer_given_in_the_same_instant(cast, cardi
     with_result = checks.with_result
     monkeypatch.setattr(checks, "with_result", lambda *args: session.answer(F="true") and with_result(*args))
     now = session.resume()
-    assert (now.ending, now.answers["F"]) == (None, "true")
+    assert (now.can_stop, now.answers["F"]) == (False, "true")
 
 
 def test_a_check_started_while_an_answer_is_on_its_way_is_not_kept_for_it(cast, cardiac, monkeypatch):
@@ -89,13 +94,14 @@ def test_a_check_started_while_an_answer_is_on_its_way_is_not_kept_for_it(cast, 
         )
         session.answer(F="true")
     run_jobs()
-    assert session.resume().stage != "confirmed"
+    assert session.resume().can_stop and session.do("finish").stage == "inconclusive"
 
 
 def test_an_ending_that_was_shown_comes_back_at_once(cast, cardiac):
     session = waiting(cast.end_user, cardiac)
     run_jobs()
-    ending = session.resume().ending
+    session.resume()
+    ending = session.do("finish").ending
     Job.objects.all().delete()
     assert session.resume().ending == session.do("take_over").ending == ending
     assert session.do("remove", questions=("F",)).ending is None
@@ -107,7 +113,7 @@ def test_a_check_cancelled_under_a_waiting_consultation_is_started_again(cast, c
     Job.objects.update(state="cancelled")
     session.resume()
     run_jobs()
-    assert session.resume().stage == "confirmed"
+    assert session.resume().can_stop
 
 
 def test_a_check_that_runs_out_of_time_or_fails_lets_the_questions_go_on(cast, cardiac, monkeypatch):

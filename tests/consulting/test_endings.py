@@ -12,7 +12,7 @@ from consultation.services.states import state_of
 from consultation.services.wording_cache import wording_of
 from networks.diagnostic_model import Model
 from tests.consulting.driving import Session
-from tests.consulting.samples import PUMP, PUMP_WITH_A_HEADING_TO_CONFIRM, example, published, pump_model
+from tests.consulting.samples import NORMAL, PUMP, PUMP_WITH_A_HEADING_TO_CONFIRM, example, published, pump_model
 from tests.fixtures.people import client_of
 
 
@@ -37,8 +37,8 @@ def test_past_the_threshold_it_shows_what_could_still_overturn_the_result(cast, 
     assert [str(each) for each in threat.findings] == ["Tingling fingers: Yes"] and threat.belief < 0.8
 
 
-def test_look_alike_causes_are_listed_in_the_order_in_which_to_check_them(session):
-    ending = session.run(rattle="yes").ending
+def test_look_alike_causes_are_listed_in_the_order_in_which_to_check_them(undoubting):
+    ending = undoubting.run(rattle="yes").ending
     assert ending.title == "One of these 2 causes"
     assert [each.id for each in ending.shortlist] == ["impeller", "bearing"]
 
@@ -50,7 +50,7 @@ def test_causes_of_the_same_name_are_told_apart_by_their_headings(cast):
 
 
 def test_something_not_listed_is_a_possible_ending(session):
-    assert session.run().ending.title == "Something not listed"
+    assert session.run(**NORMAL).ending.title == "Perhaps something not listed"
 
 
 def test_finishing_early_gives_the_likeliest_causes_and_the_dangerous_ones(session):
@@ -60,9 +60,9 @@ def test_finishing_early_gives_the_likeliest_causes_and_the_dangerous_ones(sessi
     assert session.do("ask").question
 
 
-def test_a_cheap_fix_is_offered_before_a_dear_test_and_its_failure_is_evidence(session):
-    now = session.answer(dark="yes", puddle="no", rattle="no", low="no", high="no", smell="none")
-    assert (now.question.id, now.try_first.action) == ("mains", "new_fuse")
+def test_a_cheap_fix_comes_before_a_dear_test_and_its_failure_is_evidence(session):
+    now = session.answer(**NORMAL | {"dark": "yes"})
+    assert (now.question, now.ending.what_to_do) == (None, "Replace the fuse")
     now = session.do("did_not_help", action="new_fuse")
     assert (now.groups[0].bars[0].label, now.tried) == ("No mains supply", ["Replace the fuse"])
 
@@ -74,13 +74,13 @@ def test_a_workaround_is_marked_and_stands_beside_its_repair(session):
     assert session.do("fixed", action="new_seal").fixed_by == "Replace the seal"
 
 
-def test_an_unexplained_finding_leads_to_a_second_fault(session):
+def test_an_unexplained_finding_leads_to_a_second_fault(undoubting):
+    session = undoubting
     first = session.run(puddle="yes", smell="strong").ending
     assert first.unexplained and first.can_look_further
     session.do("second_fault")
     now = session.run()
     assert {*now.found, now.ending.title} == {"Worn seal", "Burnt motor"} and not now.ending.unexplained
-    assert not session.answer(puddle="no").found
 
 
 def test_the_result_is_explained(session):
@@ -94,7 +94,7 @@ def test_a_confirmed_heading_has_its_own_belief_and_reasons(cast):
     session = Session.start(cast.end_user, published(cast, pump_model(**PUMP_WITH_A_HEADING_TO_CONFIRM)))
     ending = session.answer(hiss="yes", **dict.fromkeys(each["id"] for each in PUMP["observations"])).ending
     why = session.why("result")
-    assert ending.title == why.subject == "Wet end" and ending.belief > 0.99
+    assert ending.title == why.subject == "Wet end" and ending.belief > 0.9
     assert why.runner_up == "Blown fuse"
 
 

@@ -99,9 +99,10 @@ def test_a_whole_call_that_was_stored_and_cached_in_english_shows_no_english(cas
         lambda: session.do("ask"),
         lambda: session.answer(dark=None),
         lambda: session.run(rattle="yes", puddle="yes"),
+        lambda: session.do("fixed", action="tighten"),
         lambda: session.do("second_fault"),
-        lambda: session.run(),
-        lambda: session.do("did_not_help", action=session.now.fixes[0].action),
+        lambda: session.run(smell=foreign("strong"), low="no", high="no", dark="no"),
+        lambda: session.do("escalate"),
         lambda: session.do("outcome", description="0"),
     ]
     for step in steps:

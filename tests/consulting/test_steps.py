@@ -14,7 +14,7 @@ from consultation.services import consultations
 from consultation.services.guides import PUBLISHED_GUIDES, TRIAL_GUIDES, control_of
 from consultation.services.publishing import publish
 from consultation.services.states import state_of
-from tests.consulting.driving import Session
+from tests.consulting.driving import Session, normal_answers
 from tests.consulting.samples import PUMP, pump_model
 from workspace.errors import Conflict, InputError, TooLarge
 
@@ -27,19 +27,22 @@ def test_it_begins_with_what_one_notices_and_then_asks(session):
     assert json.dumps(asdict(now))
 
 
-def test_bars_are_grouped_by_heading_and_show_what_the_last_answer_changed(session):
-    group = session.answer(dark="yes").groups[0]
+def test_bars_are_grouped_by_heading_and_show_what_the_last_answer_changed(undoubting):
+    group = undoubting.answer(dark="yes").groups[0]
     assert (group.heading, group.bars[0].label) == ("Electrics", "Blown fuse")
     assert group.bars[0].rose and group.bars[0].change.startswith("up from")
     expected = pump_model().beliefs({"down": "yes", "dark": "yes"})["fuse"]["yes"]
     assert group.bars[0].belief == pytest.approx(expected)
 
 
-def test_the_two_directions_of_a_reading_are_one_question(session):
-    question = next(each for each in (session.do("ask").question, *session.now.other_questions) if each.id == "low")
-    assert [option.label for option in question.options] == ["Pressure too low", "Pressure too high", "Neither"]
-    assert [str(each) for each in session.answer(**question.options[1].answers).findings] == ["Pressure too high: Yes"]
-    assert session.do("remove", questions=("high",)).answers == {}
+def test_the_two_directions_of_a_reading_are_one_screen_and_one_answer(session):
+    now = session.do("ask")
+    while now.screen.layout != "ticks":
+        now = session.answer(**normal_answers(now.screen))
+    assert [question.name for question in now.screen.questions] == ["Pressure too low", "Pressure too high"]
+    asked = session.consultation.asked
+    assert session.answer(low="no", high="yes").findings[-1].answer == "Pressure too high"
+    assert session.consultation.asked == asked + 1
 
 
 def test_a_question_that_one_cannot_answer_is_not_asked_again(session):

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('workspace', '0006_name_tasks'),
+        ("workspace", "0006_name_tasks"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='project',
-            name='contact',
+            model_name="project",
+            name="contact",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='project',
-            name='contact_email',
+            model_name="project",
+            name="contact_email",
             field=models.EmailField(blank=True, max_length=254),
         ),
     ]
