@@ -8,7 +8,6 @@ kernels are imported, so each needs a process of its own.
 
 import sys
 import time
-from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -19,7 +18,9 @@ MODULE = "networks.engine.kernels.propagation"
 def leave_out(option: str) -> None:
     njit = numba.njit
 
-    def changed(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    def changed(*arguments: Any, **options: Any) -> Any:
+        if arguments:  # Numba's own modules use it too
+            return njit(*arguments, **options)
         fewer = {name: value for name, value in options.items() if name not in (option, "cache")}
         return lambda function: njit(**fewer if function.__module__ == MODULE else options)(function)
 
