@@ -39,8 +39,7 @@ def kernel_options() -> Iterator[Comparison]:
     warm_up()  # so that the other kernels come from the cache
     compiling, query = without("")
     yield "`_nrt=False`", "every belief, 500 faults", query, without("_nrt")[1]
-    for option in ("no_cpython_wrapper", "no_cfunc_wrapper"):
-        yield f"`{option}`", "compiling message passing", compiling, without(option)[0]
+    yield "`no_cpython_wrapper`", "compiling message passing", compiling, without("no_cpython_wrapper")[0]
 
 
 def dispatch() -> Iterator[Comparison]:

@@ -16,7 +16,7 @@ from networks.engine.limits import MAX_UNCOMPILED_BYTES
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Infinities and the order of sums are left alone: logarithms of zero and reproducible results depend on them.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": {"nnan", "nsz", "contract"}}
+_OPTIONS = {"error_model": "numpy", "fastmath": {"nnan", "nsz", "contract"}}
 
 # Wraps a constant argument, or Numba would compile the subroutine once more for that very number.
 integer = cast(Callable[[int], int], np.int64)
