@@ -51,7 +51,7 @@ def dispatch() -> Iterator[Comparison]:
     unchecked = rank()
     with patch.object(PROPAGATE, "call", propagate), patch.object(DIRECT_UTILITIES, "call", DIRECT_UTILITIES.kernel):
         yield "`Undispatched`", "a ranking on alarm", unchecked, rank()
-    with patch("networks.engine.direct_query.DirectQuery.run", lambda query, answers: None):
+    with patch("networks.engine.direct_query.DirectQuery.run", lambda query, answers: False):
         yield "`DirectQuery`", "a ranking on alarm", unchecked, rank()
 
 

@@ -25,6 +25,7 @@ from consultation.control.settings import GuideSettings
 from consultation.control.stopping import ALLOWED_RISK, Stopping
 from consultation.control.utility import DIRECT_UTILITIES, ranked, utilities
 from networks.diagnostic_model import Model
+from networks.engine.direct_query import DirectQuery
 from networks.engine.events import Event
 from networks.engine.network import Answers
 from networks.engine.proofs.survival import least_risks
@@ -42,6 +43,7 @@ class SingleGuide:
         self._query = model.engine.query(questions.names, [self._claim])
         costs = np.array(list(questions.costs.values()))
         self._costs = None if (costs == 1).all() else costs
+        self._idle_queries: list[DirectQuery] = []  # a thread takes one out while it uses it
         self._by_entropy = settings.utility == "entropy"
         self._names = questions.names
         self._stopping = Stopping(model, settings.threshold, settings.stop_rule)
@@ -51,13 +53,22 @@ class SingleGuide:
         self._label = model.labels[self._subject]
 
     def rank(self, answers: Answers) -> Ranking:
-        direct = self._query.direct
-        found = direct.run(answers) if direct else None
-        if found is None:
-            return self._ranking(self._query(answers), answers)
-        beliefs, chances = found
-        values = DIRECT_UTILITIES.call(self._by_entropy, beliefs, chances, self._query.starts, 0)
-        return self._applicable(ranked(self._names, values, self._costs), answers)
+        try:
+            direct = self._idle_queries.pop()
+        except IndexError:
+            ranking = self._ranking(self._query(answers), answers)
+            made = self._query.direct()
+            if made:
+                self._idle_queries.append(made)
+            return ranking
+        try:
+            if not direct.run(answers):
+                return self._ranking(self._query(answers), answers)
+            values = DIRECT_UTILITIES.call(self._by_entropy, direct.beliefs, direct.chances, self._query.starts, 0)
+        finally:
+            self._idle_queries.append(direct)
+        ranking = ranked(self._names, values, self._costs)
+        return self._applicable(ranking, answers) if self._has_conditions else ranking
 
     def check(self, answers: Answers, seconds: float, monitor: Monitor | None) -> Verdict:
         start = time.perf_counter()

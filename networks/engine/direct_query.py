@@ -5,41 +5,58 @@ import numpy as np
 from networks.engine.encoding import NO_LIKELIHOODS
 from networks.engine.kernels.arrays import Request
 from networks.engine.kernels.propagation import DONE, UP
-from networks.engine.network import Answers, Floats
+from networks.engine.network import Answers
 from networks.engine.planner import Planner
 from networks.engine.plans import PROPAGATE, REUSED_NUMBERS, ReadyPlan
 
 
 class DirectQuery:
-    """One request on a planner's resident plan, with all but the answers worked out beforehand.
+    """One request on a small resident plan, with all but the answers prepared. For one thread at a time.
 
-    On a small network the layers of a `Query` take as long as the kernel, so `run` calls no other Python function.
+    On a small network the layers of a `Query` and its new arrays take as long as the kernel. So `run` calls no other
+    Python function, and overwrites `beliefs` and `chances`, which are as in `Lanes`.
     """
 
     def __init__(self, planner: Planner, plan: ReadyPlan, request: Request) -> None:
+        lanes = len(request.first_excluded) - 1
         self._factors = plan.factors
         self._plan = plan.plan
         self._request = request
-        self._code_of = planner.encoding.code_by_answer.__getitem__
+        self._code_by_answer = planner.encoding.code_by_answer
         self._coupling = planner.coupling
-        self._lanes = len(request.first_excluded) - 1
-        self._beliefs_shape = (self._lanes, int(request.columns[-1]))
-        self._work_shape = (UP + 2 * self._lanes, len(plan.plan.prior))
-        self.usable = plan.status == DONE and self._work_shape[0] * self._work_shape[1] < REUSED_NUMBERS.start
+        self._codes = np.empty(len(planner.encoding.names), np.int64)
+        self._code_cells = self._codes.data  # a memoryview takes single numbers faster than an array does
+        self._work = np.empty((UP + 2 * lanes, len(plan.plan.prior)))
+        self._lane_chances = np.empty(lanes)
+        self.beliefs = np.empty((lanes, request.columns[-1]))
+        self.chances = self._lane_chances[1:]
 
-    def run(self, answers: Answers) -> tuple[Floats, Floats] | None:
-        """The `beliefs` and `chances` of `Lanes`. None if the answers need anything that only a `Query` does."""
-        try:
-            codes = list(map(self._code_of, answers.items()))
-        except (KeyError, TypeError):  # a skipped question, or a mistake
-            return None
-        if self._coupling and not self._coupling.isdisjoint(codes):
-            return None
-        given = np.array(codes, np.int64)
-        beliefs = np.empty(self._beliefs_shape)
-        chances = np.empty(self._lanes)
-        work = np.empty(self._work_shape)
+    @staticmethod
+    def suits(plan: ReadyPlan, request: Request) -> bool:
+        planes = UP + 2 * (len(request.first_excluded) - 1)
+        return plan.status == DONE and planes * len(plan.plan.prior) < REUSED_NUMBERS.start
+
+    def run(self, answers: Answers) -> bool:
+        """False if the answers need anything that only a `Query` does."""
+        count = 0
+        for answer in answers.items():
+            try:
+                code = self._code_by_answer[answer]
+            except (KeyError, TypeError):  # a skipped question, or a mistake
+                return False
+            if code in self._coupling:
+                return False
+            self._code_cells[count] = code
+            count += 1
         status, _ = PROPAGATE.call(
-            self._factors, self._plan, self._request, given, NO_LIKELIHOODS, False, beliefs, chances, work
+            self._factors,
+            self._plan,
+            self._request,
+            self._codes[:count],
+            NO_LIKELIHOODS,
+            False,
+            self.beliefs,
+            self._lane_chances,
+            self._work,
         )
-        return (beliefs, chances[1:]) if status == DONE else None
+        return status == DONE

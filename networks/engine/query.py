@@ -43,8 +43,6 @@ class Query:
         self.starts = self._request.columns
         self._subjects = integers(self._encoding.number(name) for event in self.events for name, _ in event.members)
         self._forced = planner.optional.intersection(self._subjects.tolist())
-        self.direct: DirectQuery | None = None  # set by the first call on the resident plan, if that is small
-        self._may_be_direct = not self._unions
 
     @cached_property
     def columns(self) -> dict[str, slice]:
@@ -55,20 +53,18 @@ class Query:
         given = self.given(answers, likelihoods)
         plan = self._planner.resident_for(given)
         lanes = self._run(plan, self._request, given) if plan else self._run_in_pieces(given)
-        if self._may_be_direct:
-            self._prepare_direct(given)
         if lanes is None:
             lanes = self._estimator.lanes(self._request, self._unions, given.codes, given.soft)
         if lanes is None or lanes.log_evidence == -np.inf:
             raise refusal(self._planner, given)
         return lanes
 
-    def _prepare_direct(self, given: Given) -> None:
-        plan = self._planner.resident_for(given)
-        if plan:
-            direct = DirectQuery(self._planner, plan, self._request)
-            self.direct = direct if direct.usable else None
-            self._may_be_direct = False
+    def direct(self) -> DirectQuery | None:
+        """A new short way to this query's results. None unless an earlier call has left a small resident plan."""
+        plan = self._planner.resident_for(self.given({}, None))
+        if not plan or self._unions or not DirectQuery.suits(plan, self._request):
+            return None
+        return DirectQuery(self._planner, plan, self._request)
 
     def given(self, answers: Answers, likelihoods: Likelihoods | None) -> Given:
         codes = self._encoding.codes(answers)
