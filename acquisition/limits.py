@@ -4,6 +4,7 @@ MAX_LINES = 2_000  # pasted at once
 MAX_COMMENT_LENGTH = 5_000
 MAX_WORDING_LENGTH = 100  # of one number
 MAX_WAITING_ROWS = 500  # proposed by end users, and not yet dealt with
+MAX_SUGGESTED_GROUPS = 200
 MAX_PHOTO_BYTES = 20 * 2**20
 MAX_PHOTO_PIXELS = 64_000_000
 MAX_WEBP_PIXELS = 32_000_000  # decoding one takes 16 bytes a pixel, twice what any other format does

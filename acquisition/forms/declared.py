@@ -9,12 +9,13 @@ from django.http import QueryDict
 
 from acquisition.forms.conditions import ConditionLines, ConditionTicks, PartLines
 from acquisition.forms.shared import SharedForm
-from acquisition.forms.texts import Lines, Prose, TypedAmount, line, lines_of
+from acquisition.forms.texts import Lines, Prose, SuggestingInput, TypedAmount, line, lines_of
 from acquisition.knowledge.field_checks import most_characters
 from acquisition.knowledge.fields import Edited, Holds, written_fields
 from acquisition.knowledge.schema import Entry
+from acquisition.limits import MAX_SUGGESTED_GROUPS
 from acquisition.models import Named, Observation, Setup
-from acquisition.models.queries import names_of
+from acquisition.models.queries import live, names_of
 from workspace.models import Project
 
 _TICKED = (Holds.CONDITION, Holds.SETUPS, Holds.PARTS, Holds.RANGES)  # their order is the page's, and means nothing
@@ -121,6 +122,10 @@ class RecordForm(DeclaredForm):
     def field_for(self, name: str, declared: Edited) -> forms.Field | None:
         options: dict[str, Any] = {"label": declared.label, "help_text": declared.hint, "required": False}
         match declared.holds:
+            case Holds.LINE if name == "group":
+                grouped = live(type(self.record), self.project).exclude(group="").order_by("group")
+                groups = grouped.values_list("group", flat=True).distinct()[:MAX_SUGGESTED_GROUPS]
+                return forms.CharField(widget=SuggestingInput(groups), **options)
             case Holds.CONDITION:
                 any_observation = isinstance(self.record, Observation) and not self.record.context
                 widget = ConditionTicks(self.condition_lines, any_observation=any_observation)

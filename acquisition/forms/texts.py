@@ -1,5 +1,6 @@
 """Form fields for what is typed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,18 @@ def line(
 ) -> forms.CharField:
     widget = forms.TextInput({"autocomplete": "off", **attributes})
     return forms.CharField(label=label, help_text=hint, required=required, max_length=most, widget=widget)
+
+
+class SuggestingInput(forms.TextInput):
+    template_name = "acquisition/fields/suggesting.html"
+
+    def __init__(self, suggestions: Iterable[str]) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.suggestions = suggestions
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        context = super().get_context(name, value, {**attrs, "list": f"{name}-suggestions"})
+        return context | {"suggestions": self.suggestions}
 
 
 class Prose(forms.CharField):

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Any
 
+from acquisition.knowledge.conditions import Conditions, both, conditions_of
 from acquisition.knowledge.field_checks import most_characters
 from acquisition.knowledge.fields import Holds, edited_fields
 from acquisition.knowledge.name_lists import quoted_list
@@ -34,9 +36,10 @@ def merge(actor: User, project: Project, model: type[Named], duplicate: str, kep
             successors = _take_answers(batch, going, staying)
         else:
             _take_numbers(batch, going, staying, {})
-        _take_fields(batch, going, staying)
         if isinstance(going, Cause) and isinstance(staying, Cause):
+            _refuse_other_models(project, going, staying)
             _take_sub_causes(batch, going, staying)
+        _take_fields(batch, going, staying)
         if model is Action:
             _take_fixes(batch, live(Fix, project).filter(action=duplicate), {}, {duplicate: kept})
         else:
@@ -72,6 +75,24 @@ def _either(first: StoredCondition, second: StoredCondition, label: str) -> Stor
     if first.keys() != second.keys() or len(differing) > 1:
         raise InputError(f"The two apply in different cases. Make “{label}” alike on their pages, and then merge.")
     return {key: list(dict.fromkeys([*states, *first[key]])) for key, states in second.items()}
+
+
+def _refuse_other_models(project: Project, going: Cause, staying: Cause) -> None:
+    """A heading's condition holds for all under it, so a merge could change where other causes apply."""
+    conditions = dict(live(Cause, project).exclude(only_when={}).values_list("key", "only_when"))
+    if not conditions:
+        return
+    tree = hierarchy_of(project)
+
+    def inherited_by(cause: Cause) -> Conditions:
+        above = [key for key in tree.ancestors(cause.key) if key in conditions and key not in (going.key, staying.key)]
+        return reduce(both, (conditions_of(conditions[key]) for key in above), conditions_of({}))
+
+    if inherited_by(going) != inherited_by(staying):
+        raise InputError("Their headings apply in different cases. Move them under one heading, and then merge.")
+    has_causes_under = tree.children[going.key] or tree.children[staying.key]
+    if has_causes_under and conditions_of(going.only_when) != conditions_of(staying.only_when):
+        raise InputError("The causes under them apply in different cases. Make “Applies to” alike, and then merge.")
 
 
 def _take_sub_causes(batch: Batch, going: Cause, staying: Cause) -> None:

@@ -30,6 +30,7 @@ def settings(request: SignedInRequest, project: Project, draft: DraftModel) -> H
             messages.success(request, "Saved. The settings take effect when you publish.")
             return redirect("consultation:publishing", project.pk)
     context = {"project": project, "form": form, "seen": seen}
+    context["cost_unit"] = draft.model.knowledge.cost_unit if draft.model.knowledge else ""
     try:
         check_settings(project, draft_settings(project), draft.model)
     except InputError as error:

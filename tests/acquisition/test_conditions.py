@@ -158,6 +158,15 @@ def test_merged_actions_keep_both_instructions_and_apply_where_either_did(cast, 
     assert (len(action.steps), action.safety, action.needs) == (2, "Discharge it first.", ("gauges",))
 
 
+def test_a_merge_does_not_change_what_a_heading_limits(cast, machine):
+    swollen = causes.add_cause(cast.expert, machine, "capacitor", "Swollen").key
+    with pytest.raises(InputError, match="headings apply in different cases"):
+        merge(cast.expert, machine, Cause, swollen, "leak")
+    causes.edit_cause(cast.expert, machine, "leak", only_when=LARGE)
+    with pytest.raises(InputError, match="causes under them apply in different cases"):
+        merge(cast.expert, machine, Cause, "capacitor", "leak")
+
+
 def test_a_link_that_shows_one_state_takes_one_number(cast, machine):
     slot = Slot("strength", "stopped", "warmth")
     table.set_shows(cast.expert, machine, "stopped", "symptom", "warmth", "cold")
