@@ -29,7 +29,7 @@ def _pair(text: str) -> tuple[str, str]:
     multiple=True,
     metavar="VARIABLE=STATE",
     callback=lambda ctx, param, texts: [_pair(text) for text in texts],
-    help=f"An answer known at the start; the state {DONT_KNOW} means don't know. Repeatable.",
+    help=f"An answer known at the start; {DONT_KNOW} means don't know, and a reading takes a number. Repeatable.",
 )
 @click.option("--answers", "answers_file", type=click.File("rb"), help="A JSON object of answers; - is standard input.")
 @click.option("--tried", multiple=True, metavar="ACTION", help="An action that did not help. Repeatable.")
@@ -77,7 +77,7 @@ def consult(
         dialogue.run()
 
 
-def _read_answers(file: IO[bytes] | None) -> dict[str, str | None]:
+def _read_answers(file: IO[bytes] | None) -> dict[str, str | float | None]:
     if file is None:
         return {}
     name, data = getattr(file, "name", "-"), file.read(MAX_ANSWERS_BYTES + 1)
@@ -87,6 +87,8 @@ def _read_answers(file: IO[bytes] | None) -> dict[str, str | None]:
         answers = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not JSON: {error}", file=name) from error
-    if not isinstance(answers, dict) or not all(isinstance(state, str | None) for state in answers.values()):
-        raise InputError('Give answers as {"variable": "state"}, with null for "don\'t know"', file=name)
+    if not isinstance(answers, dict) or not all(
+        isinstance(state, str | int | float | None) for state in answers.values()
+    ):
+        raise InputError('Give answers as {"variable": "state"} or a number, with null for "don\'t know"', file=name)
     return answers

@@ -53,6 +53,7 @@ class Dialogue:
     def run(self) -> None:
         advice = self.advise()
         say(self._guide.model.network.name, bold=True)
+        self._tell_of(self._steps[0], advice)
         while True:
             say()
             self._warn(advice)

@@ -14,7 +14,8 @@ def contradiction(
 ) -> dict[str, str]:
     """The first of the `newest` answers that is surprising, and the answers that make it so."""
     states = wording.guide.model.states_of(answers)
-    given = [name for name in newest if states.get(name) and wording.questions[name].kind != "context"]
+    asked = [name for name in newest if name in wording.questions and wording.questions[name].kind != "context"]
+    given = [name for name in asked if states.get(name)]
     if len(states) < 2:
         return {}
     abnormal_first = sorted(given, key=lambda name: not wording.is_abnormal(name, states[name]))

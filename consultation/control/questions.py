@@ -45,6 +45,3 @@ class Questions:
     def remaining(self, answers: Answers) -> list[str]:
         """Those neither answered nor skipped."""
         return [name for name in self.names if name not in answers]
-
-    def next_opening(self, answers: Answers) -> str | None:
-        return next((name for name in self.opening if name not in answers), None)

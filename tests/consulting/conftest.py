@@ -29,6 +29,16 @@ def undoubting(cast):
 
 
 @pytest.fixture
+def car(cast):
+    return published(cast, example("car.json"))
+
+
+@pytest.fixture
+def chiller(cast):
+    return published(cast, example("chiller.json"))
+
+
+@pytest.fixture
 def cardiac(cast):
     return published(cast, example("cardiac.bif"), hypothesis=["M", "true"], threshold=0.8, utility="linear")
 

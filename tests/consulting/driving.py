@@ -1,5 +1,8 @@
 """Going through a consultation, by the services or in a browser."""
 
+from html import unescape
+
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
 from consultation.models.steps import UserStep
@@ -7,6 +10,7 @@ from consultation.presenters.consultations import present_of
 from consultation.services import checks, consultations
 from consultation.services.access import Visitor
 from consultation.services.explanations import explanation_of
+from tests.fixtures.people import client_of
 
 NOT_SO = "That is not the case"
 
@@ -36,6 +40,11 @@ class Session:
     def resume(self):
         self.consultation = checks.resume(self.visitor, self.token)
         return self.now
+
+    def text(self, path=""):
+        """Of a page, as its visitor would read it."""
+        page = client_of(self.visitor.user).get(self.address + path).text
+        return " ".join(unescape(strip_tags(page[page.index("<main") : page.index("</main>")])).split())
 
     def why(self, topic):
         return explanation_of(self.visitor, self.consultation, topic).result

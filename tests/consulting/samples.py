@@ -1,5 +1,6 @@
 """A small pump that can reach every kind of ending. Its numbers are illustrative."""
 
+from functools import cache
 from importlib.resources import files
 
 from acquisition.knowledge.file import parse_knowledge
@@ -91,6 +92,7 @@ def pump_model(**changes):
     return Model.from_knowledge(parse_knowledge(PUMP | changes))
 
 
+@cache
 def example(filename):
     return read_model((files("ascertain") / "examples" / filename).read_bytes(), filename)
 

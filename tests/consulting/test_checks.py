@@ -94,7 +94,7 @@ def test_a_check_started_while_an_answer_is_on_its_way_is_not_kept_for_it(cast, 
         )
         session.answer(F="true")
     run_jobs()
-    assert session.resume().can_stop and session.do("finish").stage == "inconclusive"
+    assert not session.resume().can_stop
 
 
 def test_an_ending_that_was_shown_comes_back_at_once(cast, cardiac):
@@ -131,3 +131,11 @@ def test_the_end_user_can_stop_a_check(cast, cardiac):
     session = waiting(cast.end_user, cardiac)
     client_of(cast.end_user).post(session.address, {"cancel_check": ""})
     assert session.resume().check is None and Job.objects.get().state == "cancelled"
+
+
+def test_a_poll_never_replaces_the_question_on_the_screen(cast, cardiac):
+    session = waiting(cast.end_user, cardiac)
+    run_jobs()
+    for step, words in ((session.consultation.step, "You can stop here"), (0, "has moved on")):
+        reply = client_of(cast.end_user).get(f"{session.address}check/", {"step": step}, headers={"HX-Request": "true"})
+        assert reply["HX-Retarget"] == "#check" and words in reply.text and "<h1" not in reply.text
