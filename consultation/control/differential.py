@@ -46,7 +46,8 @@ class DifferentialGuide:
 
     def rank(self, answers: Answers) -> Ranking:
         now = self.believer.situation(answers)
-        return as_ranking(self._next_steps.ranked(now, self.believer.beliefs(now).prospects()))
+        screens = self._next_steps.ranked(now, self.believer.beliefs(now).prospects())
+        return as_ranking((screen.first, merit) for screen, merit in screens)
 
     def check(self, answers: Answers, seconds: float, monitor: Monitor | None) -> Verdict:
         """The verdict on the network's leading candidate."""

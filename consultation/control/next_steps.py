@@ -32,6 +32,8 @@ class _Step(NamedTuple):
     cost: float
     needs: int
     screens: set[int]  # that it asks
+    question: str = ""
+    merit: float = 0.0  # bits for a unit of cost
     remedy: int = -1
 
 
@@ -43,7 +45,7 @@ class NextSteps:
         self._remedies = remedies
 
     def ranked(self, now: Situation, prospects: Prospects) -> Iterator[tuple[Screen, float]]:
-        """The screens that can be asked, best first, each with the bits that it tells for a unit of cost."""
+        """The screens that can be asked, best first, each with the sum of its questions' bits for a unit of cost."""
         information = np.where(prospects.information > NO_INFORMATION, prospects.information, 0) / math.log(2)
         information[[self._position[name] for name in now.answers if name in self._position]] = 0
         merits = sums(self._screens.of_question, information, len(self._screens.costs)) / self._screens.costs
@@ -56,21 +58,21 @@ class NextSteps:
     def choose(self, now: Situation, prospects: Prospects, advisable: Flags) -> Choice:
         """`advisable` flags the remedies that may come before a question."""
         best_screens = list(islice(self.ranked(now, prospects), MAX_SEARCHED_SCREENS))
-        screens = [screen for screen, _ in best_screens]
-        ranking = as_ranking(best_screens)
-        if not screens:
-            return Choice(None, None, ranking)
+        if not best_screens:
+            return Choice(None, None, [])
         faults, rows = np.unique(prospects.faults, return_inverse=True)
+        steps = self._questions(best_screens, prospects, rows)
+        ranking = as_ranking((step.question, step.merit) for step in steps)
+        questions = len(steps)
         remedies = self._best_remedies(now, prospects)
         repairs = [place for place, number in enumerate(remedies) if advisable[number]][:MAX_SEARCHED_REPAIRS]
-        steps = self._questions(screens, prospects)
         steps += [self._repair(remedies[place], place, prospects.faults) for place in repairs]
         table = _step_table(steps)
         work_of_a_node = NODE_WORK + table.columns.size // 4 + len(remedies) ** 2  # columns are summed four at a time
         nodes = max(SEARCH_WORK // work_of_a_node, table.columns.shape[1] + 1)
         remedy_table = self._remedy_table(now, remedies, faults)
         costs, without_asking = expected_costs(prospects.weights, rows, table, remedy_table, nodes)
-        question = int(costs[: len(screens)].argmin())
+        question = int(costs[:questions].argmin())
         best = int(costs.argmin())
         pays = costs < without_asking * (1 - NO_INFORMATION)
         # The search sees only a few steps ahead. But a check is itself a question that tells one bit at most, so where
@@ -78,26 +80,30 @@ class NextSteps:
         if not pays[question] and self._remedies.only_checks and ranking[0][1] * self._remedies.check_cost > 1:
             return Choice(ranking[0][0], None, ranking)
         return Choice(
-            screens[question].first if pays[question] else None,
-            remedies[steps[best].remedy] if pays[best] and best >= len(screens) else None,
+            steps[question].question if pays[question] else None,
+            remedies[steps[best].remedy] if pays[best] and best >= questions else None,
             ranking,
         )
 
-    def _questions(self, screens: list[Screen], prospects: Prospects) -> list[_Step]:
-        """A screen with conditions is one step with the questions that unlock it, so they get the credit for it."""
-        weights = prospects.weights
-        chances = prospects.chances({name for each in screens for name in (*each.names, *each.conditions)})
+    def _questions(self, screens: list[tuple[Screen, float]], prospects: Prospects, faults: Indices) -> list[_Step]:
+        """Best first. A screen with conditions is one step with the questions that unlock it, which get the credit."""
+        shares = prospects.weights / prospects.weights.sum()
+        chances = prospects.chances({name for each, _ in screens for name in (*each.names, *each.conditions)})
         steps = []
-        for screen in screens:
-            outcomes = self._screens.outcomes(screen, chances, weights)
+        for screen, merit in screens:
+            outcomes = self._screens.outcomes(screen, chances, shares)
             cost = self._screens.cost(screen.names)
             if screen.conditions:
-                cost *= 1 - outcomes[-1] @ weights / weights.sum()
+                cost *= 1 - outcomes[-1] @ shares
                 cost += sum(self._screens.cost([name]) for name in screen.conditions)
+            if (
+                screen.conditions or len(screen.names) > 1
+            ):  # answers repeat each other, so they tell less than their sum
+                merit = min(merit, _bits(outcomes, shares, faults) / cost)
             names = (*screen.names, *screen.conditions)
             numbers = {self._screens.number[name] for name in names}
-            steps.append(_Step(outcomes, cost, self._remedies.needed_by(names), numbers))
-        return steps
+            steps.append(_Step(outcomes, cost, self._remedies.needed_by(names), numbers, screen.first, merit))
+        return sorted(steps, key=lambda step: -np.float32(step.merit))
 
     def _best_remedies(self, now: Situation, prospects: Prospects) -> list[int]:
         masses = sums(prospects.faults + 1, prospects.weights, len(now.aside) + 1)[1:]
@@ -109,7 +115,7 @@ class NextSteps:
     def _repair(self, number: int, place: int, faults: Indices) -> _Step:
         remedy = self._remedies.all[number]
         works = np.array([remedy.successes.get(fault, 0.0) for fault in faults.tolist()])
-        return _Step(np.array([works, 1 - works]), remedy.cost, remedy.needs, set(), place)
+        return _Step(np.array([works, 1 - works]), remedy.cost, remedy.needs, set(), remedy=place)
 
     def _remedy_table(self, now: Situation, numbers: list[int], faults: Indices) -> RemedyTable:
         remedies = [self._remedies.all[number] for number in numbers]
@@ -127,12 +133,20 @@ class NextSteps:
         )
 
 
-def as_ranking(screens: Iterable[tuple[Screen, float]]) -> Ranking:
+def as_ranking(merits: Iterable[tuple[str, float]]) -> Ranking:
     """A question that unlocks several screens stands once, for the best of them."""
     ranking: dict[str, float] = {}
-    for screen, merit in screens:
-        ranking.setdefault(screen.first, merit)
+    for question, merit in merits:
+        ranking.setdefault(question, merit)
     return list(ranking.items())
+
+
+def _bits(outcomes: Floats, shares: Floats, faults: Indices) -> float:
+    """The mutual information of the outcome and the fault: the sum of p(o, f) log2(p(o, f) / p(o) p(f))."""
+    joint = (outcomes * shares) @ np.eye(faults.max() + 1)[faults]
+    apart = np.outer(joint.sum(axis=1), joint.sum(axis=0))
+    possible = joint > 0
+    return float(joint[possible] @ np.log2(joint[possible] / apart[possible]))
 
 
 def _step_table(steps: list[_Step]) -> StepTable:
