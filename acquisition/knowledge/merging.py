@@ -36,8 +36,10 @@ def slots_of(knowledge: Knowledge) -> list[Slot]:
 
 
 def _numbers(knowledge: Knowledge) -> Iterator[tuple[Slot, Values | float | None]]:
-    for item in (*knowledge.causes, *knowledge.observations):
-        yield from _own_numbers(item)
+    for cause in knowledge.causes:
+        yield from _own_numbers(cause)
+    for observation in knowledge.observations:
+        yield from _own_numbers(observation)
     for link in knowledge.links:
         yield strength_slot(link), link.strength
     for action in knowledge.actions:

@@ -62,4 +62,5 @@ def _cleaned(value: Any, name: str, declaration: type[Entry]) -> Any:
 
 @cache
 def _shape_of(declaration: type[Entry], name: str) -> TypeAdapter[Any]:
-    return TypeAdapter(declaration.model_fields[name].annotation)
+    annotation: Any = declaration.model_fields[name].annotation
+    return TypeAdapter(annotation)

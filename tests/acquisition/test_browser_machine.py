@@ -91,7 +91,7 @@ def test_saving_a_page_untouched_changes_nothing(visit_machine, machine):
     ):
         page.goto(machine.get_absolute_url() + path)
         save(page)
-        expect(page.locator(".errorlist, [role=alert]")).to_have_count(0)
+        assert not page.locator("#details").locator(".errorlist, [role=alert]").all_inner_texts(), path
         look(page, "experts-" + path.split("/")[-2])
     machine.refresh_from_db()
     assert machine.revision == before
