@@ -10,6 +10,7 @@ from workspace.errors import AscertainError, ImpossibleEvidence, InputError, Too
 
 if TYPE_CHECKING:
     from ascertain.files import from_pgmpy, load, save
+    from ascertain.records import learn
     from consultation.control.explanations import Explainer
     from consultation.control.guide import Guide
     from consultation.control.learning import Case, propose
@@ -43,6 +44,7 @@ __all__ = [
     "best_policy",
     "evaluate",
     "from_pgmpy",
+    "learn",
     "load",
     "option_utilities",
     "propose",
@@ -66,6 +68,7 @@ _HOMES = {
     "best_policy": "networks.engine.decisions_policy",
     "evaluate": "consultation.control.simulation",
     "from_pgmpy": "ascertain.files",
+    "learn": "ascertain.records",
     "load": "ascertain.files",
     "option_utilities": "networks.engine.decisions",
     "propose": "consultation.control.learning",

@@ -4,6 +4,7 @@ import math
 import random
 import statistics
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -35,15 +36,20 @@ def consultations(world: Model, believed: Model, count: int, seed: int = 0) -> I
     rng = np.random.default_rng(seed)
     guide = Guide(believed)
     variables = world.network.variables
+
+    @cache
+    def question_after(answers: frozenset[tuple[str, str]]) -> str | None:
+        return guide.advise(dict(sorted(answers)), 0).question
+
     samples = world.engine.sample({ROOT: YES}, count, rng)
     for truth in map(samples.case, range(count)):
         shown = [name for name, each in variables.items() if each.kind == "symptom" and truth[name] == YES]
         volunteered = [shown[rng.integers(len(shown))]] if shown else []
         answers = dict.fromkeys(volunteered, YES)
-        question = guide.advise(answers, 0).question
+        question = question_after(frozenset(answers.items()))
         while question:
             answers[question] = truth[question]
-            question = guide.advise(answers, 0).question
+            question = question_after(frozenset(answers.items()))
         faults = [name for name, each in variables.items() if each.kind == "diagnosis" and truth[name] == YES]
         yield Case(answers, faults, volunteered)
 

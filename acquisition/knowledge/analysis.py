@@ -5,6 +5,7 @@ from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import cast
 
+from acquisition.knowledge.complaints import ComplaintModel
 from acquisition.knowledge.conditions import Conditions, KnownStates, both, conditions_of, still_open
 from acquisition.knowledge.field_checks import check_known, check_state
 from acquisition.knowledge.groups import screen_groups
@@ -164,7 +165,38 @@ class Analysis:
         # What is left open of a cause's conditions sets it apart, as its background does.
         open_conditions = {id_: still_open(self.conditions[id_], context) for id_ in causes}
         candidates = find_candidates(self.hierarchy, self.influences, signs, self.priors, asked, open_conditions)
-        return Scope(causes, asked, actions, signs, candidates)
+        return Scope(causes, asked, actions, signs, self._apart_by_complaint(candidates))
+
+    @cached_property
+    def complaint_model(self) -> ComplaintModel | None:
+        return self.knowledge.complaints and ComplaintModel(self.knowledge.complaints)
+
+    @cached_property
+    def complained_of(self) -> dict[str, str]:
+        """For each cause, the nearest one at or above it that the complaint model has weights for, if any."""
+        weighed = set(self.complaint_model.causes if self.complaint_model else ())
+        nearest: dict[str, str] = {}
+        for cause in self.hierarchy.order if weighed else ():
+            heading = self.hierarchy.parent[cause]
+            if cause in weighed:
+                nearest[cause] = cause
+            elif heading in nearest:
+                nearest[cause] = nearest[heading]
+        return nearest
+
+    def complaint_ratios(self, complaint: str) -> dict[str, float]:
+        """The complaint's likelihood ratio for each cause. Those left out have the ratio 1."""
+        ratios = self.complaint_model.ratios(complaint) if self.complaint_model and complaint else {}
+        return {cause: ratios[weighed] for cause, weighed in self.complained_of.items()} if ratios else {}
+
+    def _apart_by_complaint(self, groups: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        if not self.complained_of:
+            return groups
+        parts: dict[tuple[str, str | None], list[str]] = {}
+        for group in groups:
+            for leaf in group:
+                parts.setdefault((group[0], self.complained_of.get(leaf)), []).append(leaf)
+        return [tuple(part) for part in parts.values()]
 
     @property
     def signs(self) -> dict[str, Signs]:

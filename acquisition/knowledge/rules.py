@@ -6,6 +6,7 @@ from typing import get_args
 
 from acquisition.knowledge import limits
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.complaints import check_complaint_model
 from acquisition.knowledge.condition_rules import (
     check_conditions,
     check_context,
@@ -48,6 +49,8 @@ def validate(knowledge: Knowledge) -> Analysis:
     _check_ids({"cause": knowledge.causes, "observation": knowledge.observations})
     _check_ids({"action": knowledge.actions})
     _check_ids({"setup": knowledge.setups})
+    if knowledge.complaints:
+        check_complaint_model(knowledge.complaints)
     analysis = Analysis(knowledge)
     for setup in knowledge.setups:
         with at_place(f"setup {setup.id}"):

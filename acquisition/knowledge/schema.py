@@ -216,6 +216,21 @@ class SetupData(Entry):
     cost: Annotated[Amount, Edited(Holds.AMOUNT, "Cost")]
 
 
+class ComplaintWeights(Entry):
+    cause: str
+    share: Amount  # of the complaints that were learnt from
+    bias: Amount
+    weights: Many[int]  # one for each feature, in hundredths
+
+
+class ComplaintModelData(Entry):
+    """Learnt from records, and read by `acquisition.knowledge.complaints`."""
+
+    features: Many[int]  # checksums of runs of letters, ascending
+    rarity: Many[Amount]  # one for each feature
+    causes: Many[ComplaintWeights]
+
+
 class Knowledge(Entry):
     format: Literal[2] = 2
     name: str = ""
@@ -253,6 +268,7 @@ class Knowledge(Entry):
     setups: Many[SetupData] = ()
     guessed: Many[str] = ()  # slots whose number is given, yet is only a guess (an imported rank, say)
     corrections: Many[dict[str, Any]] = ()  # read by networks.translation
+    complaints: ComplaintModelData | None = None
     guide: dict[str, Any] | None = None  # read by consultation.control
 
 

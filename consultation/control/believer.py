@@ -32,14 +32,17 @@ class Believer:
             self._scenarios = Scenarios(gates, faults, candidates.reported_as, unlisted, candidates.headings)
             self.table = TableBeliefs(candidates, self._scenarios, questions, doubt)
 
-    def situation(self, answers: Answers, tried: Sequence[str] = (), found: Collection[str] = ()) -> Situation:
+    def situation(
+        self, answers: Answers, tried: Sequence[str] = (), found: Collection[str] = (), complaint: str = ""
+    ) -> Situation:
         """The problem is present unless it is denied."""
         check_answers(self.candidates.model.network, answers)
         self.repairs.check(tried)
         completed = dict(answers)
         if self.candidates.root and completed.get(self.candidates.root) is None:
             completed[self.candidates.root] = YES
-        return Situation(completed, tried, self.candidates.covered_by(found))
+        ratios = self.candidates.analysis.complaint_ratios(complaint) if self.candidates.analysis else {}
+        return Situation(completed, tried, self.candidates.covered_by(found), ratios)
 
     def source(self, now: Situation) -> BeliefSource:
         """With no doubt it is the network, until a repair has been tried: only the table knows what that mends."""

@@ -25,7 +25,7 @@ class CandidateProofs:
 
     def __init__(self, believer: Believer, screens: Screens, settings: GuideSettings) -> None:
         self._candidates = believer.candidates
-        self._repairs = believer.repairs
+        self._believer = believer
         self._screens = screens
         self._stopping = Stopping(self._candidates.model, settings.threshold, settings.stop_rule)
 
@@ -48,7 +48,7 @@ class CandidateProofs:
     ) -> CandidateProof:
         """The stop rule must hold for the confirmed candidate. With none, it must hold for every one."""
         remaining = self._screens.remaining(now.answers)
-        likelihoods = self._repairs.likelihoods(now.tried)
+        likelihoods = self._believer.network.likelihoods(now)
         weakest = StopDecision(True, guaranteed=beliefs.exact)
         skipped: list[str] = []
         for claim, belief in self._claims(now, beliefs, confirmed):

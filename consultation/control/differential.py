@@ -56,10 +56,16 @@ class DifferentialGuide:
         return self._proofs.check(now, self.believer.network.beliefs(now), deadline, monitor)
 
     def advise(
-        self, answers: Answers, seconds: float, tried: Sequence[str], monitor: Monitor | None, found: Collection[str]
+        self,
+        answers: Answers,
+        seconds: float,
+        tried: Sequence[str],
+        monitor: Monitor | None,
+        found: Collection[str],
+        complaint: str = "",
     ) -> Advice:
         deadline = time.perf_counter() + seconds
-        now = self.believer.situation(answers, tried, found)
+        now = self.believer.situation(answers, tried, found, complaint)
         beliefs = self.believer.beliefs(now)
         choice = self._choose(now, beliefs)
         budget = self._settings.max_questions

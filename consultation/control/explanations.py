@@ -81,8 +81,11 @@ class _NextAnswer(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, guide: Guide) -> None:
+    """`complaint` is the one that the guide was given, so that both have the same beliefs."""
+
+    def __init__(self, guide: Guide, complaint: str = "") -> None:
         self._guide = guide
+        self._complaint = complaint
         self._believer = guide.believer
         self._candidates = guide.believer.candidates
         self._variables = guide.model.network.variables
@@ -170,7 +173,7 @@ class Explainer:
         return Surprise(name, state, together, {}) if together < ASTONISHING else None
 
     def _situation(self, answers: RawAnswers, tried: Sequence[str]) -> Situation:
-        return self._believer.situation(self._guide.model.states_of(answers), tried)
+        return self._believer.situation(self._guide.model.states_of(answers), tried, complaint=self._complaint)
 
     def _ids(self, about: About) -> Collection[str]:
         if self._guide.settings.hypothesis:

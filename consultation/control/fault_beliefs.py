@@ -15,6 +15,7 @@ class Situation(NamedTuple):
     answers: Answers  # as states, with the overall problem
     tried: Sequence[str]
     aside: Flags  # found earlier
+    complaint: Mapping[str, float]  # its likelihood ratio, by the id of each cause that it bears on
 
 
 class Prospects(NamedTuple):

@@ -71,20 +71,24 @@ class Guide:
         tried: Sequence[str] = (),
         monitor: Monitor | None = None,
         found: Collection[str] = (),
+        complaint: str = "",
     ) -> Advice:
         """The next question, or the ending. Out of time it gives a question, with the verdict `unknown`.
 
-        `tried` lists actions that did not help. A differential guide sets aside the causes already `found`.
+        `tried` lists actions that did not help. A differential guide sets aside the causes already `found`, and
+        takes the `complaint`, in free words, as evidence if its knowledge was learnt from complaints.
         """
         states = self.model.states_of(answers)
+        if self.differential:
+            return self.differential.advise(states, _checked(seconds), tried, monitor, found, complaint)
         return self._control.advise(states, _checked(seconds), tried, monitor, found)
 
     def recommend(
-        self, answers: RawAnswers, tried: Sequence[str] = (), found: Collection[str] = ()
+        self, answers: RawAnswers, tried: Sequence[str] = (), found: Collection[str] = (), complaint: str = ""
     ) -> list[Recommendation]:
         """What to do, for someone who will answer no more questions."""
         if self.differential:
-            return self.advise(answers, 0, tried, found=found).actions
+            return self.advise(answers, 0, tried, found=found, complaint=complaint).actions
         return self.repairs.recommend(self.model.states_of(answers), tried)
 
 

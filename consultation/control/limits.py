@@ -17,3 +17,12 @@ MAX_SCREEN_OUTCOMES = 16
 # The same where beliefs come from the network: each of these costs a propagation.
 MAX_PROPAGATED_FAULTS = 12
 MAX_PAIRED_QUESTIONS = 8
+
+MAX_RECORDS = 100_000  # in one table
+MAX_RECORD_COLUMNS = 1_000
+MAX_RECORD_CELLS = 5_000_000
+MAX_RECORD_FILE_BYTES = 64 * 2**20
+MAX_CODES = 200  # different ones that are read from one column
+MAX_CAUSE_GROUPS = 900
+MAX_LEARNT_COMPLAINTS = 20_000  # of more, a sample is taken
+MAX_HELD_OUT_CASES = 500

@@ -31,8 +31,18 @@ class NetworkBeliefs:
             columns[name].start + variables[name].states.index(state) for name, state in candidates.watched
         ]
 
+    def likelihoods(self, now: Situation) -> dict[str, Floats]:
+        """The evidence that is no answer: the repairs that did not help, and the complaint."""
+        likelihoods = dict(self._repairs.likelihoods(now.tried))
+        for cause, ratio in now.complaint.items():
+            heading = next(iter(self._candidates.lineage(cause)[1:]), "")
+            inherited = now.complaint.get(heading, 1.0)  # the heading is present too, and has counted that much
+            if ratio != inherited:
+                likelihoods[cause] = likelihoods.get(cause, 1.0) * np.array([1.0, ratio / inherited])
+        return likelihoods
+
     def beliefs(self, now: Situation) -> FaultBeliefs:
-        lanes = self._query(now.answers, self._repairs.likelihoods(now.tried))
+        lanes = self._query(now.answers, self.likelihoods(now))
         undescribed = self._undescribed(now, lanes.log_evidence)
         present = lanes.beliefs[0, self._columns] * (1 - undescribed)
         # The likeliest fault is mended first. A further one has only what is left of the whole.
@@ -47,13 +57,13 @@ class NetworkBeliefs:
         return FaultBeliefs(present.clip(0, 1), first, first, unlisted, prospects, lanes.exact)
 
     def answer_chances(self, now: Situation, name: str) -> Floats:
-        return self._engine.beliefs(now.answers, [name], likelihoods=self._repairs.likelihoods(now.tried))[name]
+        return self._engine.beliefs(now.answers, [name], likelihoods=self.likelihoods(now))[name]
 
     def odds_ratios(self, now: Situation, about: Flags, rival: Flags | None) -> dict[str, float]:
         first = self._event(about)
         second = Event(first.members, negated=True) if rival is None else self._event(rival)
         query = self._engine.query((), [first, second])
-        likelihoods = self._repairs.likelihoods(now.tried)
+        likelihoods = self.likelihoods(now)
 
         def odds(left_out: Collection[str]) -> float:
             chances = query(without(now.answers, left_out), likelihoods).chances
@@ -105,7 +115,7 @@ class NetworkBeliefs:
         likeliest = np.argsort(-first, kind="stable")[:MAX_PROPAGATED_FAULTS]
         faults = np.sort(likeliest[first[likeliest] > TINY])
         query = self._engine.query(self._questions, [Event.of(*self._candidates.watched[fault]) for fault in faults])
-        lanes = query(now.answers, self._repairs.likelihoods(now.tried))
+        lanes = query(now.answers, self.likelihoods(now))
         weights = np.append(first[faults], max(1 - first[faults].sum(), 0))
         unexplained = np.maximum(lanes.beliefs[0] - weights[:-1] @ lanes.beliefs[1:], 0) + TINY * lanes.beliefs[0]
         totals = np.add.reduceat(unexplained, query.starts[:-1]) if self._questions else unexplained

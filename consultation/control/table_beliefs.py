@@ -84,6 +84,8 @@ class TableBeliefs:
             for fault, success in self._candidates.successes.get(action, {}).items():
                 unmended[fault] = max(unmended[fault] * (1 - success), NEVER_SURE)
         odds = np.ones(len(now.aside))
+        if now.complaint:
+            odds *= [now.complaint.get(cause, 1.0) for cause in self._candidates.causes_watched]
         for name, applies in self._applies.items():
             state = now.answers.get(name)
             odds *= applies.mean(axis=0) if state is None else applies[self._contexts[name].index(state)]

@@ -1,0 +1,98 @@
+"""The complaint model: a linear classifier over runs of letters, calibrated on cases that it has not seen."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from acquisition.knowledge.complaints import (
+    MAX_COMPLAINT_FEATURES,
+    MAX_COMPLAINT_WEIGHTS,
+    WEIGHT_UNIT,
+    count_features,
+    weighted,
+)
+from acquisition.knowledge.schema import ComplaintModelData, ComplaintWeights
+from consultation.control.learning.cases import Case
+from consultation.control.limits import MAX_LEARNT_COMPLAINTS
+from networks.engine.network import Floats
+
+LEAST_COMPLAINTS = 10
+FOLDS = 5
+MARGIN_COST = 0.5  # scikit-learn's C
+UNSEEN_SCORE = -1.0  # what the classifier gives a cause that nothing speaks for
+MOST_SHARPNESS = 12.0  # or complaints that never misled in the records would leave no room for one that does
+
+
+def learn_complaints(cases: Sequence[Case], rng: np.random.Generator) -> ComplaintModelData | None:
+    """From the cases with a complaint and one cause. None if there are too few to tell any two causes apart."""
+    told = [case for case in cases if case.complaint.strip() and len(case.causes) == 1]
+    told = [told[row] for row in rng.permutation(len(told))[:MAX_LEARNT_COMPLAINTS]]
+    causes, labels = np.unique([case.causes[0] for case in told], return_inverse=True)
+    if len(told) < LEAST_COMPLAINTS or len(causes) < 2:
+        return None
+    most = min(MAX_COMPLAINT_FEATURES, MAX_COMPLAINT_WEIGHTS // len(causes))
+    features, rarity, texts = vectorised([case.complaint for case in told], most)
+    if not len(features):
+        return None
+    shares = (np.bincount(labels) + 1) / (len(labels) + len(causes))
+    fold_of = np.argsort(np.argsort(labels, kind="stable")) % FOLDS
+    scores = np.empty((len(told), len(causes)))
+    for fold in range(FOLDS):
+        weights, biases = _classifier(texts[fold_of != fold], labels[fold_of != fold], len(causes))
+        scores[fold_of == fold] = texts[fold_of == fold] @ weights.T + biases
+    sharpness, prior_part = _calibration(scores, labels, np.log(shares))
+    weights, biases = _classifier(texts, labels, len(causes))
+    weights = np.rint(sharpness * weights / WEIGHT_UNIT).astype(int)
+    biases = sharpness * biases + prior_part * np.log(shares)
+    return ComplaintModelData(
+        features=features.tolist(),
+        rarity=rarity.tolist(),
+        causes=tuple(
+            ComplaintWeights(cause=cause, share=share, bias=round(bias, 3), weights=row)
+            for cause, share, bias, row in zip(causes.tolist(), shares, biases, weights.tolist(), strict=True)
+        ),
+    )
+
+
+def vectorised(texts: Sequence[str], most: int, least_texts: int = 2) -> tuple[np.ndarray, Floats, sparse.csr_array]:
+    """The commonest features in ascending order, their rarity, and the texts. Axes of the last: text, feature."""
+    holding: Counter[int] = Counter()
+    for text in texts:
+        holding.update(count_features(text).keys())
+    kept = sorted(feature for feature, count in holding.most_common(most) if count >= least_texts)
+    features = np.array(kept, np.int64)
+    rarity = np.round(1 + np.log((1 + len(texts)) / (1 + np.array([holding[feature] for feature in kept]))), 2)
+    columns, values = zip(*(weighted(text, features, rarity) for text in texts), strict=True)
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    parts = (np.concatenate(values), np.concatenate(columns, dtype=np.int32), starts)
+    return features, rarity, sparse.csr_array(parts, shape=(len(texts), len(features)))
+
+
+def _classifier(texts: sparse.csr_array, labels: np.ndarray, causes: int) -> tuple[Floats, Floats]:
+    """Weights (axes: cause, feature) and biases, also for the causes that these texts lack."""
+    from sklearn.svm import LinearSVC  # slow to import, and only complaints need it
+
+    weights = np.zeros((causes, texts.shape[1]))
+    biases = np.full(causes, UNSEEN_SCORE)
+    if len(set(labels.tolist())) > 1:
+        fitted = LinearSVC(C=MARGIN_COST, tol=1e-2, dual=True, random_state=0).fit(texts, labels)
+        # For two classes, scikit-learn gives only the second one's row.
+        signs = np.array([-1, 1]) if len(fitted.classes_) == 2 else np.ones(len(fitted.classes_))
+        weights[fitted.classes_] = signs[:, np.newaxis] * fitted.coef_
+        biases[fitted.classes_] = signs * fitted.intercept_
+    return weights, biases
+
+
+def _calibration(scores: Floats, labels: np.ndarray, log_shares: Floats) -> tuple[float, float]:
+    """The factors on the scores and on the causes' log shares under which the true causes are likeliest."""
+
+    def loss(factors: Floats) -> float:
+        log_chances = log_softmax(factors[0] * scores + factors[1] * log_shares, axis=1)
+        return float(-log_chances[np.arange(len(labels)), labels].mean())
+
+    sharpness, prior_part = minimize(loss, [3.0, 0.2], bounds=[(0, MOST_SHARPNESS), (0, 1)]).x
+    return float(sharpness), float(prior_part)
