@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = [
     "tests.fixtures.people",
     "tests.fixtures.jobs",
+    "tests.fixtures.live_server",
     "tests.fixtures.browser",
     "tests.fixtures.kernels",
     "tests.quick",

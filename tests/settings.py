@@ -13,6 +13,7 @@ from ascertain.settings import *  # noqa: F403
 from ascertain.settings import DATA_FOLDER, DATABASES
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or each new test client would list every static file
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": DATA_FOLDER / "test.sqlite3"}  # a file, so that threads share it

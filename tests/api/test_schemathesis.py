@@ -59,7 +59,6 @@ def test_schemathesis_finds_nothing(cast, live_server, tmp_path, monkeypatch):
         *(sys.executable, "-m", "schemathesis.cli", "run", "openapi.json", "--url", live_server.url),
         *("--header", f"Authorization: Bearer {token_for(cast.owner, project)}", "--checks", "all"),
         *("--header", "If-Match: *"),  # a made-up ETag would stop each write before it began
-        *("--header", "Connection: close"),  # on a kept connection the test server takes 40 ms to reply
         *("--seed", str(SEED), "--max-examples", str(EXAMPLES), "--generation-database", "none", "--no-shrink"),
         *("--request-timeout", "120", "--suppress-health-check", "too_slow", "--no-color"),
     ]
