@@ -140,6 +140,7 @@ def engineer_pages(timed: Stopwatch, site: Site, case: Case) -> None:
         "Beliefs under evidence": f"network/beliefs/?{finding}",
         "A node": f"network/node/?id={case.symptom}",
         "The network as a table": f"network/table/?{finding}",
+        "The network as a matrix": f"network/matrix/?{finding}",
         "Decide": f"network/decide/?{finding}",
         "Sensitivity": f"network/sensitivity/?{finding}&of={case.fault}=yes",
         "Guide settings": "publish/settings/",

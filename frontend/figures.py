@@ -6,4 +6,4 @@ def percent(probability: float) -> str:
         return "<0.1%"
     if probability > 0.999:
         return ">99.9%"
-    return f"{probability:.0%}" if 0.01 <= probability <= 0.99 else f"{probability:.1%}"
+    return f"{probability:.0%}" if 0.01 <= round(probability, 3) <= 0.99 else f"{probability:.1%}"

@@ -15,3 +15,9 @@ MAX_SHOWN_RULES = 64  # of one decision's policy
 ROWS_A_PAGE = 100
 SENSITIVITY_SECONDS_ON_A_PAGE = 1.5  # longer work is left to a worker
 MAX_CORRECTION_BYTES = 16 * 2**20  # it may hold a large table
+
+# The matrix of causes by observations
+MATRIX_ROWS_A_PAGE = 50
+MAX_MATRIX_COLUMNS = 200  # on one page
+MAX_CLUSTERED_ROWS = 400  # at once; the time grows with the cube of their number
+MAX_READABLE_ARCS = 60  # from the causes directly under one heading; with more, the network opens on the matrix

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from acquisition.knowledge.file import read_knowledge, write_knowledge
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.suffixes import KNOWLEDGE_SUFFIX, TABLE_SUFFIXES
 from networks import formats
 from networks.diagnostic_model import Model
@@ -56,6 +57,7 @@ def write_model(
         return data, [
             *left_out,
             *warnings,
+            *_helper_variables(model),
             *_dropped_knowledge(model),
             *_dropped_settings(model, model.guide_settings if settings is None else settings),
         ]
@@ -69,6 +71,13 @@ def write_model(
 
         return write_table(model.knowledge, suffix)
     return write_knowledge(model.knowledge), []
+
+
+def _helper_variables(model: Model) -> list[str]:
+    helpers = [each.label for id_, each in model.network.variables.items() if id_ not in model.gates.variables]
+    if not helpers:
+        return []
+    return [f"To say which causes and actions can occur, the file has helper variables: {quoted_list(helpers)}"]
 
 
 def _dropped_knowledge(model: Model) -> list[str]:

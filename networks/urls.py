@@ -4,7 +4,9 @@ from networks.views import corrections, decisions, review, sensitivity
 
 app_name = "networks"
 in_project = [
-    path("network/", review.graph, name="review"),
+    path("network/", review.opening, name="review"),
+    path("network/graph/", review.graph, name="graph"),
+    path("network/matrix/", review.matrix, name="matrix"),
     path("network/beliefs/", review.beliefs, name="beliefs"),
     path("network/table/", review.table, name="table"),
     path("network/node/", review.node, name="node"),

@@ -19,5 +19,6 @@ class SavedCase(Record):
         return self.name
 
     @property
-    def answers(self) -> dict[str, str]:
+    def answers(self) -> dict[str, str | float]:
+        """A reading's number is kept, so that the case follows a change of its ranges."""
         return json.loads(self.answers_data)

@@ -4,10 +4,10 @@ from typing import Any
 
 from acquisition.knowledge.schema import YES
 from consultation.limits import CASE_SECONDS_ON_A_PAGE
-from consultation.services import case_runs, cases
+from consultation.services import case_runs
 from consultation.services.next_guide import NextGuide
 from networks.diagnostic_model import Model
-from networks.services.evidence import evidence_query, finding_label, parse_finding
+from networks.services.evidence import answer_labels, evidence_query, finding_label, fitting_answers, parse_finding
 from networks.services.former_names import former_names
 from workspace.errors import InputError
 from workspace.models import Project
@@ -30,14 +30,14 @@ def case_context(project: Project, candidate: NextGuide) -> dict[str, Any]:
 
 def shown_row(row: case_runs.CaseComparison, model: Model) -> dict[str, Any]:
     answers = row.case.answers
-    usable = {name: state for name, state in answers.items() if cases.fits(model.network, name, state)}
+    usable = fitting_answers(model, answers)
     problem = {model.analysis.hierarchy.root: YES} if model.analysis else {}
     gone = {*answers, *(cause.partition("=")[0] for cause in row.case.causes)} - model.network.variables.keys()
     names = former_names(Project(pk=row.case.project_id), gone)
     deleted = {id_: f"{name} (deleted)" for id_, name in names.items()}
     return {
         "row": row,
-        "answers": [deleted.get(id_) or finding_label(model.network, id_, state) for id_, state in answers.items()],
+        "answers": [deleted.get(id_, label) for id_, label in answer_labels(model, answers).items()],
         "expected": [deleted.get(cause) or cause_label(model, cause) for cause in row.case.causes],
-        "query": evidence_query(problem | usable),
+        "query": evidence_query({**problem, **usable}),
     }

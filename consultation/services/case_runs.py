@@ -8,11 +8,11 @@ from consultation.control.guide import Guide
 from consultation.control.repairs import Repairs
 from consultation.control.results import Monitor, Recommendation, Standing, standing
 from consultation.models import SavedCase, StoredGuide
-from consultation.services.cases import cases_of, fits
+from consultation.services.cases import cases_of
 from consultation.services.guides import control_of, guide_for
 from consultation.services.next_guide import NextGuide
 from networks.services.drafts import make_version
-from networks.services.evidence import finding_label
+from networks.services.evidence import Evidence, finding_label, fitting_answers, states_in
 from workspace.errors import ImpossibleEvidence
 from workspace.models import Job, Project, Role, User
 from workspace.services import jobs
@@ -74,13 +74,13 @@ class CaseReport:
         return [row for row in self.rows if row.changed or not row.now.passed]
 
 
-def judge(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
+def judge(guide: Guide, answers: Evidence, expected: Sequence[str]) -> Result:
     """Only answers that a consultation could give count, and a case with none of those fails."""
     obtainable = set(guide.questions.names)
     if guide.differential and guide.model.analysis:
         obtainable.add(guide.model.analysis.hierarchy.root)  # which such a guide takes as present
-    network = guide.model.network
-    usable = {name: state for name, state in answers.items() if name in obtainable and fits(network, name, state)}
+    askable = {name: answer for name, answer in answers.items() if name in obtainable}
+    usable = states_in(guide.model, fitting_answers(guide.model, askable))
     if len(usable) < len(answers) and usable.keys().isdisjoint(guide.questions.names):
         return Result(False, "The guide asks none of its questions", [], lost=len(answers) - len(usable))
     try:

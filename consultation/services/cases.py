@@ -1,7 +1,7 @@
 """Saving, editing and removing the cases that test a model."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from acquisition.services.texts import required_text
 from consultation.limits import MAX_CASE_NAME_LENGTH, MAX_SAVED_CASES
 from consultation.models import SavedCase
-from networks.engine.network import Network
+from networks.diagnostic_model import Model
 from networks.services.drafts import required_draft
-from networks.services.evidence import parse_finding
+from networks.services.evidence import Evidence, parse_finding, states_in
 from workspace.errors import Conflict, InputError, TooLarge
 from workspace.models import Project, Role, User
 from workspace.services.access import one, project_for
@@ -26,7 +26,7 @@ def save_case(
     actor: User,
     project: Project,
     name: str,
-    answers: Mapping[str, str],
+    answers: Evidence,
     causes: Sequence[str],
     *,
     case_id: int | None = None,
@@ -34,7 +34,7 @@ def save_case(
 ) -> SavedCase:
     """`causes` are variables, or `variable=state`. `seen` is the revision of the case that is being edited."""
     project_for(actor, project.pk, Role.ENGINEER)
-    _check(required_draft(project).model.network, answers, causes)
+    _check(required_draft(project).model, answers, causes)
     name = required_text(name, "name", MAX_CASE_NAME_LENGTH)
     values: dict[str, Any] = {
         "name": name,
@@ -59,16 +59,12 @@ def remove_case(actor: User, project: Project, case_id: int) -> None:
         batch.archive(case)
 
 
-def fits(network: Network, variable: str, state: str) -> bool:
-    return variable in network.variables and state in network.variables[variable].states
-
-
-def _check(network: Network, answers: Mapping[str, str], causes: Sequence[str]) -> None:
+def _check(model: Model, answers: Evidence, causes: Sequence[str]) -> None:
     if not answers:
         raise InputError("Give at least one answer.", field="answers")
-    for variable, state in answers.items():
-        if not fits(network, variable, state):
+    for variable, state in states_in(model, answers).items():
+        if variable not in model.gates.variables or state not in model.gates.variables[variable].states:
             raise InputError(f"The network has no “{variable}={state}”.", field="answers")
     for cause in causes:
-        if cause not in network.variables:
-            parse_finding(network, cause)
+        if cause not in model.gates.variables:
+            parse_finding(model.gates, cause)

@@ -8,9 +8,10 @@ import numpy as np
 from consultation.control.questions import default_observables
 from consultation.control.results import Monitor
 from consultation.limits import MAX_SECOND_OPINION_CASES
-from consultation.services.cases import cases_of, fits
+from consultation.services.cases import cases_of
 from networks.diagnostic_model import Model
 from networks.services.drafts import DraftModel, make_version
+from networks.services.evidence import fitting_answers, states_in
 from networks.services.versions import model_with_digest
 from workspace.models import Job, Project, Role, User
 from workspace.services import jobs
@@ -42,7 +43,7 @@ def ask_pgmpy(monitor: Monitor, project_id: int, digest: str) -> dict[str, Any]:
 
     model = model_with_digest(digest)
     saved = [
-        {name: state for name, state in case.answers.items() if fits(model.network, name, state)}
+        states_in(model, fitting_answers(model, case.answers))
         for case in cases_of(Project(pk=project_id))[:MAX_SECOND_OPINION_CASES]
     ]
     opinion = second_opinion(model.engine, [{}, *saved, *_drawn(model)], seconds=SECONDS, monitor=monitor)

@@ -13,6 +13,7 @@ from consultation.services import case_runs, cases
 from consultation.services.next_guide import next_guide_of
 from consultation.services.outcomes import recorded_outcomes
 from networks.services.drafts import DraftModel
+from networks.services.evidence import Evidence
 from networks.views.common import draft_view, seen_revision, usable_evidence
 from workspace.models import Project, Role
 from workspace.services.access import SignedInRequest, one, project_view
@@ -47,6 +48,7 @@ def edit_case(
     """A new case starts from a recorded outcome, or from the evidence in the address."""
     case = None if case_id is None else one(cases.cases_of(project), pk=case_id)
     initial = {}
+    answers: Evidence
     if case:
         answers = case.answers
         initial = {"name": case.name, "causes": case.causes}

@@ -18,7 +18,7 @@ from consultation.services.outcomes import recorded_outcomes
 from consultation.services.wording_cache import wording_for
 from consultation.views.visitors import visitor_view
 from networks.services.drafts import DraftModel
-from networks.services.evidence import finding_label
+from networks.services.evidence import answer_labels
 from networks.views.common import draft_view
 from workspace.models import Project
 from workspace.services.access import SignedInRequest
@@ -29,8 +29,7 @@ from workspace.views.common import errors_on, posted
 @draft_view("Tests")
 def outcomes(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     page = Paginator(recorded_outcomes(project), ROWS_A_PAGE).get_page(request.GET.get("page"))
-    network = draft.model.network
-    rows = [(outcome, [finding_label(network, *finding) for finding in outcome.answers.items()]) for outcome in page]
+    rows = [(outcome, list(answer_labels(draft.model, outcome.answers).values())) for outcome in page]
     return render(request, "consultation/outcomes.html", {"project": project, "page": page, "rows": rows})
 
 

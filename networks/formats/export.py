@@ -35,7 +35,7 @@ class Export:
     @property
     def warnings(self) -> list[str]:
         respelt = [
-            id_
+            self.label(self.by_id[id_])
             for id_, states in self._states.items()
             if self.ids[id_] != id_ or any(state != spelt for state, spelt in states.items())
         ]

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from networks.engine.network import Network
+
 _SHOWN = 8
 
 
@@ -40,3 +42,9 @@ def identifiers(names: Iterable[str], reserved: Collection[str] = ()) -> dict[st
 def listed(names: Collection[str]) -> str:
     more = len(names) - _SHOWN
     return ", ".join(list(names)[:_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def listed_by_label(network: Network, ids: Collection[str]) -> str:
+    """For a warning on export: nodes by the names that the pages show."""
+    nodes = (network.variables.get(id_) or network.decisions.get(id_) or network.utilities[id_] for id_ in ids)
+    return listed([node.label or node.id for node in nodes])

@@ -10,7 +10,7 @@ import numpy as np
 from networks.engine.gates import gate_table
 from networks.engine.network import Floats, Gate, Network, Product, Table, Utility, Variable
 from networks.formats.limits import MAX_LINK_ENTRIES, MAX_UNSPLIT_ENTRIES
-from networks.formats.names import listed
+from networks.formats.names import listed_by_label
 
 # A product is written as a chain of variables with these states. Each factor, scaled to lie in -1..1, becomes a
 # distribution over them with that mean, so the mean of their product is the product of the factors.
@@ -34,7 +34,8 @@ def as_tables(network: Network, keep: Callable[[Gate], bool] = lambda gate: Fals
         chain, utilities[utility.id] = _product_chain(utility, taken)
         variables |= {link.id: link for link in chain}
         split += [utility.id] * bool(chain)
-    warning = f"Too many parents for one table, so helper variables (..._part1 and so on) were added: {listed(split)}"
+    names = listed_by_label(network, split)
+    warning = f"Too many parents for one table, so helper variables (..._part1 and so on) were added: {names}"
     return replace(network, variables=variables, utilities=utilities), [warning] if split else []
 
 
@@ -109,6 +110,10 @@ def without_decisions(network: Network) -> tuple[Network, list[str]]:
         if id_ in needed
     }
     dropped = [id_ for id_ in (*network.decisions, *network.utilities) if id_ not in random]
-    warnings = [f"The format has no decisions or utilities, so these were left out: {listed(dropped)}"] * bool(dropped)
-    warnings += [f"These decisions became variables with equally likely states: {listed(random)}"] * bool(random)
+    warnings = [
+        f"The format has no decisions or utilities, so these were left out: {listed_by_label(network, dropped)}"
+    ] * bool(dropped)
+    warnings += [
+        f"These decisions became variables with equally likely states: {listed_by_label(network, random)}"
+    ] * bool(random)
     return Network(network.name, {**random, **network.variables}), warnings

@@ -8,7 +8,7 @@ import numpy as np
 
 from networks.engine.network import Decision, Floats, Gate, Network, Table, Utility, Variable
 from networks.formats.export import NODE_HEIGHT, NODE_WIDTH, AnyNode, Export, plain, spelt, table_in
-from networks.formats.names import identifier, listed
+from networks.formats.names import identifier, listed_by_label
 from networks.formats.notes import PROPERTY
 from networks.formats.splitting import as_tables
 
@@ -28,16 +28,16 @@ def write_xdsl(network: Network) -> tuple[str, list[str]]:
     indent(root, "\t")
     # Character references keep the file in ASCII, which versions of GeNIe that know no UTF-8 read too.
     text = '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="us-ascii").decode() + "\n"
-    return text, split + export.warnings + _warnings(export, rising)
+    return text, split + export.warnings + _warnings(network, export, rising)
 
 
-def _warnings(export: Export, rising: Collection[str]) -> list[str]:
+def _warnings(network: Network, export: Export, rising: Collection[str]) -> list[str]:
     single = [node.id for node in export.nodes if len(export.states(node.id)) == 1]
     messages = {
         "GeNIe lists the normal state of a noisy-MAX node last, so the order of states was reversed": rising,
         "GeNIe needs two states in a node, and may refuse these with one": single,
     }
-    return [f"{message}: {listed(ids)}" for message, ids in messages.items() if ids]
+    return [f"{message}: {listed_by_label(network, ids)}" for message, ids in messages.items() if ids]
 
 
 def _idle_state(gate: Gate, effect: Floats) -> int | None:

@@ -193,7 +193,7 @@ class AddVariableForm(CorrectionForm):
     about = "Something that the experts' table has no place for."
 
     def own_fields(self) -> dict[str, forms.Field]:
-        roles = [(kind, name) for kind, name in KIND_NAMES.items() if kind not in ("decision", "utility")]
+        roles = [(kind, name) for kind, name in KIND_NAMES.items() if kind not in ("context", "decision", "utility")]
         return {
             "label": forms.CharField(label="Name", max_length=MAX_NAME_LENGTH),
             "role": forms.ChoiceField(label="Kind", choices=roles, initial="auxiliary"),

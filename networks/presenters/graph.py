@@ -9,7 +9,7 @@ from networks.diagnostic_model import Model
 from networks.engine.decisions import option_utilities
 from networks.engine.graph import topological_order
 from networks.engine.network import Decision, Utility, Variable
-from networks.services.evidence import state_labels
+from networks.services.evidence import Evidence, answer_labels, answer_text, state_label, state_labels, states_in
 from networks.translation.nodes import Node, label_of, nodes_of
 from workspace.errors import InputError
 
@@ -17,6 +17,7 @@ Figures = dict[str, list[tuple[float, str]]]
 
 KIND_NAMES = {
     "diagnosis": "Diagnosis",
+    "context": "Context",
     "background": "Background",
     "symptom": "Symptom",
     "test": "Test",
@@ -26,15 +27,37 @@ KIND_NAMES = {
 }
 
 
-def kind_of(node: Node) -> str:
-    return node.kind if isinstance(node, Variable) else "decision" if isinstance(node, Decision) else "utility"
+def kind_of(node: Node, model: Model) -> str:
+    if not isinstance(node, Variable):
+        return "decision" if isinstance(node, Decision) else "utility"
+    return "context" if model.analysis and node.id in model.analysis.contexts else node.kind
+
+
+def abnormal_states(variable: Variable, model: Model) -> tuple[str, ...]:
+    """Empty for a context, and where an imported network does not say."""
+    if variable.fault_states or not model.analysis or variable.id in model.analysis.contexts:
+        return variable.fault_states
+    return variable.states[1:]
+
+
+def deciding_contexts(node: Node, model: Model) -> list[str]:
+    """The contexts that a cause's own conditions name, or those of a decision's actions."""
+    analysis = model.analysis
+    if analysis and node.id in analysis.causes:
+        return list(analysis.causes[node.id].only_when)
+    if analysis and isinstance(node, Decision):
+        return list(dict.fromkeys(id_ for action in node.states[1:] for id_ in analysis.action_conditions[action]))
+    return []
 
 
 def described_nodes(model: Model) -> list[dict[str, Any]]:
-    """Parents come before their children. A cause has its heading, and its place in the outline, counted from 1."""
-    nodes = nodes_of(model.network)
-    order = topological_order({id_: node.parents for id_, node in nodes.items()})
-    described = {id_: _described(nodes[id_], model) for id_ in order}
+    """Parents come before their children. A cause has its heading, and its place in the outline, counted from 1.
+
+    A condition is drawn as an arc from its context, in place of the exact network's helper variables.
+    """
+    entries = {id_: _described(node, model) for id_, node in nodes_of(model.gates).items()}
+    order = topological_order({id_: entry["parents"] for id_, entry in entries.items()})
+    described = {id_: entries[id_] for id_ in order}
     tree = model.analysis and model.analysis.hierarchy
     if tree:
         for place, cause in enumerate(tree.order, 1):
@@ -47,12 +70,15 @@ def _described(node: Node, model: Model) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "id": node.id,
         "label": label_of(node),
-        "kind": kind_of(node),
+        "kind": kind_of(node, model),
         "parents": node.parents,
         "states": states,
     }
-    if isinstance(node, Variable) and (node.fault_states or model.analysis):
-        abnormal = node.fault_states or node.states[1:]
+    conditions = [id_ for id_ in deciding_contexts(node, model) if id_ not in node.parents]
+    if conditions:
+        entry |= {"parents": (*node.parents, *conditions), "conditions": conditions}
+    abnormal = abnormal_states(node, model) if isinstance(node, Variable) else ()
+    if isinstance(node, Variable) and abnormal:
         entry["abnormal"] = [node.states.index(state) for state in abnormal]
     return entry
 
@@ -82,6 +108,22 @@ def amount(value: float) -> str:
     """A cost or a utility: about four digits, and never in scientific notation above 0.001."""
     text = f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.4g}"
     return text.replace("-", "−", 1) if value < 0 else text
+
+
+def described_evidence(model: Model, evidence: Evidence) -> list[dict[str, str]]:
+    """Each finding as it was given, with the state that it stands for."""
+    states = states_in(model, evidence)
+    labels = answer_labels(model, evidence)
+    return [
+        {
+            "id": id_,
+            "answer": answer_text(answer),
+            "state": states[id_],
+            "stateLabel": state_label(model.gates, id_, states[id_]),
+            "label": labels[id_],
+        }
+        for id_, answer in evidence.items()
+    ]
 
 
 def figures_under(model: Model, evidence: Mapping[str, str], ids: Collection[str]) -> tuple[Figures, bool]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import islice, product
+from urllib.parse import urlencode
 
 from networks.diagnostic_model import Model
 from networks.engine.network import Decision, Gate, Network, Product, Utility, Variable
@@ -27,6 +28,10 @@ class Arc:
     origin: ShownOrigin
     numbers: list[ShownNumber]
     effect: str  # of an arc that a correction added into a gate
+
+    @property
+    def query(self) -> str:
+        return urlencode({"parent": self.parent, "child": self.child})
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def describe_difference(old: ComparedModel, new: ComparedModel) -> list[str]:
     implied = (_implied(former_network) | _implied(new.network)) - corrected
     return [
         *changes,
-        *_describe_structure(former_network, new.network, implied),
+        *_describe_structure(former_network, new.network, implied, {*old.analysis.contexts, *new.analysis.contexts}),
         *describe_knowledge(old.analysis, new.analysis),
         *_describe_numbers(old.numbers, new.numbers, new.analysis),
         *_describe_tables(former_network, new.network, sorted(explicit)),
@@ -64,7 +64,9 @@ def _implied(network: Network) -> set[str]:
     return {*network.utilities, *lone_actions}
 
 
-def _describe_structure(old: Network, new: Network, implied: Container[str] = ()) -> Iterator[str]:
+def _describe_structure(
+    old: Network, new: Network, implied: Container[str] = (), contexts: Container[str] = ()
+) -> Iterator[str]:
     """`implied` nodes only mirror the experts' actions and harms, whose changes are told in the experts' terms."""
     before = {id_: node for id_, node in nodes_of(old).items() if id_ not in implied}
     after = {id_: node for id_, node in nodes_of(new).items() if id_ not in implied}
@@ -73,19 +75,21 @@ def _describe_structure(old: Network, new: Network, implied: Container[str] = ()
         if id_ not in before or type(before[id_]) is not type(node):
             given = f", depending on {quoted_list(labels[parent] for parent in node.parents)}" if node.parents else ""
             among = f" among {_options(node)}" if isinstance(node, Decision) else ""
-            yield f"Added the {_noun(node)} “{label_of(node)}”{among}{given}."
+            yield f"Added the {_noun(node, contexts)} “{label_of(node)}”{among}{given}."
         else:
             yield from _node_changes(before[id_], node, labels)
     for id_, node in before.items():
         if id_ not in after or type(after[id_]) is not type(node):
-            yield f"Removed the {_noun(node)} “{label_of(node)}”."
+            yield f"Removed the {_noun(node, contexts)} “{label_of(node)}”."
 
 
 def _options(decision: Decision) -> str:
     return quoted_list(option for option in decision.state_labels or decision.states if option != CONTINUE)
 
 
-def _noun(node: Node) -> str:
+def _noun(node: Node, contexts: Container[str]) -> str:
+    if node.id in contexts:
+        return "context"
     if isinstance(node, Variable):
         return {"auxiliary": "variable", "background": "background item"}.get(node.kind, node.kind)
     return "decision" if isinstance(node, Decision) else "utility"

@@ -38,7 +38,7 @@ def translate(analysis: Analysis, corrections: Sequence[Correction] = ()) -> Tra
     name = analysis.knowledge.name or analysis.names[analysis.hierarchy.root]
     network = Network(name, chance_variables(analysis), choices.decisions, choices.utilities)
     corrections = following_renamed_groups(corrections, network)
-    editor = Editor(network, remembered_names(corrections), _settled(analysis))
+    editor = Editor(network, remembered_names(corrections), settled_variables(analysis))
     outcomes = tuple(regrouped.get(position) or editor.apply(each) for position, each in enumerate(corrections))
     return Translation(editor.network, outcomes, choices.options, choices.subjects)
 
@@ -49,7 +49,7 @@ def correct(network: Network, corrections: Sequence[Correction]) -> Translation:
     return Translation(editor.network, outcomes, {}, {})
 
 
-def _settled(analysis: Analysis) -> dict[str, str]:
+def settled_variables(analysis: Analysis) -> dict[str, str]:
     """The variables that the exact network builds on, each with the reason why a correction may not change it."""
     settled = dict.fromkeys(analysis.contexts, "it is a context, whose states are equally likely")
     if analysis.knowledge.one_fault:

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from acquisition.knowledge.conditions import may_hold
 from acquisition.knowledge.schema import CONTINUE
 from networks.diagnostic_model import Model
 from networks.engine.decisions import option_utilities
@@ -15,6 +16,7 @@ from networks.limits import MAX_SHOWN_DECISIONS
 from networks.presenters.decisions import shown_rules
 from networks.presenters.graph import amount, ranked_options
 from networks.services.drafts import DraftModel
+from networks.services.evidence import states_in
 from networks.views.common import draft_view, evidence_context, usable_evidence
 from workspace.errors import InputError
 from workspace.models import Project
@@ -27,9 +29,12 @@ def decide(request: SignedInRequest, project: Project, draft: DraftModel) -> Htt
     model = draft.model
     evidence = usable_evidence(request, model)
     context = {"project": project, "has_decisions": bool(model.network.decisions), "translated": bool(model.analysis)}
-    context |= evidence_context(model.network, evidence)
+    context |= evidence_context(model, evidence)
     try:
-        decisions = _decisions(model, evidence) if model.network.decisions else []
+        decisions = _decisions(model, states_in(model, evidence)) if model.network.decisions else []
+        context["not_applying"] = len(
+            model.network.decisions.keys() - evidence.keys() - {each["id"] for each in decisions}
+        )
         context["page"] = Paginator(decisions, MAX_SHOWN_DECISIONS).get_page(request.GET.get("page"))
     except InputError as error:
         context["problem"] = str(error)
@@ -43,10 +48,11 @@ def policy(request: SignedInRequest, project: Project, draft: DraftModel) -> Htt
     model = draft.model
     evidence = usable_evidence(request, model)
     context = {"project": project, "has_decisions": bool(model.network.decisions)}
-    context |= evidence_context(model.network, evidence)
+    context |= evidence_context(model, evidence)
+    states = states_in(model, evidence)
     try:
-        best = best_policy(model.network, evidence)
-        rules = shown_rules(model, best, evidence)
+        best = best_policy(model.network, states)
+        rules = shown_rules(model, best, states)
         acting = [rule for rule in rules if rule.rows != [([], CONTINUE)]]
         context |= {"expected": amount(best.expected_utility), "rules": acting, "resting": len(rules) - len(acting)}
     except InputError as error:
@@ -55,9 +61,18 @@ def policy(request: SignedInRequest, project: Project, draft: DraftModel) -> Htt
 
 
 def _decisions(model: Model, evidence: dict[str, str]) -> list[dict[str, Any]]:
-    """Those where acting gains most come first, and then those where it loses least."""
+    """Those where acting gains most come first, and then those where it loses least.
+
+    An action that the evidence rules out is no option, and a decision that is left with none is not shown.
+    """
+    conditions = model.analysis.action_conditions if model.analysis else {}
     shown = []
-    for id_, utilities in option_utilities(model.engine, evidence).items():
+    for id_, of_all in option_utilities(model.engine, evidence).items():
+        utilities = {
+            option: value for option, value in of_all.items() if may_hold(conditions.get(option, {}), evidence)
+        }
+        if len(utilities) == 1 < len(of_all):
+            continue
         options = ranked_options(model.network.decisions[id_], utilities)
         resting = utilities.get(CONTINUE)
         acting = [option.utility for option in options if option.id != CONTINUE]

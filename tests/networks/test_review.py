@@ -12,7 +12,16 @@ from networks.translation.nodes import nodes_of
 from tests.fixtures.jobs import run_jobs
 from tests.networks.samples import at, network_of
 
-PAGES = ["network/", "network/table/", "network/decide/", "network/policy/", "network/sensitivity/", "corrections/"]
+PAGES = [
+    "network/",
+    "network/table/",
+    "network/graph/",
+    "network/matrix/",
+    "network/decide/",
+    "network/policy/",
+    "network/sensitivity/",
+    "corrections/",
+]
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -69,7 +78,7 @@ def test_ids_and_states_may_hold_an_equals_sign():
 def test_names_stay_text(cast, engineer, pump):
     name = "</script><b>seal"
     causes.edit_cause(cast.expert, pump, "seal", name=name)
-    for path in [*PAGES[:2], "network/node/?id=seal", "corrections/new/drop_arc/", "corrections/new/set_known/"]:
+    for path in [*PAGES[:4], "network/node/?id=seal", "corrections/new/drop_arc/", "corrections/new/set_known/"]:
         assert name not in engineer.get(at(pump, path)).text
     assert escape(name) in engineer.get(at(pump, "network/table/")).text
 

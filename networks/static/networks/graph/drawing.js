@@ -37,11 +37,14 @@ function fitted(text, size, room, most) {
   return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].filter(Boolean).map((line) => cut(line, size, room));
 }
 
-// The largest type in which the whole name fits, for reading from far away.
+// The largest type in which the whole name fits, for reading from far away. A long word is broken if need be.
 function headline(text, room, height) {
-  for (const size of [30, 26, 23, 20, 18, 16]) {
-    const lines = wrap(text, size, room);
-    if (lines.length * size * 1.05 <= height && lines.every((line) => widthOf(line, size) <= room)) return { size, lines };
+  for (const wording of [text, text.replace(/\p{L}{10}(?=\p{L}{4})/gu, "$&-")]) {
+    for (const size of [30, 26, 23, 20, 18, 16]) {
+      const lines = wrap(wording, size, room);
+      const fits = lines.length * size * 1.05 <= height && lines.every((line) => widthOf(line, size) <= room);
+      if (fits) return { size, lines };
+    }
   }
   return { size: 14, lines: fitted(text, 14, room, Math.floor(height / 15)) };
 }
@@ -70,16 +73,16 @@ export class Drawing {
   }
 
   drawArc(parent, from, to, route, faint) {
-    const kind = to.kind === "decision" ? "known" : to.kind === "utility" ? "valued" : from.heading === to ? "hierarchy" : "";
+    const kind = arcKind(from, to);
     const element = add(parent, "path", { class: `arc ${kind}${faint ? " faint" : ""}`, d: curve(route), "data-parent": from.id, "data-node": to.id });
     add(element, "title", {}, `${from.label} → ${to.label}`);
     return { from, to, element };
   }
 
-  // `figures` has [share of the bar, text] for each state.
-  show(figures, evidence) {
+  show(inspector) {
+    const evidence = inspector.states;
     for (const [node, { element, rows, summary }] of this.nodes) {
-      const known = Object.hasOwn(figures, node.id) ? figures[node.id] : [];
+      const known = inspector.figuresOf(node.id);
       element.classList.toggle("observed", evidence.has(node.id));
       rows.forEach(({ row, bar, figure }, index) => {
         const [share, text] = known[index] ?? [0, ""];
@@ -107,6 +110,13 @@ export class Drawing {
     }
     for (const { from, to, element } of this.arcs) element.classList.toggle("lit", from === lit || to === lit);
   }
+}
+
+function arcKind(from, to) {
+  if (to.conditions?.includes(from.id)) return "condition";
+  if (to.kind === "decision") return "known";
+  if (to.kind === "utility") return "valued";
+  return from.heading === to ? "hierarchy" : "";
 }
 
 function drawNode(parent, node, place, fold) {
