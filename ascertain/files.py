@@ -12,8 +12,11 @@ from networks.model_files import read_model, write_model
 from workspace.errors import InputError, TooLarge
 
 
-def load(path: str | os.PathLike[str]) -> Model:
-    """Read a network file, a knowledge file or a table, by its suffix. What was assumed is in its `warnings`."""
+def load(path: str | os.PathLike[str], *, separator: str | None = None, encoding: str | None = None) -> Model:
+    """Read a network file, a knowledge file or a table, by its suffix. What was assumed is in its `warnings`.
+
+    `encoding` is that of a table or network in text, if not UTF-8. `separator` is that of a CSV file.
+    """
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -21,7 +24,7 @@ def load(path: str | os.PathLike[str]) -> Model:
         raise InputError(f"Cannot be read: {error.strerror}", file=str(path)) from error
     if len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"A file may have at most {MAX_FILE_BYTES // 2**20} MB", file=str(path))
-    return read_model(data, str(path))
+    return read_model(data, str(path), separator=separator, encoding=encoding)
 
 
 def save(model: Model, path: str | os.PathLike[str], *, for_diagnosis: bool = False) -> None:

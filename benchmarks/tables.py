@@ -6,9 +6,11 @@ import random
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from fpdf import FPDF
 from openpyxl import Workbook, load_workbook
 
 from acquisition.knowledge.tables import read_table
+from acquisition.knowledge.tables.grid_files import parsed_files
 from acquisition.knowledge.tables.reader import interpret, open_table
 from acquisition.knowledge.tables.writer import write_table
 from benchmarks.harness import duration, print_table, seconds
@@ -44,13 +46,35 @@ def files(size: int) -> tuple[bytes, bytes]:
     return text.getvalue().encode(), file.getvalue()
 
 
+def manual(size: int) -> bytes:
+    """A PDF in which a table of a tenth as many rows follows pages of prose: 330 pages for 5,000."""
+    pdf = FPDF()
+    pdf.set_margin(25)
+    pdf.set_font("Helvetica", size=10)
+    for _ in range(size * 3 // 50):
+        pdf.add_page()
+        for _ in range(40):
+            pdf.cell(text="Mount the unit level, and leave room for the service door. " * 2, new_x="LEFT", new_y="NEXT")
+    pdf.add_page()
+    problems = [[f"Station {row // 5} stops", f"Worn seal {row}", f"Replace seal {row}"] for row in range(size // 10)]
+    with pdf.table([["Problem", "Cause", "Remedy"], *problems]):
+        pass
+    return bytes(pdf.output())
+
+
+def read_afresh(data: bytes, filename: str) -> None:
+    parsed_files.drop_where(lambda _: True)
+    read_table(data, filename)
+
+
 def timings(size: int) -> dict[str, float]:
     text, workbook = files(size)
     knowledge = read_table(text, "plant.csv")
     exported = write_table(knowledge, ".csv")[0]
     steps: dict[str, Callable[[], object]] = {
         "CSV to knowledge": partial(read_table, text, "plant.csv"),
-        "XLSX to knowledge": partial(read_table, workbook, "plant.xlsx"),
+        "XLSX to knowledge": partial(read_afresh, workbook, "plant.xlsx"),
+        "PDF manual to knowledge": partial(read_afresh, manual(size), "plant.pdf"),
         "openpyxl: XLSX to cells": lambda: list(load_workbook(io.BytesIO(workbook), read_only=True).active.values),
         "Merge the same CSV by name": lambda: interpret(open_table(text, "plant.csv"), present=knowledge),
         "Export as XLSX": partial(write_table, knowledge, ".xlsx"),

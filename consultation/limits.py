@@ -40,3 +40,4 @@ MAX_SUGGESTED_CAUSES = 8
 MAX_INSIGHT_ROWS = 15
 MAX_SHOWN_ARGUMENTS = 5
 MAX_EXPLAINED_ON_A_SCREEN = 12  # questions, under "Why this question?"
+MAX_PREVIEWED_LINKS = 1_000  # of a table whose preview works out the first questions

@@ -6,6 +6,7 @@ from consultation.views import (
     consultations,
     escalations,
     explanations,
+    first_questions,
     guide_settings,
     hand_overs,
     insights,
@@ -59,6 +60,7 @@ urlpatterns = [
     path(ONE + "outcome/", outcomes.outcome, name="outcome"),
     path("consultations/", start_pages.own, name="own"),
     path("guides/<slug:token>/", start_pages.public, name="public"),
+    path("tables/<int:table_id>/first-questions/", first_questions.show, name="first_questions"),
     path("projects/upload/", transfer.upload, name="upload"),
     path("projects/<int:project_id>/", include(in_project)),
 ]

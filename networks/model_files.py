@@ -30,10 +30,10 @@ _CHOICES = {
 }
 
 
-def read_model(data: bytes, filename: str) -> Model:
+def read_model(data: bytes, filename: str, *, separator: str | None = None, encoding: str | None = None) -> Model:
     """The model in a network file, a knowledge file or a table. What had to be assumed is in its `warnings`."""
     try:
-        return _read(data, filename)
+        return _read(data, filename, separator, encoding)
     except InputError as error:
         error.file = error.file or filename
         raise
@@ -93,7 +93,7 @@ def _dropped_settings(model: Model, settings: Mapping[str, Any]) -> list[str]:
     return [message] if dropped else []
 
 
-def _read(data: bytes, filename: str) -> Model:
+def _read(data: bytes, filename: str, separator: str | None, encoding: str | None) -> Model:
     suffix = PurePath(filename).suffix.lower()
     if suffix == KNOWLEDGE_SUFFIX:
         return Model.from_knowledge(read_knowledge(data, filename))
@@ -101,7 +101,8 @@ def _read(data: bytes, filename: str) -> Model:
         from acquisition.knowledge.tables import read_table  # the spreadsheet libraries are slow to import
 
         assumed: list[str] = []
-        return Model.from_knowledge(read_table(data, filename, assumed), warnings=assumed)
+        knowledge = read_table(data, filename, assumed, separator=separator, encoding=encoding)
+        return Model.from_knowledge(knowledge, warnings=assumed)
     formats.check_suffix(formats.network_suffix(filename), READ_SUFFIXES)
-    network, warnings = formats.read_network(data, filename)
+    network, warnings = formats.read_network(data, filename, encoding)
     return Model.from_network(network, warnings=warnings)

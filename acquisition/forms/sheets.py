@@ -1,24 +1,31 @@
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from pydantic import ValidationError
 
-from acquisition.knowledge import limits
+from acquisition.knowledge.limits import HEADER_WITHIN
 from acquisition.knowledge.suffixes import TABLE_SUFFIXES
-from acquisition.knowledge.tables.headings import LABELS, Meaning
-from acquisition.knowledge.tables.layout import SheetColumn
-from acquisition.knowledge.tables.reader import LayoutChoices, OpenedTable
-from acquisition.limits import MAX_PASTED_CHARACTERS
+from acquisition.knowledge.tables.columns import SheetColumn
+from acquisition.knowledge.tables.meanings import LABELS
+from acquisition.knowledge.tables.other_wordings import CauseMatch
+from acquisition.knowledge.tables.reader import FoundTable, LayoutChoices
+from acquisition.knowledge.tables.text_files import SEPARATORS
+from acquisition.limits import MAX_PASTED_CHARACTERS, MAX_PREVIEWED_COLUMNS, MAX_PREVIEWED_MATCHES
+from acquisition.services.sheets import Preview
+from workspace.encodings import ENCODINGS
+from workspace.errors import InputError
 
 _PASTED = "Pasted table"
+_SHOWN = "initial-"  # Django's prefix for the hidden field that holds what a field was drawn with
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
         required=False,
         max_length=255,
-        help_text="Excel, OpenDocument, CSV, TSV or Markdown.",
+        help_text="Excel, OpenDocument, CSV, Word, PDF, HTML or Markdown.",
         widget=forms.FileInput(attrs={"accept": ",".join(TABLE_SUFFIXES)}),
     )
     text = forms.CharField(
@@ -43,65 +50,119 @@ class UploadForm(forms.Form):
 
 
 class SubmittedChoices(forms.Form):
-    """What the preview posts. `shown` is the sheet and header that its fields were drawn for."""
+    """What the preview posts. `shown` holds the choices that it was drawn with, so that two tabs do not mix theirs."""
 
-    sheet = forms.IntegerField(required=False)
-    header = forms.IntegerField(required=False, min_value=0)
-    shown = forms.RegexField(r"^[0-9]{1,9}:[0-9]{1,9}$", required=False)
+    shown = forms.CharField()
     name = forms.CharField(required=False, max_length=200)
     seen = forms.IntegerField(required=False)
 
+    def shown_choices(self) -> LayoutChoices:
+        return _checked(self.data.get("shown", "{}"))
+
     def choices(self) -> LayoutChoices:
-        """Another sheet has a header of its own, and another header has columns of its own."""
-        self.is_valid()
-        sheet, header = self.cleaned_data.get("sheet") or 0, self.cleaned_data.get("header")
-        if not (shown := self.cleaned_data.get("shown")):
-            return LayoutChoices()
-        shown_sheet, shown_header = map(int, shown.split(":"))
-        if sheet != shown_sheet:
-            return LayoutChoices(sheet)
-        return LayoutChoices(sheet, header, dict(_meanings(self.data)) if header == shown_header else {})
+        """Only a field that the person has changed becomes a choice. The others stay guesses, and may change."""
+        chosen = self.shown_choices().model_dump(mode="json")
+        changes = dict(self._changes())
+        if changes.keys() & {"separator", "encoding"}:  # the file then has other tables
+            chosen |= {name: changes.get(name, chosen[name]) or None for name in ("separator", "encoding")}
+            return _checked(chosen | {"tables": {}, "same_causes": {}})
+        for name, value in sorted(changes.items()):
+            kind, _, rest = name.partition("_")
+            if kind == "same":
+                chosen["same_causes"][rest] = value
+            elif kind in ("column", "header", "used"):
+                _correct_table(chosen["tables"], kind, rest, value)
+        return _checked(chosen)
 
-    def to_keep(self) -> dict[str, str]:
-        """The fields that bring the same preview back."""
-        self.is_valid()
-        kept = {name: str(value) for name, value in self.cleaned_data.items() if value is not None}
-        return kept | {f"column_{index}": meaning.value for index, meaning in _meanings(self.data)}
-
-    @property
-    def matches_preview(self) -> bool:
-        return self.is_valid() and self.cleaned_data["shown"] == f"{self.choices().sheet}:{self.choices().header}"
+    def _changes(self) -> list[tuple[str, str]]:
+        names = [name.removeprefix(_SHOWN) for name in self.data if name.startswith(_SHOWN)]
+        ticks = {name: str(name in self.data) for name in names if name.startswith("used_")}
+        values = {name: ticks.get(name, self.data.get(name, "")) for name in names}
+        return [(name, value) for name, value in values.items() if value != self.data[_SHOWN + name]]
 
 
-def _meanings(data: Mapping[str, Any]) -> Iterator[tuple[int, Meaning]]:
-    for index in range(limits.MAX_COLUMNS):
-        if (meaning := data.get(f"column_{index}")) in LABELS:
-            yield index, Meaning(meaning)
+def _correct_table(tables: dict[str, Any], kind: str, place: str, value: str) -> None:
+    table, _, column = place.partition("_")
+    chosen = tables.setdefault(table, {"meanings": {}})
+    if kind == "column":
+        chosen["meanings"][column] = value
+    else:
+        chosen[kind] = value
+    if kind == "header":  # other headings have columns of their own
+        chosen["meanings"] = {}
+
+
+def _checked(choices: str | Mapping[str, Any]) -> LayoutChoices:
+    try:
+        if isinstance(choices, str):
+            return LayoutChoices.model_validate_json(choices)
+        return LayoutChoices.model_validate(choices)
+    except ValidationError:
+        raise InputError("These are not choices that the preview offers. Load it again.") from None
+
+
+class TableFields(NamedTuple):
+    table: FoundTable
+    used: forms.BoundField
+    header: forms.BoundField | None  # None in a file with too many columns to show them all
+    columns: list[tuple[SheetColumn, forms.BoundField]]
+    is_open: bool
 
 
 class PreviewForm(forms.Form):
-    """The fields of a preview, set to how the table was read."""
+    """The fields of a preview, set to how the file was read."""
 
-    sheet = forms.ChoiceField()
-    header = forms.ChoiceField(label="The headings are in")
     shown = forms.CharField(widget=forms.HiddenInput)
     seen = forms.IntegerField(widget=forms.HiddenInput)
     name = forms.CharField(
         label="The overall problem", required=False, max_length=200, help_text="It also names the project."
     )
 
-    def __init__(self, table: OpenedTable, name: str, seen: int | None) -> None:
-        layout = self._layout = table.layout
-        sheet = next(at for at, sheet in enumerate(table.sheets) if sheet is layout.sheet)
-        shown = {"sheet": sheet, "header": layout.header, "shown": f"{sheet}:{layout.header}"}
-        super().__init__(initial=shown | {"name": name, "seen": seen})
-        rows = [(row.number, f"Row {row.number}: {row.text[:60]}") for row in layout.sheet.rows[: limits.HEADER_WITHIN]]
-        self.fields["header"].widget.choices = [*rows, (0, "No row: the table has no headings")]
-        self.fields["sheet"].widget.choices = [(at, sheet.name) for at, sheet in enumerate(table.sheets)]
-        for column in layout.columns:
-            self.fields[f"column_{column.index}"] = forms.ChoiceField(
-                label=column.title, choices=list(LABELS.items()), initial=column.meaning
-            )
+    def __init__(self, preview: Preview, choices: LayoutChoices, name: str) -> None:
+        seen = preview.project.revision if preview.project else None
+        super().__init__(initial={"shown": choices.model_dump_json(), "name": name, "seen": seen})
+        found = preview.table.tables if preview.table and not preview.table.own_sheet else ()
+        self.text_fields = self._text_fields(preview, choices) if preview.is_text else []
+        self.tables: list[TableFields] = []
+        self._columns_left = MAX_PREVIEWED_COLUMNS
+        for at, table in sorted(enumerate(found), key=lambda pair: not pair[1].layout.lists_failures):
+            has_doubts = not table.why_unused and any(column.doubt for column in table.layout.columns)
+            self.tables.append(self._table_fields(at, table, len(found) == 1 or at in choices.tables or has_doubts))
+        matches = preview.reading.matches[:MAX_PREVIEWED_MATCHES] if preview.reading else ()
+        self.matches = list(map(self._match_field, matches))
 
-    def columns(self) -> list[tuple[SheetColumn, forms.BoundField]]:
-        return [(column, self[f"column_{column.index}"]) for column in self._layout.columns]
+    def _choice(self, name: str, label: str, options: Mapping[Any, str], value: object) -> forms.BoundField:
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=list(options.items()), initial=value, required=False, show_hidden_initial=True
+        )
+        return self[name]
+
+    def _text_fields(self, preview: Preview, choices: LayoutChoices) -> list[forms.BoundField]:
+        fields = [self._choice("encoding", "Encoding", ENCODINGS, choices.encoding or "utf-8")]
+        found = preview.table.tables[0].layout.sheet.separator if preview.table else choices.separator or ""
+        if found or not preview.table:
+            fields.append(self._choice("separator", "Separator", {"": "Find it"} | SEPARATORS, found))
+        return fields
+
+    def _table_fields(self, at: int, table: FoundTable, is_open: bool) -> TableFields:
+        layout = table.layout
+        self.fields[f"used_{at}"] = forms.BooleanField(
+            label=table.name, initial=not table.why_unused, required=False, show_hidden_initial=True
+        )
+        if self._columns_left <= 0:
+            return TableFields(table, self[f"used_{at}"], None, [], False)
+        self._columns_left -= len(layout.columns)
+        rows = {row.number: f"Row {row.number}: {row.text[:60]}" for row in layout.sheet.rows[:HEADER_WITHIN]}
+        rows[0] = "No row: the table has no headings"
+        header = self._choice(f"header_{at}", "The headings are in", rows, layout.header)
+        columns = [
+            (column, self._choice(f"column_{at}_{column.index}", column.title, LABELS, column.meaning))
+            for column in layout.columns
+        ]
+        return TableFields(table, self[f"used_{at}"], header, columns, is_open)
+
+    def _match_field(self, match: CauseMatch) -> forms.BoundField:
+        options = {"": "A new cause"} | {cause.id: f"The same as “{cause.name}”" for cause in match.candidates}
+        return self._choice(
+            f"same_{match.cause.id}", match.cause.name, options, match.chosen.id if match.chosen else ""
+        )

@@ -35,15 +35,17 @@ MAX_NAME_LENGTH = 2_000
 MAX_AMOUNT = 1e15  # of a cost or harm
 
 # The largest tables that are read
-MAX_TABLE_FILE_BYTES = 16 * 2**20
+MAX_TABLE_FILE_BYTES = 32 * 2**20
 MAX_UNZIPPED_BYTES = 128 * 2**20
-MAX_SHEETS = 200  # or tables in one Markdown file
+MAX_TABLES = 1_000  # sheets, or tables in a document
 MAX_ROWS = 50_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 2_000_000  # in all sheets together
 MAX_CHARACTERS = 32 * 2**20  # in all cells together, counting each copy of a merged or repeated cell
 MAX_CELL_LENGTH = 32_767  # as in Excel
 MAX_TABLE_MENTIONS = 400_000  # causes, symptoms, tests and actions, counted each time that a row lists one
-MAX_WORKBOOK_MEMORY = 512 * 2**20
-MAX_WORKBOOK_SECONDS = 30
+MAX_PARSER_MEMORY = 512 * 2**20
+MAX_PARSER_SECONDS = 90
+MAX_PDF_PAGES = 2_000
+MAX_WHOLLY_READ_PAGES = 40  # of a longer PDF, only the pages that may list failures are read
 HEADER_WITHIN = 60  # rows that are searched for the header; a later one can be named

@@ -10,7 +10,7 @@ class PendingTable(models.Model):
     filename = models.CharField(max_length=255)
     name = models.CharField(max_length=200, blank=True)  # of the new project
     data = models.BinaryField()
-    choices = models.JSONField(default=dict)  # the fields of its preview, as last sent
+    choices = models.JSONField(default=dict)  # a LayoutChoices: how its preview reads it
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -12,7 +12,7 @@ from acquisition import limits
 from acquisition.knowledge.merging import slots_of
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.tables.earlier_imports import ImportedRow
-from acquisition.knowledge.tables.headings import Meaning
+from acquisition.knowledge.tables.grid_files import check_size, is_text
 from acquisition.knowledge.tables.own_sheets import ProjectPast
 from acquisition.knowledge.tables.reader import LayoutChoices, OpenedTable, Reading, interpret, open_table
 from acquisition.knowledge.tables.writer import write_table
@@ -35,14 +35,16 @@ from workspace.services.prepared_changes import (
 from workspace.services.rates import throttle
 
 
-@dataclass(frozen=True)
+@dataclass
 class Preview:
-    """What accepting would give. Without a `reading`, `problem` says why the columns as they stand give nothing."""
+    """What accepting would give. Without a `reading`, `problem` says why the choices as they stand give nothing."""
 
-    table: OpenedTable
+    filename: str
+    is_text: bool
     project: Project | None
     present: Knowledge | None
-    reading: Reading | None
+    table: OpenedTable | None = None
+    reading: Reading | None = None
     problem: str = ""
 
     @property
@@ -68,12 +70,15 @@ def preview_table(
     """Stores nothing. The preview's `project.revision` is the one that it was worked out from."""
     project = project and _with_table(actor, project)
     throttle("Too many previews of tables.", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
-    table, present = open_table(data, filename, choices), knowledge_of(project) if project else None
+    present = knowledge_of(project) if project else None
     past = _past_of(actor, project) if project else None
+    preview = Preview(filename, is_text(data), project, present)
     try:
-        return Preview(table, project, present, interpret(table, name, present, past))
+        preview.table = open_table(data, filename, choices)
+        preview.reading = interpret(preview.table, name, present, past)
     except InputError as error:
-        return Preview(table, project, present, None, str(error))
+        preview.problem = str(error).removeprefix(f"{filename}: ")
+    return preview
 
 
 def _past_of(actor: User, project: Project) -> ProjectPast:
@@ -108,7 +113,7 @@ def accept_preview(
     """One change that can be undone. `seen` is the revision at which the person looked at the preview, if they did."""
     project = preview.project
     reading = _accepted_reading(preview, seen)
-    summary = f"Imported {preview.table.filename}"
+    summary = f"Imported {preview.filename}"
 
     def plan(batch: PreparedBatch) -> None:
         store_knowledge(batch, actor, reading.knowledge, replace=True, seen=project.revision if project else None)
@@ -126,7 +131,7 @@ def accept_preview(
 
 def _accepted_reading(preview: Preview, seen: int | None) -> Reading:
     if preview.reading is None:
-        raise InputError(preview.problem)
+        raise InputError(preview.problem, file=preview.filename)
     if preview.project and seen not in (None, preview.project.revision):
         raise Conflict("Someone has changed the project in the meantime. Look at the preview again, then accept it.")
     return preview.reading
@@ -149,8 +154,7 @@ def start_accepting(
 ) -> Job:
     """Import a large table in the background."""
     _accepted_reading(preview, seen)
-    chosen = {"sheet": choices.sheet, "header": choices.header, "meanings": list(choices.meanings.items())}
-    arguments = {"table_id": pending.pk, "choices": chosen, "name": name, "seen": seen}
+    arguments = {"table_id": pending.pk, "choices": choices.model_dump(mode="json"), "name": name, "seen": seen}
     return start_change(actor, preview.project, accept_held, f"Import of “{pending.filename}”", back, **arguments)
 
 
@@ -164,18 +168,19 @@ def accept_held(
     seen: int | None,
 ) -> None:
     pending = held_table(actor, project, table_id)
-    meanings = {index: Meaning(meaning) for index, meaning in choices["meanings"]}
-    chosen = LayoutChoices(choices["sheet"], choices["header"], meanings)
+    chosen = LayoutChoices.model_validate(choices)
     preview = preview_table(actor, project, bytes(pending.data), pending.filename, chosen, name)
     progress.report(0.2)
     accept_preview(actor, preview, name=name, seen=seen, pending=pending, progress=progress)
 
 
 def hold_table(actor: User, project: Project | None, data: bytes, filename: str, name: str = "") -> PendingTable:
-    """Keep a readable file while the person looks at its preview."""
+    """Keep a file while the person looks at its preview. Text may become readable there, with another encoding."""
     project = project and _with_table(actor, project)
     throttle("Too many previews of tables.", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
-    open_table(data, filename)
+    check_size(len(data))
+    if not is_text(data) or not data.strip():
+        open_table(data, filename)
     return hold_upload(actor, project, data, filename, name)
 
 
@@ -193,10 +198,17 @@ def held_table(actor: User, project: Project | None, table_id: int) -> PendingTa
     raise NotFound("This table has been imported or discarded, or has waited too long. Upload it again if you need to.")
 
 
-def keep_choices(pending: PendingTable, choices: Mapping[str, str]) -> None:
+def preview_held(actor: User, pending: PendingTable) -> Preview:
+    """With the choices that were last kept."""
+    choices = LayoutChoices.model_validate(pending.choices)
+    return preview_table(actor, pending.project, bytes(pending.data), pending.filename, choices, pending.name)
+
+
+def keep_choices(pending: PendingTable, choices: LayoutChoices, name: str) -> None:
     """So that the preview is the same after a reload."""
-    pending.choices = dict(choices)
-    PendingTable.objects.filter(pk=pending.pk).update(choices=pending.choices)
+    pending.choices = choices.model_dump(mode="json")
+    pending.name = name
+    PendingTable.objects.filter(pk=pending.pk).update(choices=pending.choices, name=name)
 
 
 def discard_table(pending: PendingTable) -> bool:

@@ -7,9 +7,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from acquisition.forms.sheets import PreviewForm, SubmittedChoices, UploadForm
+from acquisition.knowledge.tables.grid_files import check_size
 from acquisition.knowledge.tables.own_format import cause_rows
-from acquisition.knowledge.tables.own_lines import is_own_sheet
-from acquisition.knowledge.tables.reader import check_size
+from acquisition.knowledge.tables.reader import LayoutChoices
+from acquisition.models import PendingTable
 from acquisition.presenters.sheets import PreviewTree
 from acquisition.services import sheets
 from workspace.errors import Conflict, InputError
@@ -22,7 +23,7 @@ _DEEPEST_INDENT = 8
 
 
 def preview_upload(
-    request: SignedInRequest, file: UploadedFile, project: Project | None = None, name: str = ""
+    request: SignedInRequest, file: UploadedFile, project: Project | None = None, name: str = "", encoding: str = ""
 ) -> HttpResponse:
     """For any page that takes a file: on to the table's preview."""
     check_size(file.size or 0)
@@ -31,6 +32,8 @@ def preview_upload(
     except InputError as error:
         error.field = "file"
         raise
+    if encoding:
+        sheets.keep_choices(pending, LayoutChoices(encoding=encoding), name)
     if project:
         return redirect("acquisition:preview_import", project.pk, pending.pk)
     return redirect("acquisition:preview_table", pending.pk)
@@ -51,35 +54,40 @@ def preview(request: SignedInRequest, project: Project | None = None, *, table_i
     if "discard" in request.POST:
         sheets.discard_table(pending)
         return redirect("acquisition:import_table", project.pk) if project else redirect("acquisition:new_from_table")
+    submitted = SubmittedChoices(posted(request))
+    if submitted.is_valid():
+        sheets.keep_choices(pending, submitted.choices(), submitted.cleaned_data["name"] or pending.name)
+    shown = sheets.preview_held(request.user, pending)
     refusal = ""
-    submitted = SubmittedChoices(request.POST or pending.choices)
-    if request.POST:
-        sheets.keep_choices(pending, submitted.to_keep())
-    choices, name = submitted.choices(), submitted.cleaned_data.get("name") or pending.name
-    shown = sheets.preview_table(request.user, project, bytes(pending.data), pending.filename, choices, name)
-    if "accept" in request.POST and shown.reading:
+    if "accept" in request.POST and submitted.is_valid() and shown.reading:
         try:
-            if not submitted.matches_preview:
-                raise Conflict("You chose another sheet or row of headings. Look at the result, then accept it.")
-            seen = submitted.cleaned_data["seen"]
-            if shown.is_large:
-                job = sheets.start_accepting(
-                    request.user, pending, shown, choices, name=name, seen=seen, back=request.path
-                )
-                return to_progress(request, job)
-            return _done(request, sheets.accept_preview(request.user, shown, name=name, seen=seen, pending=pending))
+            return _accept(request, pending, shown, submitted)
         except Conflict as conflict:
             refusal = str(conflict)
-    name = name or (shown.reading.knowledge.name[:200] if shown.reading else "")
+    name = pending.name or (shown.reading.knowledge.name[:200] if shown.reading else "")
     context = {
         "project": project,
+        "pending": pending,
         "preview": shown,
-        "own_sheet": is_own_sheet(shown.table.layout),
-        "form": PreviewForm(shown.table, name, shown.project.revision if shown.project else None),
+        "form": PreviewForm(shown, LayoutChoices.model_validate(pending.choices), name),
         "outcome": shown.reading and PreviewTree(shown.reading.knowledge, shown.present),
         "refusal": refusal,
     }
     return render(request, "acquisition/sheets/preview.html", context, status=409 if refusal else 200)
+
+
+def _accept(
+    request: SignedInRequest, pending: PendingTable, shown: sheets.Preview, submitted: SubmittedChoices
+) -> HttpResponse:
+    choices = submitted.choices()
+    if choices != submitted.shown_choices():
+        raise Conflict("You changed how the file is read. Look at the result, then accept it.")
+    name = pending.name
+    seen = submitted.cleaned_data["seen"]
+    if shown.is_large:
+        job = sheets.start_accepting(request.user, pending, shown, choices, name=name, seen=seen, back=request.path)
+        return to_progress(request, job)
+    return _done(request, sheets.accept_preview(request.user, shown, name=name, seen=seen, pending=pending))
 
 
 def _done(request: SignedInRequest, imported: sheets.AcceptedSheet) -> HttpResponse:

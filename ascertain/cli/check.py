@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ascertain.cli.terminal import printable, working
+from ascertain.cli.terminal import load_model, printable, reading_options, working
 
 if TYPE_CHECKING:
     from networks.diagnostic_model import Model
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--strict", is_flag=True, help="Exit with 1 if there is a warning.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@reading_options
 def check(file: Path, strict: bool, as_json: bool) -> None:
     """Check a network, a knowledge file or a table, and say what is in it.
 
@@ -21,9 +22,7 @@ def check(file: Path, strict: bool, as_json: bool) -> None:
     no question tells apart. Exits with 1, naming the place and the cause, if FILE cannot be used.
     """
     with working(f"Checking {file}"):
-        from ascertain.files import load
-
-        model = load(file)
+        model = load_model(file)
         name = model.gates.name
         counts = _counts(model)
         notes = _notes(model)

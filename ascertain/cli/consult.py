@@ -6,7 +6,7 @@ from typing import IO, Any
 import click
 
 from ascertain.cli.guide_options import STOP_RULES, guide_options
-from ascertain.cli.terminal import open_model, working
+from ascertain.cli.terminal import open_model, reading_options, working
 from ascertain.limits import MAX_ANSWERS_BYTES
 from workspace.errors import InputError
 
@@ -44,6 +44,7 @@ def _pair(text: str) -> tuple[str, str]:
 @guide_options
 @click.option("--seconds", type=float, default=1.0, show_default=True, help="Time for each stopping check.")
 @click.option("--json", "as_json", is_flag=True, help="Ask nothing; print the advice for the answers given as JSON.")
+@reading_options
 def consult(
     file: Path,
     pairs: list[tuple[str, str]],

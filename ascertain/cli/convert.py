@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ascertain.cli.terminal import open_model, show_warnings, working
+from ascertain.cli.terminal import open_model, reading_options, show_warnings, working
 
 
 @click.command()
@@ -10,12 +10,13 @@ from ascertain.cli.terminal import open_model, show_warnings, working
 @click.argument("target", metavar="OUT", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--force", "-f", is_flag=True, help="Replace OUT if it exists.")
 @click.option("--diagnosis", is_flag=True, help="Write an .xdsl of chance nodes only, as GeNIe's diagnosis needs.")
+@reading_options
 def convert(source: Path, target: Path, force: bool, diagnosis: bool) -> None:
     """Save the model in IN in another format.
 
     \b
     IN   a network (.bif .xml .net .xdsl .dne .uai), a knowledge file (.json)
-         or a table (.xlsx .csv .tsv .md)
+         or a table or manual (.xlsx .csv .tsv .md .docx .pdf .html)
     OUT  .net (HUGIN), .xdsl (GeNIe) or .bif; or, unless IN is a network,
          .json (the knowledge file), .xlsx or .csv (its table)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ascertain.cli.guide_options import STOP_RULES, guide_options
-from ascertain.cli.terminal import open_model, printable
+from ascertain.cli.terminal import open_model, printable, reading_options
 
 if TYPE_CHECKING:
     from consultation.control.simulation import Evaluation, RuleResult
@@ -34,6 +34,7 @@ CONFUSIONS_SHOWN = 5
 @click.option("--seconds", type=click.FloatRange(0), default=0.05, show_default=True, help="For each stopping check.")
 @click.option("--min-accuracy", type=click.FloatRange(0, 1), default=0, help="Exit with 1 if a rule falls below this.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole result, with its curves, as JSON.")
+@reading_options
 def evaluate(
     file: Path,
     cases: int,

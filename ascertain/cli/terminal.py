@@ -3,10 +3,10 @@
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from networks.diagnostic_model import Model
 
 PROGRESS_SECONDS = 1.0  # quicker work shows no progress
+_READING = "ascertain.reading"
+
+CommandFunction = TypeVar("CommandFunction", bound=Callable[..., Any])
 
 
 def printable(text: str) -> str:
@@ -48,10 +51,29 @@ def show_warnings(warnings: Iterable[str]) -> None:
         click.echo(f"Warning: {printable(warning)}", err=True)
 
 
+def _keep_for_reading(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    context.meta.setdefault(_READING, {})[option.name] = "\t" if value == "tab" else value
+
+
+def reading_options(command: CommandFunction) -> CommandFunction:
+    """Adds the options that `load_model` follows."""
+    helps = {
+        "--separator": "Of a CSV file: one character, or tab.  [default: found from the headings]",
+        "--encoding": "Of a table or network in text, such as cp1252.  [default: utf-8]",
+    }
+    for name, text in helps.items():
+        command = click.option(name, help=text, expose_value=False, callback=_keep_for_reading)(command)
+    return command
+
+
+def load_model(path: Path) -> "Model":
+    from ascertain.files import load
+
+    return load(path, **click.get_current_context().meta.get(_READING, {}))
+
+
 def open_model(path: Path) -> "Model":
     with working(f"Reading {path}"):
-        from ascertain.files import load
-
-        model = load(path)
+        model = load_model(path)
     show_warnings(model.warnings)
     return model

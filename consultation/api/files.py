@@ -11,6 +11,7 @@ from acquisition.knowledge.file import dump_knowledge, read_knowledge
 from acquisition.knowledge.limits import MAX_FILE_BYTES
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.suffixes import TABLE_SUFFIXES
+from acquisition.knowledge.tables.reader import LayoutChoices
 from acquisition.services.knowledge import knowledge_of
 from acquisition.services.knowledge_import import load_knowledge
 from acquisition.services.sheets import accept_preview, preview_table
@@ -27,6 +28,11 @@ from workspace.views.common import download
 class Stored(Shown):
     change: int | None = Field(description="The revision to undo it by; null if nothing differed.")
     warnings: list[str] = []
+
+
+class ImportQuery(BaseModel):
+    encoding: str = Field("", description="Of a table or network in text, such as cp1252. UTF-8 by default.")
+    separator: str = Field("", description="Of a CSV file. By default it is found from the headings.")
 
 
 class ExportQuery(BaseModel):
@@ -66,8 +72,8 @@ class KnowledgeView(Endpoint):
 
 
 class ImportView(Endpoint):
-    @Operation(Role.EXPERT, Stored, File, costly=True)
-    def post(self) -> Stored:
+    @Operation(Role.EXPERT, Stored, File, query=ImportQuery, costly=True)
+    def post(self, query: ImportQuery) -> Stored:
         """Import a knowledge file, a table or a network.
 
         The file's name gives its format. Knowledge and tables are merged in, and rows that were left out are among
@@ -76,13 +82,14 @@ class ImportView(Endpoint):
         """
         data, filename = upload_of(self.request)
         if PurePath(filename).suffix.lower() in TABLE_SUFFIXES:
-            return self._import_table(data, filename)
-        imported = import_model(self.actor, self.project, read_model(data, filename), filename)
+            return self._import_table(data, filename, LayoutChoices(separator=query.separator, encoding=query.encoding))
+        model = read_model(data, filename, encoding=query.encoding)
+        imported = import_model(self.actor, self.project, model, filename)
         return Stored(change=imported.change and imported.change.revision, warnings=imported.warnings)
 
-    def _import_table(self, data: bytes, filename: str) -> Stored:
+    def _import_table(self, data: bytes, filename: str, choices: LayoutChoices) -> Stored:
         """A table has names and no ids, so it merges as its preview on the pages would have it."""
-        preview = preview_table(self.actor, self.project, data, filename)
+        preview = preview_table(self.actor, self.project, data, filename, choices)
         assert preview.project
         preview.project.seen, self.project = self.project.seen, preview.project
         imported = accept_preview(self.actor, preview)

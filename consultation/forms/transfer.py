@@ -8,6 +8,7 @@ from networks import formats
 from networks.diagnostic_model import Model
 from networks.limits import MAX_BYTES_READ_IN_A_REQUEST, MAX_UPLOAD_BYTES
 from networks.model_files import read_model
+from workspace.encodings import ENCODINGS
 from workspace.errors import TooLarge
 
 NETWORK_FILES = "BIF, XMLBIF, HUGIN .net, GeNIe .xdsl, Netica .dne or UAI"
@@ -15,11 +16,16 @@ NETWORK_FILES = "BIF, XMLBIF, HUGIN .net, GeNIe .xdsl, Netica .dne or UAI"
 
 class FileForm(forms.Form):
     file = forms.FileField(max_length=255)
+    encoding = forms.ChoiceField(
+        required=False,
+        choices=[("", "UTF-8"), *((name, label) for name, label in ENCODINGS.items() if name != "utf-8")],
+        help_text="Of a table or network in text. Choose another if letters come out wrong.",
+    )
 
     def __init__(self, *args: Any, knowledge: bool = True, network: bool = True) -> None:
         super().__init__(*args)
         kinds = [
-            *[("A table: XLSX, CSV, TSV or Markdown", list(TABLE_SUFFIXES))] * knowledge,
+            *[("A table or manual: Excel, CSV, Word, PDF, HTML or Markdown", list(TABLE_SUFFIXES))] * knowledge,
             *[("A knowledge file: .json", [KNOWLEDGE_SUFFIX])] * knowledge,
             *[(f"A network: {NETWORK_FILES}", [*formats.READ_SUFFIXES, ".gz"])] * network,
         ]
@@ -46,7 +52,7 @@ class FileForm(forms.Form):
         return bytes(file.read())
 
     def model(self) -> Model:
-        return read_model(self.content(), self.filename)
+        return read_model(self.content(), self.filename, encoding=self.cleaned_data["encoding"])
 
 
 class ProjectFromFileForm(FileForm):

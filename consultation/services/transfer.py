@@ -80,16 +80,22 @@ def import_model(
     return ImportedModel(change, warnings)
 
 
-def start_import(actor: User, project: Project | None, data: bytes, filename: str, name: str, back: str) -> Job:
+def start_import(
+    actor: User, project: Project | None, data: bytes, filename: str, name: str, back: str, encoding: str = ""
+) -> Job:
     """Read and import a large file in the background. Without a project, it makes one with that name."""
     project = project and project_for(actor, project.pk, Role.EXPERT)
     upload = hold_upload(actor, project, data, filename, name)
-    return start_change(actor, project, import_upload, f"Import of “{filename}”", back, upload_id=upload.pk)
+    return start_change(
+        actor, project, import_upload, f"Import of “{filename}”", back, upload_id=upload.pk, encoding=encoding
+    )
 
 
-def import_upload(actor: User, project: Project | None, progress: ChangeProgress, upload_id: int) -> None:
+def import_upload(
+    actor: User, project: Project | None, progress: ChangeProgress, upload_id: int, encoding: str
+) -> None:
     upload = held_table(actor, project, upload_id)
-    model = read_model(bytes(upload.data), upload.filename)
+    model = read_model(bytes(upload.data), upload.filename, encoding=encoding)
     progress.report(0.2)
     if project:
         import_model(actor, project, model, upload.filename, progress)

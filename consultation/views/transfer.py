@@ -31,12 +31,13 @@ _MOST_WARNINGS, _MOST_DIFFERENCES = 10, 5
 def upload(request: SignedInRequest) -> HttpResponse:
     form = ProjectFromFileForm(posted(request), request.FILES or None)
     if form.is_valid():
+        encoding = form.cleaned_data["encoding"]
         with errors_on(form):
             if form.is_table:
-                return preview_upload(request, form.cleaned_data["file"], name=form.cleaned_data["name"])
+                return preview_upload(request, form.cleaned_data["file"], None, form.cleaned_data["name"], encoding)
             if form.is_large:
                 name = form.cleaned_data["name"]
-                job = start_import(request.user, None, form.content(), form.filename, name, request.path)
+                job = start_import(request.user, None, form.content(), form.filename, name, request.path, encoding)
                 return to_progress(request, job)
             model = form.model()
             project = create_project_from(request.user, model, name=form.cleaned_data["name"], filename=form.filename)
@@ -53,11 +54,12 @@ def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
     imported = bool(draft and draft.filename)
     form = FileForm(posted(request), request.FILES or None, knowledge=not imported, network=imported or not draft)
     if form.is_valid():
+        encoding = form.cleaned_data["encoding"]
         with errors_on(form):
             if form.is_table and not imported:
-                return preview_upload(request, form.cleaned_data["file"], project)
+                return preview_upload(request, form.cleaned_data["file"], project, encoding=encoding)
             if form.is_large:
-                job = start_import(request.user, project, form.content(), form.filename, "", request.path)
+                job = start_import(request.user, project, form.content(), form.filename, "", request.path, encoding)
                 return to_progress(request, job)
             result = import_model(request.user, project, form.model(), form.filename)
             _warn(request, result.warnings)

@@ -23,6 +23,7 @@ from networks.formats.xdsl import read_xdsl
 from networks.formats.xdsl_writer import write_xdsl
 from networks.formats.xml_tree import read_xml
 from networks.formats.xmlbif import read_xmlbif
+from workspace.encodings import decode_text
 from workspace.errors import InputError, TooLarge
 
 _TEXT_READERS: dict[str, Callable[[str], ParsedNetwork]] = {
@@ -52,11 +53,11 @@ def network_suffix(filename: str) -> str:
     return PurePath(filename.lower().removesuffix(".gz")).suffix
 
 
-def read_network(data: bytes, filename: str) -> tuple[Network, list[str]]:
+def read_network(data: bytes, filename: str, encoding: str | None = None) -> tuple[Network, list[str]]:
     """The network in a file, and warnings about what had to be assumed."""
     try:
         with np.errstate(all="ignore"):  # an overflow is refused where the numbers are checked
-            parsed, warnings = _read(_unzipped(data, filename), network_suffix(filename))
+            parsed, warnings = _read(_unzipped(data, filename), network_suffix(filename), encoding)
         if parsed.name.lower() in _NO_NAME:
             parsed.name = PurePath(filename).name.partition(".")[0]
         network = parsed.network()
@@ -79,7 +80,7 @@ def check_suffix(suffix: str, known: tuple[str, ...] = READ_SUFFIXES) -> None:
         raise InputError(_BINARY.get(suffix, f"The file's name should end in one of {', '.join(known)}"))
 
 
-def _read(data: bytes, suffix: str) -> tuple[ParsedNetwork, list[str]]:
+def _read(data: bytes, suffix: str, encoding: str | None) -> tuple[ParsedNetwork, list[str]]:
     check_suffix(suffix)
     if not data.strip():
         raise InputError("The file is empty")
@@ -89,10 +90,12 @@ def _read(data: bytes, suffix: str) -> tuple[ParsedNetwork, list[str]]:
         if root.tag not in _XML_READERS:
             raise InputError(f"This XML is neither XMLBIF nor XDSL: it starts with <{root.tag}>", place=root.place)
         return _XML_READERS[root.tag](root), []
+    if encoding:
+        data = decode_text(data, encoding).encode()
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
     if "\0" in text:
-        raise InputError("This is not UTF-8 text. Save the network as a text file in UTF-8")
-    lost = ["The file is not UTF-8, so some letters in names were replaced. Save it as UTF-8 to keep them"]
+        raise InputError("This is not UTF-8 text. Choose its encoding, or save the network as a text file in UTF-8")
+    lost = ["The file is not UTF-8, so some letters in names were replaced. Choose its encoding to keep them"]
     return _TEXT_READERS[suffix](text), lost if "\N{REPLACEMENT CHARACTER}" in text else []
 
 

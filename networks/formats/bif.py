@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -57,7 +57,7 @@ def read_bif(text: str) -> ParsedNetwork:
             properties[node.id] = _variable(scanner, parsed, node)
         else:
             scanner.expect("probability")
-            blocks.append(_probability(scanner, place))
+            blocks.append(_probability(scanner, place, parsed.nodes))
     for block in blocks:
         _fill(parsed, block)
     for node in parsed.nodes.values():
@@ -93,6 +93,12 @@ def _names(text: str, count: int = 0) -> list[str]:
     return [match[0].strip('"').strip() for match, _ in zip(_WORD.finditer(text), range(MAX_STATES + 1), strict=False)]
 
 
+def _family(text: str, declared: Container[str]) -> list[str]:
+    """A variable and its parents. bnlearn leaves names with spaces unquoted, so those that were declared stay whole."""
+    parts = [part.strip() for part in re.split("[|,]", text, maxsplit=MAX_STATES)]
+    return parts if all(part in declared for part in parts) else _names(text) or [""]
+
+
 def _property(scanner: Scanner, properties: dict[str, str]) -> None:
     scanner.expect("property")
     name, value = split_property(scanner.take(_STATEMENT, "a property"))
@@ -124,9 +130,9 @@ def _variable(scanner: Scanner, parsed: ParsedNetwork, node: Node) -> dict[str, 
     return properties
 
 
-def _probability(scanner: Scanner, place: str) -> _Probability:
+def _probability(scanner: Scanner, place: str, declared: Container[str]) -> _Probability:
     scanner.expect("(")
-    block = _Probability(place, _names(scanner.take(_HEAD, "a variable")) or [""])
+    block = _Probability(place, _family(scanner.take(_HEAD, "a variable"), declared))
     scanner.expect(")")
     scanner.expect("{")
     while not scanner.accept("}"):
@@ -206,7 +212,8 @@ def _fill_gate(parsed: ParsedNetwork, node: Node, block: _Probability) -> None:
 
 def _rows(parsed: ParsedNetwork, node: Node, block: _Probability) -> tuple[list[int], Floats]:
     """The position of each row in the table, and its numbers."""
-    indexes = [{state: at for at, state in enumerate(parent.states)} for parent in parsed.parents_of(node)]
+    parents = parsed.parents_of(node)
+    indexes = list(map(_positions, parents))
     size = len(node.states)
     rows: dict[int, str] = {}
     for line, row in _each_row(block):
@@ -215,8 +222,8 @@ def _rows(parsed: ParsedNetwork, node: Node, block: _Probability) -> tuple[list[
         values = row[2].replace(",", " ")
         problem = ""
         try:
-            for index, state in zip(indexes, states, strict=True):
-                position = position * len(index) + index[state]
+            for parent, index, state in zip(parents, indexes, states, strict=True):
+                position = position * len(parent.states) + index[state]
         except (KeyError, ValueError):
             problem = f"does not name one state of each of {', '.join(node.parents) or 'its parents'}"
         if not problem and position in rows:
@@ -229,6 +236,13 @@ def _rows(parsed: ParsedNetwork, node: Node, block: _Probability) -> tuple[list[
         rows[position] = values
     values = numbers(" ".join(rows.values()), node.place)
     return list(rows), values.reshape(-1, size)
+
+
+def _positions(node: Node) -> dict[str, int]:
+    """A state without a name was named after its position, but the rows still write it as nothing."""
+    positions = {state: at for at, state in enumerate(node.states)}
+    unnamed = [at for state, at in positions.items() if state == str(at)]
+    return positions | {"": unnamed[0]} if len(unnamed) == 1 else positions
 
 
 def _each_row(block: _Probability) -> Iterator[tuple[int, re.Match[str]]]:

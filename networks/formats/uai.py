@@ -2,6 +2,9 @@
 
 import re
 
+import numpy as np
+
+from networks.engine.network import Floats
 from networks.formats.parsed_network import Node, ParsedNetwork
 from networks.formats.scanner import NAME, Scanner, numbers
 from workspace.errors import InputError
@@ -29,12 +32,23 @@ def read_uai(text: str) -> ParsedNetwork:
         raise InputError("A Bayesian network needs one function for each variable", place=scanner.place)
     for node in [_scope(scanner, parsed) for _ in parsed.nodes]:
         node.place = scanner.place
-        parsed.set_table(node, numbers(scanner.words(_count(scanner, "the size of a table")), node.place))
+        values = numbers(scanner.words(_count(scanner, "the size of a table")), node.place)
+        _refuse_pgmpy_order(node, values)
+        parsed.set_table(node, values)
     if not scanner.done:
         scanner.fail("the end of the file")
     if _AGRUM_SCOPE.search(text):
         parsed.warn_of_agrum()
     return parsed
+
+
+def _refuse_pgmpy_order(node: Node, values: Floats) -> None:
+    """The format has a variable's own state change fastest. pgmpy writes it slowest, and reverses the parents."""
+    size = len(node.states)
+    if not values.size or values.size % size or np.allclose(values.reshape(-1, size).sum(axis=1), 1, atol=0.01):
+        return
+    if np.allclose(values.reshape(size, -1).sum(axis=0), 1, atol=0.01):
+        node.refuse("has its table in the order that pgmpy writes, which is not UAI's. Save it from pgmpy as .bif")
 
 
 def _count(scanner: Scanner, what: str) -> int:

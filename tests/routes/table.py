@@ -113,6 +113,7 @@ TABLE = [
     row("acquisition:new_from_table", "GET POST", SIGNED_IN),
     row("acquisition:preview_table", "GET POST", END_USER, table_id="{held_for_new}"),  # whoever uploaded it
     row("acquisition:import_table", "GET POST", EXPERT),
+    row("consultation:first_questions", "GET", END_USER, table_id="{held_for_new}"),
     row("acquisition:preview_import", "GET POST", EXPERT, table_id="{held}"),
     row("acquisition:imported_table", "GET", EXPERT),
     row("acquisition:export_table", "GET", EXPERT, extension="csv"),

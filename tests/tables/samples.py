@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import zipfile
 
@@ -12,7 +13,9 @@ from acquisition.knowledge.tables import read_table
 from acquisition.knowledge.tables.own_sheets import ProjectPast
 from acquisition.knowledge.tables.reader import interpret, open_table
 from acquisition.knowledge.tables.writer import write_table
+from workspace.errors import InputError
 
+FUZZ_ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))  # more make the tests of mangled files a long run
 FMEA = [
     ["System", "Component", "Failure mode", "Effects", "Severity", "Cause", "Occurrence", "Recommended action", "RPN"],
     ["Drive", "Motor", "Overheats", "Burning smell, no flow", 9, "Blocked fan", 4, "Clean the fan", 72],
@@ -69,6 +72,25 @@ def as_opendocument(rows):
         content = f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>"
         archive.writestr("content.xml", content)
     return file.getvalue()
+
+
+def repacked(data, name, change):
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for member in old.namelist():
+            new.writestr(member, change(old.read(member)) if member.endswith(name) else old.read(member))
+    return file.getvalue()
+
+
+def survives(data, choices=None, filename="fuzz.csv"):
+    try:
+        table = open_table(data, filename, choices)
+        assert interpret(table).knowledge.causes
+        assert interpret(table, present=read(FMEA)).knowledge.causes
+    except InputError as error:
+        assert error.file == filename
 
 
 def read(rows):

@@ -2,19 +2,23 @@
 
 import csv
 import io
-import zipfile
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 
+import ascertain
 from acquisition.knowledge import limits
 from acquisition.knowledge.tables import read_table
-from acquisition.knowledge.tables.headings import Meaning
-from acquisition.knowledge.tables.reader import LayoutChoices, interpret, open_table
+from acquisition.knowledge.tables.meanings import Meaning
+from acquisition.knowledge.tables.reader import LayoutChoices, TableChoices, interpret, open_table
 from acquisition.knowledge.tables.writer import write_table
+from ascertain.cli import main
 from tests.tables.samples import (
     FMEA,
+    FUZZ_ROUNDS,
     MANUAL,
     MATRIX,
     as_csv,
@@ -25,6 +29,8 @@ from tests.tables.samples import (
     paths,
     read,
     reading_of,
+    repacked,
+    survives,
 )
 from workspace.errors import InputError, TooLarge
 
@@ -32,18 +38,12 @@ HEADER, BODY = FMEA[0], FMEA[1:]
 LEGEND = [["Severity", "Effect"], [10, "Harms people"], [1, "Not noticed"]]
 
 
+def meaning_choices(meanings, header=None):
+    return LayoutChoices(tables={0: TableChoices(header=header, meanings=meanings)})
+
+
 def with_blanks_as(word):
     return [HEADER, *([cell or word for cell in row] for row in BODY)]
-
-
-def repacked(data, name, change):
-    with (
-        zipfile.ZipFile(io.BytesIO(data)) as old,
-        zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as new,
-    ):
-        for member in old.namelist():
-            new.writestr(member, change(old.read(member)) if member.endswith(name) else old.read(member))
-    return file.getvalue()
 
 
 SAME = {
@@ -88,14 +88,57 @@ def test_a_merged_cell_holds_for_each_of_its_rows():
     assert (list(items(knowledge, "Oil")), list(items(knowledge, "Dirt"))) == (["Stain"], [])
 
 
-def test_a_second_sheet_of_causes_is_mentioned_and_can_be_chosen():
-    data = as_workbook(FMEA=FMEA, Manual=MANUAL)
-    assert "“Manual”" in reading_of(data).warnings[0]
-    assert interpret(open_table(data, "pump.xlsx", LayoutChoices(sheet=1))).knowledge == read(MANUAL)
+def test_every_sheet_of_failures_is_read_under_its_name_and_the_others_are_named():
+    data = as_workbook(Scale=LEGEND, Pump=FMEA, Tank=MANUAL)
+    reading = reading_of(data)
+    assert paths(reading.knowledge) == [
+        *(f"Pump > {path}" for path in paths(read(FMEA))),
+        *(f"Tank > {path}" for path in paths(read(MANUAL))),
+    ]
+    assert reading.warnings[0].startswith("Table 1 (Scale) was not used. No column names the causes.")
+    without_pump = LayoutChoices(tables={1: TableChoices(used=False)})
+    assert interpret(open_table(data, "pump.xlsx", without_pump)).knowledge == read(MANUAL)
+
+
+def test_a_workbook_is_read_as_it_is_displayed():
+    workbook = load_workbook(io.BytesIO(as_workbook(A=[["Code", "Cause"], [3, "Rust"], [4, "Oil"], [15, "Dirt"]])))
+    for cell in workbook.active["A"]:
+        cell.number_format = '"F-"00'
+    workbook.active.row_dimensions[3].hidden = True
+    workbook.save(file := io.BytesIO())
+    reading = reading_of(file.getvalue())
+    assert [each.name for each in reading.knowledge.observations] == ["Code F-03", "Code F-15"]
+    assert reading.warnings == ["Row 3 was left out: It is hidden in the workbook."]
+
+
+def test_a_hidden_row_of_an_opendocument_sheet_is_not_read():
+    def hide_last_row(xml):
+        return b'<table:table-row table:visibility="collapse">'.join(xml.rsplit(b"<table:table-row>", 1))
+
+    assert read_table(repacked(as_opendocument(MANUAL), "content.xml", hide_last_row), "pump.ods") == read(MANUAL[:-1])
+
+
+def test_an_edit_to_an_exported_sheet_counts_although_a_filter_hides_its_row():
+    workbook = load_workbook(io.BytesIO(write_table(read(MANUAL), ".xlsx")[0]))
+    cell = next(cell for row in workbook.worksheets[0] for cell in row if cell.value == "Blown fuse")
+    cell.value = "Blown main fuse"
+    workbook.worksheets[0].row_dimensions[cell.row].hidden = True
+    workbook.save(file := io.BytesIO())
+    assert "Blown main fuse" in paths(reading_of(file.getvalue(), read(MANUAL)).knowledge)
+
+
+def test_the_separator_and_the_encoding_can_be_named(tmp_path):
+    (path := tmp_path / "pump.csv").write_bytes("Cause~Symptom\nJoint usé~Fuite, à gauche\n".encode("cp1252"))
+    knowledge = ascertain.load(path, separator="~", encoding="cp1252").knowledge
+    assert list(items(knowledge, "Joint usé")) == ["Fuite, à gauche"]
+    result = CliRunner().invoke(main, ["check", str(path), "--separator", "~", "--encoding", "cp1252"])
+    assert "Causes: 2" in result.output
+    with pytest.raises(InputError, match="“klingon” is not an encoding"):
+        ascertain.load(path, encoding="klingon")
 
 
 def test_a_table_without_headings_is_read_as_the_person_says():
-    choices = LayoutChoices(header=0, meanings={0: Meaning.SYMPTOM, 1: Meaning.CAUSE, 2: Meaning.ACTION})
+    choices = meaning_choices({0: Meaning.SYMPTOM, 1: Meaning.CAUSE, 2: Meaning.ACTION}, header=0)
     assert interpret(open_table(as_csv(MANUAL[1:]), "pump.csv", choices)).knowledge == read(MANUAL)
 
 
@@ -113,10 +156,11 @@ def test_a_row_across_the_table_heads_the_rows_below_it():
         ("Cause,Symptom\nRust,Café\n".encode("cp1252"), "line 2: This is not UTF-8"),
         ("Cause,Symptom\n".encode("utf-16"), "not UTF-8"),
         (b'Cause,Symptom\nRust,"Stain\nOil,Smell\n', "row 2: A quote"),
+        (b"\x89PNG\r\n", "This is a picture"),
         (as_workbook(FMEA=FMEA)[:900], "damaged"),
         (repacked(as_workbook(FMEA=FMEA), "sheet1.xml", lambda xml: xml[:700]), "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_is_named(data, message):
     with pytest.raises(InputError, match=f"^pump.csv: .*{message}"):
@@ -128,7 +172,7 @@ def far_cell(xml):
 
 
 TOO_LARGE = {
-    "16 MB": lambda: b"x" * (limits.MAX_TABLE_FILE_BYTES + 1),
+    "32 MB": lambda: b"x" * (limits.MAX_TABLE_FILE_BYTES + 1),
     "50,000 rows": lambda: b"Cause,Symptom\n" + b"a,b\n" * limits.MAX_ROWS,
     "1,000 columns": lambda: b"Cause,Symptom" + b",x" * limits.MAX_COLUMNS,
     "2,000,000 cells": lambda: b"," * (3 * limits.MAX_CELLS),
@@ -160,22 +204,14 @@ def test_an_xml_entity_is_never_expanded():
     assert "EXPANDED" not in str(result)
 
 
-def survives(data, choices=None):
-    try:
-        table = open_table(data, "fuzz.csv", choices)
-        assert interpret(table).knowledge.causes
-        assert interpret(table, present=read(FMEA)).knowledge.causes
-    except InputError as error:
-        assert error.file == "fuzz.csv"
-
-
 SEEDS = [as_csv(FMEA), as_csv(MATRIX, ";"), as_markdown(MANUAL), write_table(read(FMEA), ".csv")[0]]
 ODD = ["", "0", "1", "-3", "1e999", "50%", "x", '"', "n/a", "+ A", "  - B", "1.1 A", "A", "B", "A, B or C", "1. A 2. B"]
 ODD += ['See "A"', "(workaround)", ".", "<br>", "**", "Total", "Legend", "Cause", "Symptom", "Parent", "[a]", "and"]
+ODD += ["Low", "High", "Normal", "< 3", "3-7", "> 7", "E1", "E1: A", "All", "Model is A", "2024-01-02", "Remedy"]
 CELLS = st.sampled_from(ODD) | st.text(max_size=6)
 
 
-@settings(max_examples=150)
+@settings(max_examples=150 * FUZZ_ROUNDS)
 @given(
     st.sampled_from(SEEDS),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), CELLS.map(str.encode) | st.binary(max_size=3)), max_size=5),
@@ -187,14 +223,14 @@ def test_a_mangled_file_gives_knowledge_or_an_input_error(data, edits):
     survives(data)
 
 
-@settings(max_examples=200)
+@settings(max_examples=200 * FUZZ_ROUNDS)
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=7), st.lists(st.sampled_from(Meaning), min_size=4, max_size=4))
 def test_any_cells_under_any_meanings_give_knowledge_or_an_input_error(rows, meanings):
     survives(
         as_csv([["Cause", "Symptom", "Remedy", "Note", "Part"], *rows]),
-        LayoutChoices(meanings=dict(enumerate(meanings, 1))),
+        meaning_choices(dict(enumerate(meanings, 1))),
     )
-    survives(as_csv(rows), LayoutChoices(meanings=dict(enumerate(meanings))))
+    survives(as_csv(rows), meaning_choices(dict(enumerate(meanings))))
 
 
 @settings(max_examples=15)

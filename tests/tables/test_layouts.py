@@ -155,17 +155,6 @@ def test_other_ways_to_give_the_hierarchy(rows):
     assert paths(read(rows)) == ["Power > Fuse", "Bulb"]
 
 
-def test_a_table_copied_from_a_pdf_has_its_printed_lines_joined():
-    rows = [
-        ["Cause", "Background", "Symptoms"],
-        ["Worn drive", "Age of", "Squeal on"],
-        ["belt", "the belt", "starting"],
-    ]
-    knowledge = read_table(as_csv([*rows, ["Rust", "", "Stain"]], "\t"), "pasted")
-    assert paths(knowledge) == ["Worn drive belt", "Rust"]
-    assert list(items(knowledge, "Worn drive belt")) == ["Squeal on starting"]
-
-
 def test_a_column_that_is_not_understood_is_mentioned():
     assert "“Zone”" in reading_of(as_csv([["Cause", "Symptom", "Zone"], ["Rust", "Stain", "North"]])).warnings[0]
 
@@ -201,19 +190,25 @@ def test_a_cell_is_split_where_one_of_its_parts_occurs_alone(cell, parts):
             "FAILURECAUSE",
             "Probable Casue",
             "Ursache",
+            "Hauptursachen",
+            "考えられる原因",
+            "Mogelijke oorzaken",
         ],
         "mode": ["FailureMode", "Potental Faliure Mode", "2. Failure Mode (FM) of the Focus Element"],
-        "symptom": ["Symtoms", "End effect", "Error code", "Failure Effects (FE) to the Next Higher Level Element"],
+        "symptom": ["Symtoms", "故障現象", "Sintomi", "Verschijnsel"],
+        "code": ["Error code", "Fehlercode", "エラーコード", "Storingscode"],
+        "effect": ["End effect", "Failure Effects (FE) to the Next Higher Level Element"],
         "occurrence": ["Occurance", "O", "OCC (1-10)", "Occurrence (O) of FC"],
         "severity": ["S", "Sev.", "Severity (S) of FE", "Sévérité"],
-        "test": ["Current Controls (Detection)", "Method of detection", "How to check"],
-        "remarks": ["Current Process Controls", "Current Controls (Prevention)", "Comments"],
-        "action": ["Corrective Action", "How to fix it", "Remedies"],
-        "ignore": ["R.P.N.", "No.", "#", "Actions Taken", "Responsibility & Target Completion Date"],
+        "test": ["How to check"],
+        "detection": ["Current Controls (Detection)", "Method of detection", "Current Process Controls"],
+        "remarks": ["Prevention", "Comments"],
+        "action": ["Corrective Action", "How to fix it", "Remedies", "Fix / who", "Rimedi", "解决办法", "Oplossingen"],
+        "unused": ["Time to repair", "R.P.N.", "No.", "#", "Actions Taken", "Responsibility & Target Completion Date"],
     }.items(),
 )
 def test_headings(meaning, headings):
-    assert {heading: sense_of(heading).meaning for heading in headings} == dict.fromkeys(headings, meaning)
+    assert {heading: sense_of(heading).kind for heading in headings} == dict.fromkeys(headings, meaning)
 
 
 def test_every_row_left_out_has_its_reason():
@@ -227,10 +222,11 @@ def test_every_row_left_out_has_its_reason():
     ]
     rows += [["Total", *[""] * 7, 108], [], ["Legend"], ["S", "Severity, from 1 to 10"]]
     reading = reading_of(as_csv(rows))
-    reasons = {1: "above", 5: "repeats", 6: "shifted", 7: "no cause", 8: "total", 10: "legend", 11: "legend"}
+    reasons = {1: "above", 5: "repeats", 7: "no cause", 8: "total", 10: "legend", 11: "legend"}
     assert [note.row for note in reading.report.left_out] == list(reasons)
     assert all(reasons[note.row] in note.reason for note in reading.report.left_out)
-    assert len(paths(reading.knowledge)) == 2
+    assert [(note.row, "shifted" in note.reason) for note in reading.report.partly_read] == [(6, True)]
+    assert len(paths(reading.knowledge)) == 3
 
 
 def test_a_table_is_consulted_through_the_python_api_and_tells_what_it_left_out(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from lxml import html
 from playwright.sync_api import expect
 
 from acquisition import limits
@@ -38,15 +39,17 @@ class Importing:
         self.page = self.client.get(self.address)
 
     def post(self, **changed):
-        fields = {field.name: field.value() for field in self.page.context["form"] if field.value() is not None}
-        self.page = self.client.post(self.address, fields | changed)
+        """The form as a browser sends it. A box is unticked with None."""
+        form = html.fromstring(self.page.text).get_element_by_id("preview")
+        fields = dict.fromkeys(form.xpath(".//input[@type='hidden']/@name"), "") | dict(form.form_values()) | changed
+        self.page = self.client.post(self.address, {name: text for name, text in fields.items() if text is not None})
         return self.page
 
 
 def test_nothing_is_stored_until_the_corrected_preview_is_accepted(cast):
     importing = Importing(cast.expert, NEW, as_csv([["Seen", "Because", "Then"], *MANUAL[1:]]))
     assert "No column names the causes" in importing.page.text
-    assert "Seized bearing" in importing.post(column_0="symptom", column_1="cause").text
+    assert "Seized bearing" in importing.post(column_0_0="symptom", column_0_1="cause").text
     assert not Project.objects.exists()
     importing.post(accept="", name="Pump stops")
     project = Project.objects.get()
@@ -56,7 +59,7 @@ def test_nothing_is_stored_until_the_corrected_preview_is_accepted(cast):
 
 def test_a_reloaded_preview_keeps_the_mended_columns(cast):
     importing = Importing(cast.expert, NEW, as_csv([["Seen", "Because", "Then"], *MANUAL[1:]]))
-    importing.post(column_0="symptom", column_1="cause", name="Pump stops")
+    importing.post(column_0_0="symptom", column_0_1="cause", name="Pump stops")
     importing.page = importing.client.get(importing.address)
     importing.post(accept="")
     assert paths(knowledge_of(Project.objects.get(name="Pump stops"))) == paths(read(MANUAL))
@@ -71,8 +74,8 @@ def test_what_was_deleted_before_an_import_comes_back_with_its_numbers(cast, row
     assert Importing(cast.expert, import_page(project), as_csv(rows)).post(accept="").status_code == 302
     undo(cast.expert, project, deletion)
     after = knowledge_of(project)
-    assert set(before.causes) <= set(after.causes)
-    assert set(before.links) <= set(after.links)
+    assert all(cause in after.causes for cause in before.causes)
+    assert all(link in after.links for link in before.links)
 
 
 def test_a_sheet_can_be_corrected_and_imported_again(cast, project):
@@ -105,14 +108,50 @@ def test_a_table_can_be_pasted_and_discarded(cast):
 
 
 def test_an_unreadable_file_is_refused_beside_its_field(cast):
-    page = client_of(cast.expert).post(NEW, {"file": SimpleUploadedFile("a.csv", b"Cause\n\xe9")})
-    assert "not UTF-8" in page.context["form"].errors["file"][0]
+    page = client_of(cast.expert).post(NEW, {"file": SimpleUploadedFile("a.pdf", b"%PDF-1.4 cut short")})
+    assert "damaged" in page.context["form"].errors["file"][0]
     assert not PendingTable.objects.exists()
 
 
-def test_another_sheet_is_shown_before_it_can_be_accepted(cast):
+def test_a_windows_csv_is_read_once_its_encoding_is_chosen(cast):
+    importing = Importing(cast.expert, NEW, "Panne;Cause\nFuite;Joint usé\n".encode("cp1252"))
+    assert "not UTF-8 text" in importing.page.text
+    importing.post(encoding="cp1252")
+    importing.post(accept="")
+    assert paths(knowledge_of(Project.objects.get())) == ["Joint usé"]
+
+
+@pytest.mark.parametrize(("answer", "count"), [("seized_bearing", 3), ("", 4)])
+def test_the_preview_asks_about_a_cause_in_another_wording(cast, project, answer, count):
+    importing = Importing(cast.expert, import_page(project), as_csv([MANUAL[0], ["Hot", "Seized front bearing"]]))
+    assert "The same as “Seized bearing”" in importing.page.text
+    importing.post(same_seized_front_bearing=answer)
+    importing.post(accept="")
+    assert len(paths(knowledge_of(project))) == count
+
+
+def test_ranges_for_a_reading_that_the_project_has_can_be_accepted(cast):
+    levels = [["Fault", "Pressure", "Heat"], ["Leak", "Low", "Normal"], ["Dirt", "High", "High"]]
+    ranges = [levels[0], ["Leak", "< 2", "1-5"], ["Dirt", "> 4", "> 5"], ["Normal", "2-4", "1-5"]]
+    project = enrol(cast, create_from_knowledge(cast.owner, read(levels)))
+    importing = Importing(cast.expert, import_page(project), as_csv(ranges))
+    assert "gets its ranges" in importing.page.text and "Accept and merge" in importing.page.text
+    importing.post(accept="")
+    assert knowledge_of(project).observations[0].ranges["normal"] == (2, 4)
+
+
+def test_two_tabs_of_one_preview_each_accept_what_they_show(cast):
     importing = Importing(cast.expert, NEW, as_workbook(FMEA=FMEA, Manual=MANUAL), "pump.xlsx")
-    assert importing.post(sheet=1, accept="").status_code == 409
+    first_tab = importing.page
+    importing.post(used_0=None)
+    importing.page = first_tab
+    importing.post(accept="")
+    assert len(paths(knowledge_of(Project.objects.get()))) == 5 + 3
+
+
+def test_a_table_that_is_ticked_out_is_shown_so_before_it_can_be_accepted(cast):
+    importing = Importing(cast.expert, NEW, as_workbook(FMEA=FMEA, Manual=MANUAL), "pump.xlsx")
+    assert importing.post(used_0=None, accept="").status_code == 409
     importing.post(accept="")
     assert paths(knowledge_of(Project.objects.get())) == paths(read(MANUAL))
 
@@ -183,9 +222,10 @@ def test_from_an_fmea_sheet_to_a_diagnosis(cast, open_page):
     data = as_workbook(Cover=[["Pump"]], FMEA=[["Pump FMEA"], [*FMEA[0][:3], "What happens", *FMEA[0][4:]], *FMEA[1:]])
     page.get_by_label("File").set_input_files({"name": "pump.xlsx", "mimeType": "application/zip", "buffer": data})
     page.get_by_role("button", name="Show the preview").click()
-    expect(page.locator("#left-out")).to_contain_text("Row 1. It stands above the headings.")
+    expect(page.locator("#left-out")).to_contain_text("row 1. It stands above the headings.")
     page.get_by_label("What happens", exact=True).select_option("Symptoms")
     expect(page.locator(".result")).to_contain_text("Burning smell; No flow")
+    expect(page.get_by_text("Someone notices")).to_be_visible(timeout=60_000)
     look(page, "table-preview")
     page.get_by_role("button", name="Accept and create the project").click()
     look(page, "table-imported")

@@ -1,4 +1,4 @@
-"""What one cell says: its text, whether it says nothing, and its number."""
+"""What one cell says: its text, whether it says nothing, and its number or code."""
 
 import html
 import math
@@ -7,25 +7,22 @@ import unicodedata
 from contextlib import suppress
 
 from acquisition.knowledge.number_text import parse_chance
+from acquisition.knowledge.tables.vocabulary import is_word
 from workspace.errors import InputError
 
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|_x000D_|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff]")
 _BREAK = re.compile(r"<(?:br|/?li|/?p|/?[uo]l)\s*/?>", re.IGNORECASE)
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|code|kbd|a|font|div|sub|sup)(?:\s[^<>]*)?>", re.IGNORECASE)
+_MARKUP = re.compile(r"</?(?:b|i|u|em|strong|span|code|a|font|div)(?:\s[^<>]*)?>|\*\*", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#[0-9]{2,5});")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|`)(?=\S)([^*`\n]+)(?<=\S)\1(?![\w*])")
-_HYPERLINK = re.compile(r"\[([^\[\]\n]+)\]\([^()\s]+\)")
-_WORD = re.compile(r"\w+|(?<!\w)-(?=\d)|[^\w\s.,;:!?()\[\]{}\"“”/\\*–—-]")
+_WORD = re.compile(r"\w+|(?<!\w)-(?=\d)|[^\w\s.,;:!?()\[\]{}\"“”/\\*–—。，-]")
 _JOINER = re.compile(r"['’]|(?<=[^\W\d])-(?=[^\W\d])")
-_NOTHING = re.compile(
-    r"[-–—_?./ ]*|n[/.]?a\.?|n/d|nan|null|nil|tb[dac]|unknown|not (applicable|available|known|defined)|#[a-z/0]+[!?]?"
-    r"|none( (known|required|needed|identified|noted|at present|currently|yet))?"
-    r"|no (\w+ )?(effects?|controls?|actions?|symptoms?|impact)( (required|needed))?"
-)
-_DITTO = re.compile(r"[\"″〃“”„^↑]{1,2}|''|-\"-|-do-|ditto|idem|same|\(?(same as|as|see) (above|before|previous)\)?")
+_PLACEHOLDER = re.compile(r"[-–—_?./ ]*|#[A-Z/0]+[!?]?")
+_DITTO_MARK = re.compile(r"[\"″〃“”„^]{1,2}|''|-\"-")
 _NUMBER = re.compile(r"([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,3})?) ?(%?)", re.ASCII)
-_TICKS = {*"x×✓✔✅☑√●•■*+y", "yes", "true", "xx"}
-_CROSSES = {"no", "n", "false", "○", "☐", "❌"}
+_CODE = re.compile(
+    r"(?:Code )?((?:[A-Za-z]{1,4}[-.]?|[A-Z]{1,3} |Err )\d[\dA-F.-]{0,8}|\d[\dA-Fx.-]{0,9})(?:(?:[:：]| [-–]) ?(.+))?"
+)
+_TICKS = {*"x×✓✔✅☑√●•■○◯*+", "xx"}
 
 
 def tidy(text: str) -> str:
@@ -42,50 +39,60 @@ def one_line(text: str) -> str:
 
 def without_markup(text: str) -> str:
     """The words of a cell that was copied from a web page or written in Markdown."""
-    if not any(mark in text for mark in "<&*`["):
+    if not any(mark in text for mark in "<&*"):
         return text
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _BREAK.sub("\n", text)))
-    return tidy(_EMPHASIS.sub(r"\2", _HYPERLINK.sub(r"\1", text)))
+    return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", _BREAK.sub("\n", text))))
 
 
 def key(text: str) -> str:
-    """Equal for two wordings that differ only in letter case, spacing or punctuation."""
-    return " ".join(_WORD.findall(_JOINER.sub("", text.casefold()))) or text
+    """Equal for two wordings that differ only in letter case, width, spacing or punctuation."""
+    return " ".join(_WORD.findall(_JOINER.sub("", unicodedata.normalize("NFKC", text).casefold()))) or text
 
 
 def says_nothing(text: str) -> bool:
-    return len(text) < 40 and bool(_NOTHING.fullmatch(text.casefold().rstrip(".")))
+    """Only a whole cell can, though a remark in brackets may follow: "None (rare)"."""
+    return bool(_PLACEHOLDER.fullmatch(text)) or is_word(re.sub(r" ?\([^()]*\)$", "", text), "nothing")
 
 
 def is_ditto(text: str) -> bool:
-    return len(text) < 20 and bool(_DITTO.fullmatch(text.casefold().rstrip(".")))
+    return bool(_DITTO_MARK.fullmatch(text)) or is_word(text.strip("()"), "ditto")
 
 
 def is_tick(text: str) -> bool:
-    return text.casefold().rstrip("\ufe0f") in _TICKS
+    return text.casefold().rstrip("\ufe0f") in _TICKS or is_word(text, "yes")
+
+
+def code_in(text: str) -> tuple[str, str]:
+    """Of "E-01: Lid open", the code as it is compared, "e01", and its description. Empty if it is no code."""
+    match = _CODE.fullmatch(text)
+    return (re.sub(r"[- ]", "", match[1]).casefold(), match[2] or "") if match else ("", "")
 
 
 def number(text: str) -> float | None:
     """A bare number, with a decimal point or comma. A percent sign is the caller's to weigh."""
     match = len(text) < 40 and _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).lower())
-    if match and math.isfinite(value := float(match[1].replace(",", "."))):
-        return value
-    return None
+    value = float(match[1].replace(",", ".")) if match else math.nan
+    return value if math.isfinite(value) else None
 
 
 def stated_chance(text: str) -> float | None:
     """A chance that needs no scale: "85%", "1 in 20", "probable" or "no"."""
-    if text.casefold() in _CROSSES:
+    if text in "☐❌" or is_word(text, "no"):
         return 0
-    if (value := number(text)) is not None:
+    value = number(text)
+    if value is not None:
         return value / 100 if text[-1] in "%％" and 0 <= value <= 100 else None
     with suppress(InputError):
         return parse_chance(text) if len(text) < 40 else None
     return None
 
 
+def is_chance(text: str) -> bool:
+    return is_tick(text) or number(text) is not None or stated_chance(text) is not None
+
+
 def as_name(text: str) -> str:
-    name = one_line(text).rstrip(".,;: ") or one_line(text)
+    name = one_line(text).rstrip(".,;:。，；： ") or one_line(text)
     first = name.partition(" ")[0]
     return name[0].upper() + name[1:] if first.replace("-", "").isalpha() and first.islower() else name
 

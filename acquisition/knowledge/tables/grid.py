@@ -16,23 +16,28 @@ class SheetRow(NamedTuple):
     number: int
     cells: Sequence[str]
     raw: Sequence[str]
-    section: str = ""  # the heading above it, in a document of several tables
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
     @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
     def text(self) -> str:
-        return " | ".join(dict.fromkeys(filter(None, self.cells)))
+        return " | ".join(dict.fromkeys(self.filled))
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Empty rows are not kept. `separator` is that of a text file, where an unquoted one can shift a row's cells."""
+    """A titled grid, without its empty rows. `separator` is that of a text file, `page` where it begins in a PDF."""
 
     name: str
     rows: Sequence[SheetRow]
     separator: str = ""
+    hidden: Sequence[SheetRow] = ()  # the rows that a workbook does not display
+    page: int = 0
 
     @cached_property
     def width(self) -> int:
@@ -42,10 +47,12 @@ class Sheet:
 class Allowance:
     """Makes a file's rows, and refuses as soon as they pass a limit."""
 
-    def __init__(self) -> None:
-        self._cells = self._characters = 0
+    def __init__(self, most_rows: int = limits.MAX_ROWS) -> None:
+        self._most_rows = most_rows
+        self._cells = 0
+        self._characters = 0
 
-    def rows(self, numbered: Iterable[tuple[int, list[str]]], section: str = "") -> list[SheetRow]:
+    def rows(self, numbered: Iterable[tuple[int, list[str]]]) -> list[SheetRow]:
         rows = []
         for number, raw in numbered:
             self.spend(len(raw), sum(map(len, raw)))
@@ -53,9 +60,9 @@ class Allowance:
                 raw.pop()
             if raw:
                 _check_row(number, raw)
-                rows.append(SheetRow(number, [cell and tidy(cell) for cell in raw], raw, section))
-            if len(rows) > limits.MAX_ROWS:
-                raise TooLarge(f"A table may have {limits.MAX_ROWS:,} rows at most.")
+                rows.append(SheetRow(number, [cell and tidy(cell) for cell in raw], raw))
+            if len(rows) > self._most_rows:
+                raise TooLarge(f"A table may have {self._most_rows:,} rows at most.")
         return rows
 
     def spend(self, cells: int, characters: int) -> None:

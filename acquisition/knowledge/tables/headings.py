@@ -1,137 +1,35 @@
-"""What a column's heading says about its meaning."""
+"""What a column's heading says, by the word lists."""
 
 import re
-import unicodedata
-from enum import StrEnum
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from acquisition.knowledge.tables.cells import without_markup
+from acquisition.knowledge.tables.cells import as_name, code_in, without_markup
+from acquisition.knowledge.tables.vocabulary import HEADING_WORDS, UNSPACED, WORDS, folded, pattern_of
 from workspace.caches import MEGABYTE, cached
 
-
-class Meaning(StrEnum):
-    IGNORE = "ignore"
-    GROUP = "group"
-    MODE = "mode"
-    CAUSE = "cause"
-    PARENT = "parent"
-    LEVEL = "level"
-    MARK = "mark"
-    BACKGROUND = "background"
-    SYMPTOM = "symptom"
-    TEST = "test"
-    ACTION = "action"
-    RECOMMENDATION = "recommendation"
-    WORKAROUND = "workaround"
-    REMARKS = "remarks"
-    OCCURRENCE = "occurrence"
-    SEVERITY = "severity"
-    MATRIX_SYMPTOM = "matrix_symptom"
-    MATRIX_CAUSE = "matrix_cause"
-
-
-LABELS = {
-    Meaning.IGNORE: "Not used",
-    Meaning.GROUP: "Heading (part, step)",
-    Meaning.MODE: "Failure mode",
-    Meaning.CAUSE: "Cause",
-    Meaning.PARENT: "The cause above it",
-    Meaning.LEVEL: "Level in the hierarchy",
-    Meaning.MARK: "Mark (+, -, abstract)",
-    Meaning.BACKGROUND: "Background",
-    Meaning.SYMPTOM: "Symptoms",
-    Meaning.TEST: "Tests",
-    Meaning.ACTION: "Actions",
-    Meaning.RECOMMENDATION: "Recommendations",
-    Meaning.WORKAROUND: "Workarounds",
-    Meaning.REMARKS: "Remarks",
-    Meaning.OCCURRENCE: "How often it occurs",
-    Meaning.SEVERITY: "Severity",
-    Meaning.MATRIX_SYMPTOM: "A symptom of a matrix",
-    Meaning.MATRIX_CAUSE: "A cause of a matrix",
+KINDS = list(HEADING_WORDS)
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
+_PARTS = re.compile(rf"(?!\(e?s\))[/&(（]| {pattern_of(WORDS['and'])} ", re.IGNORECASE)
+_PHRASES = {
+    tuple(_WORD.findall(folded(text))): (kind, text[0] == "=") for kind in KINDS for text in HEADING_WORDS[kind]
 }
+_FILLERS = {word for text in WORDS["fillers"] for word in _WORD.findall(folded(text))}
+_VOCABULARY = _FILLERS | {word for phrase in _PHRASES for word in phrase}
+_LONG_WORDS = sorted(word for word in _VOCABULARY if len(word) > 4)
+_LONGEST_PHRASE = max(map(len, _PHRASES))
+_LONGEST_HEADING = 120
+_OUTLINE_NUMBER = re.compile(r"^(?:\d{1,2}(?:\.\d+)*[.)]|\d{1,2}(?:\.\d+)+|Q\d*[:.])\s+|(?:[¶#]|\{#[^{}]*\})$")
 
 
 class Sense(NamedTuple):
-    """`meaning` is None where the other columns decide: a "problem" is a symptom in a manual, a cause in a matrix.
+    """`kind` names a word list. In a `plain` heading every word is known, and an `exact` one is a single phrase."""
 
-    `depth` orders headings from the whole to its smallest part. `plain` says that every word is one of a heading.
-    """
-
-    meaning: Meaning | None
-    depth: int = 0
-    plain: bool = False
-
-
-def _rule(meaning: Meaning | None, phrases: str, depth: int = 0) -> tuple[re.Pattern[str], Sense]:
-    return re.compile(rf"\b(?:{phrases.replace(', ', '|')})\b"), Sense(meaning, depth)
-
-
-# The first that matches wins. Words are in the singular, lower case and without accents.
-_RULES = (
-    _rule(Meaning.SYMPTOM, "^(error|fault|alarm|trouble) (code|message|number)$, dtc"),
-    _rule(
-        Meaning.IGNORE,
-        "rpn, r p n, rpz, priority, prio, criticality, ^ap$, ^risk$, risk (level|score|rating|class|index)",
-    ),
-    _rule(Meaning.IGNORE, "id, ^(item |ref |serial |s |sl |sr )?(no|nr|number)$, part (no|number), ^ref, reference"),
-    _rule(Meaning.IGNORE, "date, deadline, responsibility, responsible, owner, ^status$, action (taken|result|status)"),
-    _rule(Meaning.IGNORE, "revised, residual, ^new [a-z]+$, classification, ^class$, cost, ^page$, ratio, mtbf, mttr"),
-    _rule(
-        Meaning.IGNORE, "^d$, det, detectability, detection (rating|rank|score), (likelihood|probability) of detection"
-    ),
-    _rule(Meaning.SEVERITY, "severity, sev, ^s$, seriousness, gravity, gravite, severidad, severidade, bedeutung"),
-    _rule(Meaning.OCCURRENCE, "occurrence, occ, occur, ^[opl]$, likelihood, likeliness, probability, prob, frequency"),
-    _rule(Meaning.OCCURRENCE, "freq, failure rate, ^rate$, how often, auftreten, ocurrencia, ocorrencia, frequence"),
-    _rule(Meaning.REMARKS, "remark, comment, note, bemerkung, remarque, commentaire"),
-    _rule(Meaning.PARENT, "parent, ^under$, belong to, sub ?cause of"),
-    _rule(Meaning.LEVEL, "^(outline )?level$, ^depth$, ^outline$"),
-    _rule(Meaning.MARK, "^mark$"),
-    _rule(Meaning.BACKGROUND, "background, risk factor, precondition, contributing factor, predisposing, context"),
-    _rule(Meaning.REMARKS, "prevention, preventive, preventative, safeguard, compensating, safety mechanism"),
-    _rule(Meaning.TEST, "detection, detect, detected, investigating, investigation, erkennung, deteccion, deteccao"),
-    _rule(Meaning.WORKAROUND, "workaround, work around, temporary (fix|action|solution), containment"),
-    _rule(Meaning.RECOMMENDATION, "(recommended|proposed) action, action recommended, recommendation, mitigation"),
-    _rule(Meaning.RECOMMENDATION, "failure measure, strategy, handling"),
-    _rule(Meaning.ACTION, "action, remedy, solution, fix, repair, resolution, correction, corrective, recovery, cure"),
-    _rule(Meaning.ACTION, "what to do, countermeasure, treatment, abhilfe, behebung, losung, massnahme, remede"),
-    _rule(Meaning.ACTION, "solucion, solucao, accion, acao, rimedio, oplossing, ^troubleshooting( step)?$, ^try"),
-    _rule(Meaning.SYMPTOM, "effect, consequence, symptom, impact, sign, indication, observation, manifestation"),
-    _rule(Meaning.SYMPTOM, "what you (see|notice), complaint, evidence, effet, efecto, efeito, sintoma, symptome"),
-    _rule(Meaning.SYMPTOM, "auswirkung, fehlerfolge, folge"),
-    _rule(
-        Meaning.CAUSE,
-        "cause, reason, failure mechanism, ^mechanism, ^why, diagnosis, ursache, fehlerursache, causa, oorzaak",
-    ),
-    _rule(Meaning.MODE, "failure mode, fault mode, ^mode$, mode of failure, potential failure, failure description"),
-    _rule(Meaning.MODE, "fehlerart, mode de defaillance, modo de (falla|fallo|falha), what (can|could) go wrong"),
-    _rule(Meaning.REMARKS, "control, maintenance"),
-    _rule(Meaning.TEST, "test, check, inspection, verify, verification, diagnostic, confirm, prufung"),
-    _rule(None, "problem, fault, failure, trouble, issue, malfunction, defect, error, ^condition$, hazard, phenomenon"),
-    _rule(None, "storung, fehler, probleme, panne, problema, falla, probleem"),
-    _rule(Meaning.SYMPTOM, "alarm, alert, warning, message, indicator, ^code$, ^display$"),
-    _rule(Meaning.GROUP, "sub ?component, sub ?part", 5),
-    _rule(Meaning.GROUP, "sub ?system, sub ?assembly, sub ?category, sub ?process, assembly, module, ^unit$", 3),
-    _rule(Meaning.GROUP, "component, item, part, element, device, step, operation, bauteil, composant, componente", 4),
-    _rule(Meaning.GROUP, "function, fonction, funktion, funcion, funcao", 6),
-    _rule(Meaning.GROUP, "system, equipment, machine, asset, process, systeme, sistema, equipo", 2),
-    _rule(Meaning.GROUP, "area, category, group, section, plant, heading", 1),
-    _rule(Meaning.RECOMMENDATION, "measure, response, procedure"),
-    _rule(Meaning.REMARKS, "description, detail, explanation, meaning"),
-)
-_FILLERS = (
-    "potential possible probable likely most root main current existing design local global end next higher final "
-    "system of the and or to on for in a name type method mean information observed suggested rating rank score "
-    "customer user how target completion requirement mogliche posible possivel s o d e"
-)
-_VOCABULARY = frozenset(re.findall("[a-z]{2,}", " ".join(rule.pattern[2:-2] for rule, _ in _RULES))) | {
-    *_FILLERS.split()
-}
-_LONG_WORDS = sorted(word for word in _VOCABULARY if len(word) > 4)
-_LONGEST_HEADING = 120
+    kind: str
+    plain: bool
+    exact: bool
 
 
 def sense_of(heading: str) -> Sense | None:
@@ -139,50 +37,65 @@ def sense_of(heading: str) -> Sense | None:
 
 
 def is_plain_heading(text: str) -> bool:
-    return bool((sense := sense_of(text)) and sense.plain)
+    sense = sense_of(text)
+    return sense is not None and sense.plain
 
 
-@cached(4 * MEGABYTE)
-def in_words(heading: str) -> str:
-    """“FailureMeasure” and “FAILUREMEASURE” as “Failure measure”."""
-    words = _words(heading) if " " not in heading and is_plain_heading(heading) else []
-    return (" ".join(words) if len(words) > 1 else heading).capitalize()
+def title_in(text: str) -> str:
+    """Without a label or number before it, as in "Section: Heating" and "3.2 Heating"."""
+    label, _, rest = without_markup(text).replace("：", ":").partition(":")
+    title = rest if rest.strip() and is_plain_heading(label) else without_markup(text)
+    return as_name(_OUTLINE_NUMBER.sub("", title) or text)
 
 
 @cached(4 * MEGABYTE)
 def _sense_of(heading: str) -> Sense | None:
-    text = unicodedata.normalize("NFKD", without_markup(heading))
-    if text.strip() == "#":
-        return Sense(Meaning.IGNORE, plain=True)
-    # What stands in brackets only qualifies a heading, but for "Current controls (detection)".
-    bare = re.sub(r"\((?!\s*(?:detect|prevent))[^()]*\)", " ", text, flags=re.IGNORECASE)
-    for words in (_words(bare), _words(text)):
-        phrase = " ".join(words)
-        for rule, sense in _RULES:
-            if rule.search(phrase):
-                return sense._replace(plain=all(word in _VOCABULARY or len(word) == 1 for word in words))
-    return None
+    """In "Action / owner" and "Cause (effect)", the first part that is known decides."""
+    if code_in(heading)[0]:
+        return None
+    senses = (_sense_of_words(_words(part)) for part in _PARTS.split(without_markup(heading).replace("#", " no ")))
+    return next(filter(None, senses), None)
 
 
-def _words(text: str) -> list[str]:
-    spaced = re.sub("(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", text).casefold()
-    letters = "".join(letter for letter in spaced if not unicodedata.combining(letter))
-    return [part for word in re.findall(r"[^\W\d_]+", letters) for part in _known_form(word)]
+def _sense_of_words(words: tuple[str, ...]) -> Sense | None:
+    """A phrase hides those inside it. Among the rest, the word list that stands first in the files wins."""
+    found: dict[range, str] = {}
+    for length in range(_LONGEST_PHRASE, 0, -1):
+        for start in range(len(words) - length + 1):
+            span = range(start, start + length)
+            kind, must_be_whole = _PHRASES.get(words[start : span.stop], ("", False))
+            is_hidden = any(start in longer and span[-1] in longer for longer in found)
+            if kind and not is_hidden and (length == len(words) or not must_be_whole):
+                found[span] = kind
+    if not found:
+        return None
+    others = [word for at, word in enumerate(words) if not any(at in span for span in found)]
+    plain = all(word in _FILLERS or (len(word) == 1 and word.isascii()) for word in others)
+    return Sense(min(found.values(), key=KINDS.index), plain, plain and len(found) == 1)
+
+
+def _is_known(word: str) -> bool:
+    return word in _VOCABULARY or word[:-1] in _VOCABULARY
+
+
+def _words(text: str) -> tuple[str, ...]:
+    spaced = re.sub("(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", re.sub(r"\(e?[ns]?\)", "", text))
+    return tuple(part for word in _WORD.findall(folded(spaced)) for part in _known_form(word))
 
 
 @cached(4 * MEGABYTE)
 def _known_form(word: str) -> tuple[str, ...]:
-    """The word of the vocabulary that it is a plural or a misspelling of, or the two that it runs together."""
-    for form in (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)):
+    """The known word that it is a plural or a misspelling of, or the two of a compound such as "Fehlerursache"."""
+    forms = [word, re.sub("ies$", "y", word), *(word.removesuffix(end) for end in WORDS["endings"] if len(word) > 3)]
+    for form in forms:
         if form in _VOCABULARY:
             return (form,)
     for cut in range(4, len(word) - 3):
-        if word[:cut] in _VOCABULARY and word[cut:].removesuffix("s") in _VOCABULARY:
-            return word[:cut], word[cut:].removesuffix("s")
-    if len(word) > 4:
-        slips = 1 if len(word) < 9 else 2
-        for form in (word, word.removesuffix("s")):
-            close = process.extractOne(form, _LONG_WORDS, scorer=OSA.distance, score_cutoff=slips)
-            if close and (close[0][0] == word[0] or close[0] == "effect"):
-                return (close[0],)
+        for form in forms:
+            if form[cut:] in _VOCABULARY and len(form) - cut > (3 if _is_known(word[:cut]) else 6):
+                return *_known_form(word[:cut]), form[cut:]
+    for form in forms if len(word) > 4 else ():
+        close = process.extractOne(form, _LONG_WORDS, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
+        if close and close[0][0] == word[0] and (len(word) > 5 or sorted(word) == sorted(close[0])):
+            return (close[0],)
     return (word,)

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from acquisition.knowledge import limits
 from acquisition.knowledge.tables.cells import as_name, key, says_nothing
+from acquisition.knowledge.tables.vocabulary import WORDS, finder, pattern_of
 from workspace.errors import TooLarge
 
-_BULLET = re.compile(r"(?:[-–•·▪●◦*]\s+|[•·▪●◦]|-(?=[^\W\d])|\(?(?:\d{1,2}|[a-hA-H])[.)]\s+)")
-_INLINE_NUMBER = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.)]\s+(?=\D)")
-# A separator inside brackets belongs to the remark that they hold.
-_OUTSIDE = r"(?![^()]{0,200}\))"
-_SURE = re.compile(rf";{_OUTSIDE}|\s[•▪●]\s?")
-_COMMA = re.compile(rf"(?:(?<!\d),|,(?!\d)|(?<=[a-z]{{3}})\.\s|\s[/+]\s){_OUTSIDE}")
-_CONJUNCTION = re.compile(rf"\s(?:and/or|and|or|&)\s{_OUTSIDE}", re.IGNORECASE)
-_LEAD_IN = re.compile(r"^(?:and/or|and|or|also|then)\s+", re.IGNORECASE)
-_HEDGE = re.compile(r"^(?:possible|possibly|potential|potentially) ")
-_DEPENDENT = re.compile(
-    r"(?:but|which|if|when|while|unless|so|because|especially|even|with|without|due|e\.g|i\.e)\b", re.I
+_NUMBER = re.compile(r"(?<![\w.(])[(（]?(\d{1,2})[.)、）．](?!\d)\s*")
+_BULLET = re.compile(rf"[-–*]\s+|[•·・▪●◦\uf0b7①-⑳]\s*|-(?=[^\W\d])|\(?[a-hA-H]\)\s+|{_NUMBER.pattern}")
+_OUTSIDE = r"(?![^()]{0,200}\))"  # a separator inside brackets belongs to the remark that they hold
+_SEMICOLON = re.compile(rf"[;；]{_OUTSIDE}")
+_COMMA = re.compile(
+    rf"(?:(?<!\d),|,(?!\d)|[，、]|(?<=[a-z]{{3}})\.\s|\s\+\s|(?<=\w[\w)])\s?/(?=\s?\w\w))(?!\s?\(){_OUTSIDE}"
 )
-_ROUNDS, _LONGEST_RUN = 2, 12
+_CONJUNCTION = re.compile(rf"\s(?:{pattern_of(WORDS['and'])}|&)\s{_OUTSIDE}")
+_LEAD_IN = re.compile(rf"^(?=\S\S){pattern_of(WORDS['and'])} ")  # not that of "y axis"
+_HEDGE = re.compile(rf"^{pattern_of(WORDS['hedges'])} ")
+_DEPENDENT = finder("dependent")
+_ROUNDS = 2
 
 
 def item_key(text: str) -> str:
@@ -33,33 +33,41 @@ def check_entries(count: int) -> None:
         raise TooLarge(f"A table may list {limits.MAX_TABLE_MENTIONS:,} causes, symptoms and actions at most.")
 
 
-def listed(cell: str) -> list[str]:
-    """The entries that bullets, numbers, lines or semicolons set apart."""
+def is_numbered(cell: str) -> bool:
+    return bool(_NUMBER.match(cell))
+
+
+def listed(cell: str, semicolons: bool = True) -> list[str]:
+    """The entries that bullets, numbers or lines set apart, or else semicolons. One that ends in ":" leads in."""
     entries: list[str] = []
-    bulleted = bool(_BULLET.match(cell))
-    for line in cell.split("\n"):
-        wrapped = bulleted or line[:1] == "(" or (line[:1].islower() and cell[:1].isupper())
-        if entries and wrapped and not _BULLET.match(line):
+    is_bulleted = bool(_BULLET.match(cell))
+    for line in chain.from_iterable(map(_inline_entries, cell.split("\n"))):
+        is_wrapped = is_bulleted or line[:1] == "(" or (line[:1].islower() and cell[:1].isupper())
+        bullet = _BULLET.match(line)
+        if entries and is_wrapped and not bullet:
             entries[-1] += f" {line}"
         else:
-            entries.append(line)
-    parts = (part.strip() for entry in entries for step in _numbered(entry) for part in _SURE.split(step))
-    return _named(part[bullet.end() :] if (bullet := _BULLET.match(part)) else part for part in parts)
+            entries.append(line[bullet.end() :] if bullet else line)
+    if semicolons and not is_bulleted:
+        entries = [part for entry in entries for part in _SEMICOLON.split(entry)]
+    return _named(entry for entry in entries if len(entries) == 1 or not entry.endswith((":", "：")))
 
 
-def _numbered(line: str) -> list[str]:
-    marks = list(_INLINE_NUMBER.finditer(line))
-    if len(marks) < 2 or marks[0].start() or [int(mark[1]) for mark in marks] != list(range(1, len(marks) + 1)):
-        return [line]
-    return [line[start:end] for start, end in pairwise([*(mark.start() for mark in marks), len(line)])]
+def _inline_entries(line: str) -> list[str]:
+    marks = list(_NUMBER.finditer(line))
+    if not (marks and marks[0].start() == 0 and [int(mark[1]) for mark in marks] == list(range(1, len(marks) + 1))):
+        marks = list(re.finditer(r"(?<!\S)- |[•▪●①-⑳]" if line.startswith("- ") else "[•▪●①-⑳]", line))
+    cuts = sorted({0, *(mark.start() for mark in marks), len(line)})
+    return [line[start:end].strip() for start, end in pairwise(cuts)]
 
 
 def _named(parts: Iterable[str]) -> list[str]:
-    return [as_name(text) for part in parts if not says_nothing(text := _LEAD_IN.sub("", part.strip()))]
+    texts = (_LEAD_IN.sub("", part.strip()) for part in parts)
+    return [as_name(text) for text in texts if not says_nothing(text)]
 
 
 class Splitter:
-    """Splits at a comma, "and" or "or" only where one of the parts also occurs alone among the cells that it knows."""
+    """Splits at a comma, a slash, "and" or "or" only where one of the parts also occurs alone among its cells."""
 
     def __init__(self, cells: Iterable[str]) -> None:
         distinct = dict.fromkeys(cells)
@@ -69,7 +77,7 @@ class Splitter:
         self._alone = set(map(item_key, whole))
         for _ in range(_ROUNDS):  # a part that was split off now occurs alone too
             self._parts = {entry: self._split(entry) for entry in whole}
-            self._alone |= {item_key(part) for parts in self._parts.values() if len(parts) > 1 for part in parts}
+            self._alone |= {item_key(part) for parts in self._parts.values() for part in parts}
 
     def parts(self, cell: str) -> list[str]:
         return [part for entry in self._entries[cell] for part in self._parts[entry]]
@@ -78,21 +86,15 @@ class Splitter:
         return item_key(part) in self._alone
 
     def _split(self, entry: str) -> list[str]:
-        pieces = _named(_COMMA.split(entry))
-        if len(pieces) < 2 or any(map(_DEPENDENT.match, pieces[1:])):
-            return self._split_phrase(entry) if len(pieces) < 2 else [entry]
+        written = _COMMA.split(entry)
+        pieces = _named(written)
+        if any(map(_DEPENDENT.match, pieces[1:])):
+            return [entry]
         parts = [part for piece in pieces for part in self._split_phrase(piece)]
-        return parts if any(map(self._is_alone, parts)) else [entry]
+        return parts if len(pieces) < len(written) or any(map(self._is_alone, parts)) else [entry]
 
     def _split_phrase(self, phrase: str) -> list[str]:
         """A lone word that is not known shares the rest of the phrase: "loose or broken belt"."""
-        if len(parts := _CONJUNCTION.split(phrase)) > 1:
-            parts = _named(parts)
-            if any(map(self._is_alone, parts)) and all(" " in part or self._is_alone(part) for part in parts):
-                return parts
-        if 4 <= len(words := phrase.split()) <= _LONGEST_RUN:  # two known phrases with their comma forgotten
-            keys = item_key(phrase).split()
-            for cut in range(2, len(words) - 1) if len(keys) == len(words) else ():
-                if " ".join(keys[:cut]) in self._alone and " ".join(keys[cut:]) in self._alone:
-                    return _named([" ".join(words[:cut]), " ".join(words[cut:])])
-        return [phrase]
+        parts = _named(_CONJUNCTION.split(phrase))
+        is_list = any(map(self._is_alone, parts)) and all(" " in part or self._is_alone(part) for part in parts)
+        return parts if is_list else [phrase]

@@ -37,7 +37,7 @@ from acquisition.knowledge.tables.own_format import (
     fingerprint,
 )
 from acquisition.knowledge.tables.own_lines import SheetLine, has_references, lines_of, name_and_id, with_copies_as_new
-from acquisition.knowledge.tables.records import SheetReport
+from acquisition.knowledge.tables.report import SheetReport
 from acquisition.knowledge.tables.rewording import Rewording, rewordings
 from workspace.errors import InputError
 

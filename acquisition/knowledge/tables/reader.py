@@ -1,9 +1,11 @@
-"""From a file to knowledge, in steps that a preview can show: sheets, a layout, records, knowledge."""
+"""From a file to knowledge, in steps that a preview can show: grids, their layouts, records, knowledge."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
+
+from pydantic import BaseModel
 
 from acquisition.knowledge import limits
 from acquisition.knowledge.garbage_collection import collector_paused
@@ -12,35 +14,64 @@ from acquisition.knowledge.rules import validate
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.tables.cells import as_name, tidy
 from acquisition.knowledge.tables.earlier_imports import ImportedRow
-from acquisition.knowledge.tables.grid import Sheet
-from acquisition.knowledge.tables.headings import Meaning, sense_of
+from acquisition.knowledge.tables.grid import Allowance, Sheet
+from acquisition.knowledge.tables.grid_files import read_grids
 from acquisition.knowledge.tables.knowledge_builder import build
-from acquisition.knowledge.tables.layout import SheetLayout, guess_layout
+from acquisition.knowledge.tables.layout import SheetLayout, guess_layout, tables_in
+from acquisition.knowledge.tables.meanings import Meaning
 from acquisition.knowledge.tables.name_matches import merged_by_name
+from acquisition.knowledge.tables.other_wordings import CauseMatch, match_causes
 from acquisition.knowledge.tables.own_lines import is_own_sheet
 from acquisition.knowledge.tables.own_sheets import ProjectPast, is_export_of, merge_own_sheet, read_own_sheet
-from acquisition.knowledge.tables.records import Note, SheetReport, read_records
-from acquisition.knowledge.tables.text_files import read_text
-from acquisition.knowledge.tables.workbooks import is_workbook, read_workbook
+from acquisition.knowledge.tables.records import RecordReader, holds_cases
+from acquisition.knowledge.tables.report import SheetReport, in_sentences
+from acquisition.knowledge.tables.worded_readings import with_readings_joined
 from workspace.errors import InputError, TooLarge
 
-_MOST_ROWS_TOLD = 8
+_UNNAMED_CASES = (
+    "These rows are records of past cases, and no column names their causes. "
+    "Upload them to a project as records, where their words are matched to causes."
+)
+
+
+class TableChoices(BaseModel):
+    """Whether a table is used, the row of its headings (0 for none), and meanings by column. None is the guess."""
+
+    used: bool | None = None
+    header: int | None = None
+    meanings: dict[int, Meaning] = {}
+
+
+class LayoutChoices(BaseModel):
+    """A person's corrections of how a file is read."""
+
+    separator: str | None = None
+    encoding: str | None = None
+    tables: dict[int, TableChoices] = {}
+    same_causes: dict[str, str] = {}  # from the id in the file to the project's, or to "" for a new cause
 
 
 @dataclass(frozen=True)
-class LayoutChoices:
-    """A person's corrections of the guess: the sheet's index, the header's row (0 for none), meanings by column."""
-
-    sheet: int | None = None
-    header: int | None = None
-    meanings: Mapping[int, Meaning] = field(default_factory=dict)
+class FoundTable:
+    name: str
+    layout: SheetLayout
+    why_unused: str  # empty if it is used
 
 
 @dataclass(frozen=True)
 class OpenedTable:
     filename: str
-    sheets: Sequence[Sheet]
-    layout: SheetLayout
+    tables: Sequence[FoundTable]
+    notices: Sequence[str] = ()
+    same_causes: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def used(self) -> list[FoundTable]:
+        return [table for table in self.tables if not table.why_unused]
+
+    @property
+    def own_sheet(self) -> SheetLayout | None:
+        return next((table.layout for table in self.tables if is_own_sheet(table.layout)), None)
 
 
 @dataclass(frozen=True)
@@ -48,12 +79,15 @@ class Reading:
     knowledge: Knowledge
     report: SheetReport
     rows: Sequence[ImportedRow] = ()  # of our own sheet, to remember once it is imported
+    matches: Sequence[CauseMatch] = ()
+    unused: Sequence[str] = ()
 
     @property
     def warnings(self) -> list[str]:
         """The whole report in sentences, for where there is no preview."""
         report = self.report
-        return [*report.warnings, *_told(report.left_out, "left out"), *_told(report.partly_read, "read in part")]
+        rows = [*in_sentences(report.left_out, "left out"), *in_sentences(report.partly_read, "read in part")]
+        return [*report.warnings, *report.doubts, *map(str, self.matches), *self.unused, *rows]
 
 
 @contextmanager
@@ -66,88 +100,130 @@ def naming(filename: str) -> Iterator[None]:
         raise
 
 
-def check_size(size: int) -> None:
-    if size > limits.MAX_TABLE_FILE_BYTES:
-        raise TooLarge(f"A table may be {limits.MAX_TABLE_FILE_BYTES // 2**20} MB at most.", field="file")
-
-
 def open_table(data: bytes, filename: str, choices: LayoutChoices | None = None) -> OpenedTable:
     choices = choices or LayoutChoices()
     with naming(filename):
-        check_size(len(data))
-        markdown = PurePath(filename).suffix.lower() in (".md", ".markdown")
-        sheets = [s for s in (read_workbook(data) if is_workbook(data) else read_text(data, markdown)) if s.rows]
+        grids, notices = read_grids(data, filename, choices.separator, choices.encoding)
+        sheets = [sheet for grid in grids for sheet in tables_in(grid)]
         if not sheets:
-            raise InputError("It is empty.")
-        if choices.sheet is None:
-            sheet = max(sheets, key=lambda sheet: guess_layout(sheet).merit) if len(sheets) > 1 else sheets[0]
-        elif 0 <= choices.sheet < len(sheets):
-            sheet = sheets[choices.sheet]
-        else:
-            raise InputError("There is no such sheet.", field="sheet")
-        return OpenedTable(filename, sheets, guess_layout(sheet, choices.header).corrected(choices.meanings))
+            raise InputError(
+                " ".join(["It holds no table, and no heading with causes or remedies under it.", *notices])
+                if data.strip()
+                else "It is empty."
+            )
+        if len(sheets) > limits.MAX_TABLES:
+            raise TooLarge(f"A file may have {limits.MAX_TABLES:,} sheets or tables at most.")
+        chosen = [choices.tables.get(at) or TableChoices() for at in range(len(sheets))]
+        layouts = [_corrected_layout(sheet, each) for sheet, each in zip(sheets, chosen, strict=True)]
+    has_certain = any(layout.is_certain for layout in layouts)
+    tables = [
+        FoundTable(_name_of(layout.sheet, at), layout, _why_unused(layout, chosen[at], has_certain))
+        for at, layout in enumerate(layouts)
+    ]
+    return OpenedTable(filename, tables, notices, choices.same_causes)
+
+
+def _corrected_layout(sheet: Sheet, choices: TableChoices) -> SheetLayout:
+    layout = guess_layout(sheet, choices.header)
+    if sheet.hidden and is_own_sheet(layout):  # an edit still counts when a filter hides its row
+        rows = sorted([*sheet.rows, *sheet.hidden], key=lambda row: row.number)
+        return guess_layout(replace(sheet, rows=rows, hidden=()), layout.header)
+    for column in layout.columns:
+        if choices.meanings.get(column.index, column.meaning) is not column.meaning:
+            column.guess(choices.meanings[column.index], doubt="")
+    return layout
+
+
+def _name_of(sheet: Sheet, at: int) -> str:
+    page = f", page {sheet.page}" if sheet.page else ""
+    return f"Table {at + 1} ({sheet.name[:80]}{page})" if sheet.name else f"Table {at + 1}{page}"
+
+
+def _why_unused(layout: SheetLayout, choices: TableChoices, has_certain: bool) -> str:
+    if not layout.lists_failures:
+        found = quoted_list(column.heading[:60] for column in layout.columns if column.heading) or "missing"
+        return f"No column names the causes. The headings are {found}; one has to be like “Cause” or “Failure mode”."
+    if holds_cases(layout) and not layout.names_causes:
+        return _UNNAMED_CASES
+    if choices.used is not None:
+        return "" if choices.used else "You have left it out."
+    if has_certain and not layout.is_certain and not choices.meanings:
+        return "Unlike other tables of the file, it has no heading that says that it is about failures."
+    return ""
 
 
 def interpret(
     table: OpenedTable, problem: str = "", present: Knowledge | None = None, past: ProjectPast | None = None
 ) -> Reading:
-    """The table's knowledge, merged into the `present` knowledge if there is any.
+    """The file's knowledge, merged into the `present` knowledge if there is any.
 
     `problem` names the overall problem where neither has one. By default the file's name does.
     """
-    layout, report, problem = table.layout, SheetReport(), tidy(problem) or _problem_in(table.filename)
+    report = SheetReport(warnings=list(table.notices))
+    problem = tidy(problem) or _problem_in(table.filename)
     present = present if present and present.causes else None
     past = past or ProjectPast()
+    own_sheet = table.own_sheet
     rows: list[ImportedRow] = []
+    matches: list[CauseMatch] = []
     with naming(table.filename):
-        if present and is_own_sheet(layout) and is_export_of(layout, present):
-            knowledge, rows = merge_own_sheet(layout, present, past, report)
+        if present and own_sheet and is_export_of(own_sheet, present):
+            knowledge, rows = merge_own_sheet(own_sheet, present, past, report)
         else:
-            validate(knowledge := _read_alone(layout, problem, report))
-            knowledge = merged_by_name(present, knowledge, past.deleted_ids) if present else knowledge
+            knowledge = (
+                read_own_sheet(own_sheet, problem, report) if own_sheet else _read_tables(table, problem, report)
+            )
+            validate(knowledge)
+            if present:
+                matches = match_causes(present, knowledge, table.same_causes)
+                merged = merged_by_name(present, knowledge, past.deleted_ids, matches)
+                knowledge = with_readings_joined(merged, report)
         if present:
             validate(knowledge)
     if not knowledge.links:
         report.warnings.append("No column holds symptoms or tests, so there is nothing to ask yet.")
-    if others := [s.name for s in table.sheets if s is not layout.sheet and all(guess_layout(s).merit)]:
-        report.warnings.append(
-            f"Only “{layout.sheet.name}” was read. There may be causes in {quoted_list(others)} too."
+    report.left_out.sort(key=lambda note: (note.table, note.row))
+    report.partly_read[:] = dict.fromkeys(report.partly_read)
+    unused = [
+        f"{each.name} was not used. {each.why_unused}" for each in table.tables if each.why_unused and not own_sheet
+    ]
+    return Reading(knowledge, report, rows, matches, unused)
+
+
+def _read_tables(opened: OpenedTable, problem: str, report: SheetReport) -> Knowledge:
+    if not opened.used:
+        likeliest = max(opened.tables, key=lambda table: (table.layout.lists_failures, len(table.layout.sheet.rows)))
+        place = (
+            likeliest.name
+            if len(opened.tables) > 1
+            else f"row {likeliest.layout.header}" * bool(likeliest.layout.header)
         )
-    report.left_out.sort(key=lambda note: note.row)
-    report.partly_read[:] = sorted(set(report.partly_read))
-    return Reading(knowledge, report, rows)
+        raise InputError(likeliest.why_unused, place=place)
+    allowance = Allowance()
+    tables = []
+    for table in opened.used:
+        report.table = table.name if len(opened.tables) > 1 else ""
+        _report_doubts(table.layout, report)
+        records = list(RecordReader(table.layout, report, allowance).records())
+        if records:
+            tables.append((report.table, records))
+    knowledge = build(tables, problem, report)
+    if len(knowledge.causes) < 2:
+        why = in_sentences([note for note in report.left_out if note.row > opened.used[0].layout.header], "left out")
+        raise InputError(" ".join(["No row below the headings names a cause.", *why[:3]]))
+    return with_readings_joined(knowledge, report)
 
 
-def _read_alone(layout: SheetLayout, problem: str, report: SheetReport) -> Knowledge:
-    if is_own_sheet(layout):
-        return read_own_sheet(layout, problem, report)
+def _report_doubts(layout: SheetLayout, report: SheetReport) -> None:
+    for column in layout.columns:
+        if column.doubt:
+            report.doubt(f"“{column.title}”: {column.doubt}")
     if not layout.names_causes:
-        found = quoted_list(column.heading[:60] for column in layout.columns if column.heading) or "missing"
-        raise InputError(
-            f"No column names the causes. The headings are {found}; one has to be like “Cause” or “Failure mode”.",
-            place=f"row {layout.header}" if layout.header else "",
-        )
-    unknown = [c.title for c in layout.having(Meaning.IGNORE) if c.heading and c.examples and not sense_of(c.heading)]
-    if unknown:
-        report.warnings.append(f"Not used, because the heading is not a known one: {quoted_list(unknown)}.")
-    if (records := read_records(layout, report)) and len((knowledge := build(records, problem, report)).causes) > 1:
-        return knowledge
-    why = " ".join(_told([note for note in report.left_out if note.row > layout.header], "left out")[:3])
-    raise InputError(f"No row below the headings names a cause. {why}".strip())
+        report.doubt("No column names causes, so each problem stands for its own cause.")
+    for row in layout.sheet.hidden:
+        report.leave_out(row, "It is hidden in the workbook.")
 
 
 def _problem_in(filename: str) -> str:
     stem = PurePath(filename).stem.replace("_", " ").replace("fmea", "FMEA")
     return as_name(tidy(stem.encode(errors="replace").decode()) or "Problem")
-
-
-def _told(notes: Sequence[Note], fate: str) -> list[str]:
-    rows: dict[str, list[str]] = {}
-    for note in notes:
-        rows.setdefault(note.reason, []).append(str(note.row))
-    return [f"{_rows_in_words(numbers)} {fate}: {reason}" for reason, numbers in rows.items()]
-
-
-def _rows_in_words(numbers: Sequence[str]) -> str:
-    more = f" and {len(numbers) - _MOST_ROWS_TOLD:,} more" if len(numbers) > _MOST_ROWS_TOLD else ""
-    return f"Row {numbers[0]} was" if len(numbers) == 1 else f"Rows {', '.join(numbers[:_MOST_ROWS_TOLD])}{more} were"

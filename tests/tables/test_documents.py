@@ -1,0 +1,195 @@
+"""Manuals in Word, HTML, Markdown and PDF."""
+
+import io
+
+import docx
+import pytest
+from fpdf import FPDF
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from acquisition.knowledge import limits
+from acquisition.knowledge.tables import read_table
+from acquisition.knowledge.tables.reader import LayoutChoices, TableChoices, interpret, open_table
+from tests.tables.samples import (
+    FUZZ_ROUNDS,
+    MANUAL,
+    as_markdown,
+    fixes,
+    items,
+    named,
+    paths,
+    read,
+    reading_of,
+    repacked,
+    survives,
+)
+from workspace.errors import InputError, TooLarge
+
+LONG_MANUAL = [MANUAL[0]] + [
+    [
+        f"Station {n // 7} stands still for a long time" * (n % 7 == 0),
+        f"Worn guide roller at place {n}",
+        f"Fit roller {n}",
+    ]
+    for n in range(45)
+]
+SECTIONS = [
+    ("heading", "Troubleshooting"),
+    ("heading", "Belt slips"),
+    ("label", "Possible causes:"),
+    ("item", "Oily pulley"),
+    ("item", "Slack belt"),
+    ("label", "Remedy:"),
+    ("item", "Tension the belt"),
+    ("heading", "Motor hums"),
+    ("label", "Cause:"),
+    ("item", "Failed capacitor"),
+]
+
+
+def as_word(rows=(), sections=()):
+    document = docx.Document()
+    styles = {"heading": "Heading 2", "item": "List Bullet", "label": None}
+    for kind, text in sections:
+        document.add_paragraph(text, styles[kind])
+    table = document.add_table(len(rows), 3)
+    for at, row in enumerate(rows):
+        for column, text in enumerate(row):
+            table.cell(at, column).text = text
+        if not row[0]:
+            table.cell(at - 1, 0).merge(table.cell(at, 0))
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def as_pdf(rows=(), sections=(), pages_before=0, **table_options):
+    pdf = FPDF()
+    pdf.set_margin(25)
+    pdf.set_font("Helvetica", size=10)
+    for number in range(pages_before):
+        pdf.add_page()
+        pdf.cell(text=f"Installation, part {number}. A unit that does not stand level may cause noise and early wear.")
+    pdf.add_page()
+    for kind, text in sections:
+        pdf.set_font("Helvetica", size=14 if kind == "heading" else 10)
+        pdf.cell(h=8, text=f"- {text}" if kind == "item" else text, new_x="LMARGIN", new_y="NEXT")
+    if rows:
+        with pdf.table(rows, width=130, text_align="LEFT", v_align="TOP", line_height=4, padding=2, **table_options):
+            pass
+    return bytes(pdf.output())
+
+
+def as_web_page(sections):
+    tags = {"heading": "<h2>{}</h2>", "label": "<p><b>{}</b></p>", "item": "<ul><li>{}</li></ul>"}
+    return "".join(tags[kind].format(text) for kind, text in sections).encode()
+
+
+def test_a_word_table_with_merged_cells_is_the_same_as_in_a_sheet():
+    assert read_table(as_word(MANUAL), "pump.docx") == read(MANUAL)
+
+
+@pytest.mark.parametrize("borders", ["ALL", "HORIZONTAL_LINES", "NONE"])
+@pytest.mark.parametrize("repeat_headings", [0, 1])
+def test_a_pdf_table_runs_over_pages_with_its_lines_wrapped(borders, repeat_headings):
+    data = as_pdf(LONG_MANUAL, borders_layout=borders, repeat_headings=repeat_headings)
+    assert read_table(data, "pump.pdf") == read(LONG_MANUAL)
+
+
+def test_of_a_long_pdf_the_pages_that_list_failures_are_read():
+    reading = reading_of(as_pdf(LONG_MANUAL, pages_before=300, repeat_headings=0))
+    assert reading.knowledge == read(LONG_MANUAL)
+    assert reading.warnings[0].startswith("300 of the 30")
+
+
+@pytest.mark.parametrize(
+    ("data", "filename"),
+    [(as_word(sections=SECTIONS), "a.docx"), (as_pdf(sections=SECTIONS), "a.pdf"), (as_web_page(SECTIONS), "a.html")],
+    ids=["Word", "PDF", "HTML"],
+)
+def test_sections_list_causes_and_remedies_under_a_heading(data, filename):
+    knowledge = read_table(data, filename)
+    assert paths(knowledge) == ["Oily pulley", "Slack belt", "Failed capacitor"]
+    assert list(items(knowledge, "Oily pulley")) == ["Belt slips"]
+    assert fixes(knowledge) == [("Tension the belt", ["Slack belt"])]
+
+
+def test_what_stands_under_an_entry_of_a_list_is_no_cause():
+    text = b"## No light\n\nCauses:\n\n1. Flat cell\n   - Common in winter\n   - **Fix:** Charge it\n2. Bad bulb\n"
+    knowledge = read_table(text + b"   - **Fix:** Fit another\n", "torch.md")
+    assert fixes(knowledge) == [("Charge it", ["Flat cell"]), ("Fit another", ["Bad bulb"])]
+
+
+def test_a_web_page_has_its_spans_its_lists_and_its_declared_encoding():
+    page = """<meta charset="windows-1252"><script>"<table>"</script><table><tr><td><table>
+        <tr><th>Panne<th>Cause<th>Remède
+        <tr><td rowspan=2>Fuite<td>Joint usé<td><ol><li>Couper l'eau<li>Remplacer le joint</ol>
+        <tr><td colspan=2>Écrou
+        desserré</table></table>"""
+    knowledge = read_table(page.encode("cp1252"), "a.html")
+    assert list(items(knowledge, "Écrou desserré")) == ["Fuite"]
+    assert named(knowledge, "Remplacer le joint").steps == ("Couper l'eau", "Remplacer le joint")
+
+
+def test_each_table_has_its_own_headings_and_a_doubtful_one_can_be_ticked_in():
+    ticks = as_markdown([["", "Red", "Green"], ["Overload", "x", ""], ["Standby", "", "x"]])
+    other = as_markdown([["Ursache", "Symptom"], ["Rost", "Fleck"]])
+    data = b"# Pump\n\n%s\n# Tank\n\n%s\n# Lamps\n\n%s" % (as_markdown(MANUAL), other, ticks)
+    reading = reading_of(data, filename="a.md")
+    assert paths(reading.knowledge)[-2:] == ["Pump > Air in the line", "Tank > Rost"]
+    assert reading.unused[0].startswith("Table 3 (Lamps) was not used.")
+    ticked = interpret(open_table(data, "a.md", LayoutChoices(tables={2: TableChoices(used=True)})))
+    assert list(items(ticked.knowledge, "Overload")) == ["Red"]
+
+
+def locked_pdf():
+    pdf = FPDF()
+    pdf.set_encryption(owner_password="a", user_password="b")
+    pdf.add_page()
+    return bytes(pdf.output())
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (as_pdf(), "only pictures of its pages"),
+        (locked_pdf(), "protected by a password"),
+        (as_pdf(sections=[("label", "Dear customer")]), "holds no table"),
+        (b"\xd0\xcf\x11\xe0", "old format"),
+    ],
+    ids=range(4),
+)
+def test_a_refusal_names_the_real_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        read_table(data, "a.docx")
+
+
+def test_past_a_limit_a_document_is_refused():
+    with pytest.raises(TooLarge, match="2,000 pages"):
+        read_table(as_pdf(pages_before=limits.MAX_PDF_PAGES), "a.pdf")
+    with pytest.raises(TooLarge, match="2,000,000 cells"):
+        read_table(b"<table><tr><td colspan=99999 rowspan=99>a" + b"<tr>" * 99, "a.html")
+
+
+def test_a_parser_that_runs_out_of_time_is_ended(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PARSER_SECONDS", 0)
+    with pytest.raises(TooLarge, match="0 seconds"):
+        read_table(b"<p>Not read before", "a.html")
+
+
+SEEDS = {"a.pdf": as_pdf(MANUAL, SECTIONS), "a.docx": as_word(MANUAL, SECTIONS), "a.md": as_markdown(MANUAL)}
+SEEDS["a.html"] = as_web_page(SECTIONS) + b"<table><tr><td>Cause<td>Symptom<tr><td rowspan=2>A<td>B<tr><td>C</table>"
+PIECES = st.sampled_from([b"", b"0", b"99999", b"<td>", b"<li>", b"</", b"\n", b"|", b"- ", b"Cause:", b"\xff"])
+
+
+@settings(max_examples=10 * FUZZ_ROUNDS)
+@given(st.sampled_from(sorted(SEEDS)), st.lists(st.tuples(st.integers(0, 999), PIECES), min_size=1, max_size=3))
+def test_a_mangled_document_gives_knowledge_or_an_input_error(filename, edits):
+    def mangle(data):
+        for share, piece in edits:
+            at = share * len(data) // 1000
+            data = data[:at] + piece + data[at + 1 :]
+        return data
+
+    seed = SEEDS[filename]
+    survives(repacked(seed, "word/document.xml", mangle) if filename == "a.docx" else mangle(seed), None, filename)
