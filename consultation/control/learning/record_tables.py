@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from acquisition.knowledge.field_checks import did_you_mean
 from acquisition.knowledge.tables.workbooks import is_workbook, read_workbook
+
+from acquisition.knowledge.field_checks import did_you_mean
 from consultation.control.limits import MAX_RECORD_CELLS, MAX_RECORD_COLUMNS, MAX_RECORD_FILE_BYTES, MAX_RECORDS
 from workspace.errors import InputError, TooLarge
 
