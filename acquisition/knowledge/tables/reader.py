@@ -30,7 +30,7 @@ from workspace.errors import InputError, TooLarge
 
 _UNNAMED_CASES = (
     "These rows are records of past cases, and no column names their causes. "
-    "Upload them to a project as records, where their words are matched to causes."
+    "Add a column that does, and the cases are counted."
 )
 
 

@@ -5,9 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from acquisition.knowledge.tables.workbooks import is_workbook, read_workbook
-
 from acquisition.knowledge.field_checks import did_you_mean
+from acquisition.knowledge.tables.grid_files import is_text, read_grids
 from consultation.control.limits import MAX_RECORD_CELLS, MAX_RECORD_COLUMNS, MAX_RECORD_FILE_BYTES, MAX_RECORDS
 from workspace.errors import InputError, TooLarge
 
@@ -52,8 +51,9 @@ def read_records(data: bytes, filename: str = "") -> RecordTable:
     try:
         if len(data) > MAX_RECORD_FILE_BYTES:
             raise TooLarge(f"A file of records may be {MAX_RECORD_FILE_BYTES // 2**20} MB at most.")
-        if is_workbook(data):
-            rows = max((sheet.rows for sheet in read_workbook(data)), key=len, default=())
+        if not is_text(data):
+            grids = read_grids(data, filename, most_rows=MAX_RECORDS + 1).grids
+            rows = max((grid.rows for grid in grids), key=len, default=())
             return RecordTable.from_rows(row.cells for row in rows)
         return RecordTable.from_rows(_text_rows(data))
     except InputError as error:
