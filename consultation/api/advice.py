@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from pydantic import Field, StrictFloat
+from pydantic import Field
 
+from consultation.api.answers import PostedAnswers
 from consultation.api.guides import required_guide
 from consultation.control.guide import Guide
 from consultation.control.instructions import ShownFix, fix_of
@@ -29,9 +30,7 @@ from workspace.services.access import one
 
 
 class Readings(Body):
-    answers: dict[str, str | StrictFloat | None] = Field(
-        {}, description="By variable: a state, or a reading's number. null is “don't know”."
-    )
+    answers: PostedAnswers = Field({}, description="By variable: a state, or a reading's number. null is “don't know”.")
     tried: tuple[str, ...] = Field((), description="Actions that did not help.")
     found: tuple[str, ...] = Field((), description="Causes to set aside, in order to look for a second fault.")
 

@@ -4,9 +4,10 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from pydantic import Field, StrictFloat
+from pydantic import Field
 
 from consultation import models
+from consultation.api.answers import PostedAnswers
 from consultation.models.steps import Kind, UserStep
 from consultation.presenters.consultations import Present, present_of
 from consultation.services import checks
@@ -41,7 +42,7 @@ class NewConsultation(Body):
 
 class NewStep(Body):
     kind: Kind = "answer"
-    answers: dict[str, str | StrictFloat | None] = Field(
+    answers: PostedAnswers = Field(
         {}, description="For `answer` and `notice`: states, or numbers for readings. null is “don't know”."
     )
     questions: tuple[str, ...] = Field((), description="For `remove`.")

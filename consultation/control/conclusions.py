@@ -42,11 +42,9 @@ def leading_action(wording: Wording, advice: Advice) -> str | None:
     first = advice.actions[0].action
     if wording.analysis is None or not wording.aim.names_causes:
         return first
-    causes = wording.aim.subject(advice)
-    remedies = {action for cause in causes for action in wording.aim.actions_against(cause)}
-    if first in remedies or (advice.danger and first in wording.aim.actions_against(advice.danger)):
+    if advice.danger and first in wording.aim.actions_against(advice.danger):
         return first
-    return first if remedies and advice.status != "confirmed" else None
+    return first if any(map(wording.aim.actions_against, wording.aim.subject(advice))) else None
 
 
 def _task(wording: Wording, advice: Advice) -> str:

@@ -51,3 +51,17 @@ def switchboard(cast):
 @pytest.fixture
 def session(cast, pump):
     return Session.start(cast.end_user, pump)
+
+
+@pytest.fixture
+def begin(open_page, cast):
+    """Starts a consultation on a phone."""
+
+    def begin(project, **options):
+        page = open_page(cast.end_user, phone=True, **options)
+        page.get_by_role("button", name=f"Start a consultation: {project.name}").click()
+        page.locator("#consultation h1").wait_for()
+        page.wait_for_load_state()
+        return page
+
+    return begin

@@ -7,22 +7,11 @@ from playwright.sync_api import expect
 
 from consultation.models import Consultation, LoggedStep
 from consultation.services.publishing import set_public
-from tests.consulting.driving import Session, answer_as_normal, notice, tap
+from tests.consulting.driving import NOT_SO, Session, answer_as_normal, notice, tap
+from tests.consulting.samples import published, pump_model
 from tests.fixtures.browser import look
 from tests.fixtures.jobs import run_jobs, wait_until
 from workspace.models import Job
-
-
-@pytest.fixture
-def begin(open_page, cast):
-    def begin(project, **options):
-        page = open_page(cast.end_user, phone=True, **options)
-        page.get_by_role("button", name=f"Start a consultation: {project.name}").click()
-        expect(page.locator("h1")).to_have_text("What do you notice?")
-        page.wait_for_load_state()
-        return page
-
-    return begin
 
 
 def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(hurried_pages, begin, open_page, cast, pump):
@@ -34,14 +23,17 @@ def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(hurried_pages, begin, 
     look(page, "noticed")
     tap(page, "Continue")
     ending = answer_as_normal(page)
-    expect(ending).to_contain_text("Worn seal")
-    expect(ending).to_contain_text(re.compile(r"nlikely to change.*at least 9\d", re.DOTALL))
-    expect(page.locator(".reasons")).to_contain_text("Why not")
+    expect(ending.locator(".how-sure")).to_contain_text(re.compile(r"Worn seal \(9\d%\)"))
     look(page, "confirmed")
+    page.get_by_text("Why?").click()
+    expect(page.locator(".reasons")).to_contain_text("Why not")
+    page.get_by_text("Other things to try").click()
+    look(page, "why")
     tap(page, "That fixed it", within=page.get_by_role("group", name="Replace the seal"))
-    page.get_by_role("link", name="Record what it was").click()
+    look(page, "fixed")
+    page.get_by_role("link", name="Correct this").click()
     look(page, "outcome")
-    page.get_by_label("Worn seal").check()
+    expect(page.get_by_label("Worn seal")).to_be_checked()
     page.get_by_role("button", name="Record it").click()
     page.get_by_role("link", name="Report").click()
     expect(page.locator(".ending")).to_contain_text("What it really was: Worn seal")
@@ -75,7 +67,7 @@ def test_the_endings_on_one_hypothesis(begin, cardiac, pain, tingling, title, wo
         expect(page.locator("#check")).to_contain_text("Tingling fingers: Yes")
     tap(page, tingling)
     expect(page.locator("h1")).to_have_text(f"{title}: Myocardial infarction")
-    expect(page.locator(".assurance")).to_contain_text(words)
+    expect(page.locator(".how-sure")).to_contain_text(words)
 
 
 def test_something_not_listed_then_a_changed_and_a_removed_answer(begin, pump):
@@ -84,13 +76,13 @@ def test_something_not_listed_then_a_changed_and_a_removed_answer(begin, pump):
     page.get_by_text("Why this question?").click()
     expect(page.locator(".prospects")).to_contain_text("→")
     look(page, "question")
-    expect(answer_as_normal(page)).to_contain_text("Something not listed")
+    expect(answer_as_normal(page)).to_contain_text("No listed cause fits well")
     page.get_by_role("link", name="Change: Rattling noise").click()
-    expect(page.locator(".options [aria-current]")).to_have_text("No")
+    expect(page.locator(".options [aria-current]")).to_contain_text(NOT_SO)
     expect(page.get_by_text("Keep the guard on.")).to_be_visible()
     look(page, "change")
-    tap(page, "Yes")
-    expect(answer_as_normal(page).locator("li strong")).to_have_text(["Loose impeller", "Worn bearing"])
+    tap(page, "Rattling noise")
+    expect(answer_as_normal(page).locator("h1")).to_have_text("Tighten the impeller")
     page.reload()
     look(page, "look-alikes")
     page.get_by_role("link", name="Change: Rattling noise").click()
@@ -108,32 +100,30 @@ def test_finishing_early_and_an_undecidable_short_list(begin, pump):
     expect(page.locator(".notice.danger")).to_contain_text("Burnt motor")
     look(page, "finished-early")
     tap(page, "Go on with the questions")
-    while page.locator(".options").count():
+    while not page.locator(".ending").count():
         tap(page, "Don't know")
-    expect(page.locator(".ending")).to_contain_text("Not decidable")
+    expect(page.locator(".ending")).to_contain_text("No single cause stands out")
     expect(page.locator(".shortlist li").first).to_contain_text("Blown fuse")
 
 
 def test_a_failed_repair_changes_the_diagnosis(begin, pump):
     page = begin(pump)
     notice(page, "Panel is dark")
-    while not page.locator(".offer").count():
-        tap(page, page.locator(".options button").all_inner_texts()[-2])
-    expect(page.locator(".offer")).to_contain_text("Replace the fuse")
-    look(page, "try-first")
+    expect(answer_as_normal(page).locator("h1")).to_have_text("Replace the fuse")
+    look(page, "unsure")
     tap(page, "That didn't help")
     expect(page.locator(".causes li").first).to_contain_text("No mains supply")
     expect(page.locator(".tried")).to_have_text("Replace the fuse: did not help")
 
 
-def test_two_faults_at_once(begin, pump):
-    page = begin(pump)
+def test_two_faults_at_once(begin, cast):
+    page = begin(published(cast, pump_model(), doubt=0))
     notice(page, "Puddle under the pump", "Pressure too high")
-    first = answer_as_normal(page).locator("h1").inner_text()
+    first = answer_as_normal(page).locator(".verdict strong").text_content()
     expect(page.get_by_text("This does not explain:")).to_be_visible()
     look(page, "unexplained")
     tap(page, "Look for a second fault")
-    assert {first, answer_as_normal(page).locator("h1").inner_text()} == {"Worn seal", "Closed valve"}
+    assert {first, answer_as_normal(page).locator(".verdict strong").text_content()} == {"Worn seal", "Closed valve"}
     expect(page.get_by_text("Found earlier:")).to_contain_text(first)
 
 
@@ -178,6 +168,7 @@ def test_a_visitor_without_an_account_or_javascript(open_page, cast, pump):
     page.locator(".resumable a").click()
     expect(page.locator(".options")).to_be_visible()
     expect(answer_as_normal(page)).to_contain_text("Blown fuse")
+    page.get_by_text("Why?").click()
     page.get_by_role("link", name="See which answers speak").click()
     expect(page.locator(".reasons")).to_contain_text("Panel is dark")
 
@@ -225,7 +216,7 @@ def test_a_double_tap_and_a_second_tab_record_nothing_wrong(begin, open_page, ca
     assert LoggedStep.objects.count() == Consultation.objects.get().step == 2
 
 
-def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, worker, begin, cardiac):
+def test_the_question_stays_when_a_real_worker_has_checked(hurried_pages, worker, begin, cardiac):
     page, held = begin(cardiac), []
     page.route("**/check/?step=3", lambda route: held.append(route))  # so that the running check can be looked at
     for label in ("Not sure. Ask me questions", "Yes", "No"):
@@ -234,6 +225,11 @@ def test_the_page_updates_itself_when_a_real_worker_has_checked(hurried_pages, w
     look(page, "checking")
     tap(page, "← Go back")  # the page is usable meanwhile
     tap(page, "No")
+    question = page.locator("h1").inner_text()
+    expect(page.locator("#check")).to_contain_text("You can stop here")
+    expect(page.locator("h1")).to_have_text(question)
+    look(page, "can-stop")
+    tap(page, "See the result")
     expect(page.locator("h1")).to_have_text("Confirmed: Myocardial infarction")
     assert held and Job.objects.filter(state="done", queue="checks").exists()
 

@@ -53,13 +53,11 @@ def test_once_its_repairs_have_failed_the_result_goes_and_no_unrelated_repair_le
 
 def test_did_not_help_leads_on_from_corroded_terminals_to_the_empty_tank(cast, car):
     session = Session.start(cast.end_user, car)
-    now = session.run(bad_terminals="yes", cranking="slow", fuel_gauge="empty", spluttered="yes")
-    advised = []
-    while now.ending.action and len(advised) < 4:
-        advised.append(now.ending.action)
-        session.do("did_not_help", action=now.ending.action)
-        now = session.run()
-    assert {"clean_terminals", "add_fuel"} <= set(advised)
+    terminals = {"bad_terminals": "yes", "cranking": "slow", "rapid_clicks": "yes", "lights_die": "yes"}
+    now = session.run(**terminals, headlights="dim", fuel_gauge="empty", spluttered="yes")
+    assert now.ending.action == "clean_terminals"
+    session.do("did_not_help", action="clean_terminals")
+    assert session.run().ending.action == "add_fuel"
 
 
 @pytest.mark.parametrize(
@@ -117,7 +115,7 @@ def test_changing_an_answer_keeps_a_fault_that_was_found_unless_it_rested_on_tha
     session.answer(**LEAKING | {"smell": "strong"})
     found = session.do("second_fault").found
     both = {*found, session.run().ending.title}
-    session.answer(smell="faint")
+    session.answer(low=None)
     now = session.run()
     assert {*now.found, now.ending.title} == both == {"Worn seal", "Burnt motor"}
     now = session.answer(**{"puddle": "no"} if found == ["Worn seal"] else {"smell": "none"})
@@ -142,9 +140,9 @@ def test_no_answer_speaks_against_it_is_said_where_that_is_so(session):
 def test_unsure_endings_and_broken_off_searches_are_not_counted_as_confirmed_or_right(cast):
     project = published(cast, pump_model(), doubt=0, stop="likely")
     broken_off = Session.start(cast.end_user, project)
-    broken_off.run(puddle="yes")
+    broken_off.answer(**LEAKING)
     broken_off.do("second_fault")
-    broken_off.do("remove", questions=tuple(broken_off.now.answers.keys() - {"puddle"}))
+    broken_off.do("remove", questions=tuple(NORMAL.keys() - {"puddle"}))
     assert broken_off.now.question
     broken_off.do("finish")
     unsure = Session.start(cast.end_user, project)

@@ -182,5 +182,6 @@ def test_a_program_posts_raw_values(cast, chiller):
     assert advice["question"]["id"] in [question["id"] for question in advice["screen"]["questions"]]
     steps = caller.send("POST", "consultations/")["Location"] + "steps/"
     assert caller.post(steps, {"answers": answers})["present"]["answers"] == answers | {"suction": 5.2}
-    for bad in ({"superheat": True}, {"superheat": "much"}, {"e02": 1}):
+    assert caller.refusal(422, "POST", steps, {"answers": {"superheat": True}})["field"] == "answers.superheat"
+    for bad in ({"superheat": "much"}, {"e02": 1}):
         caller.refusal(422, "POST", steps, {"answers": bad})
