@@ -60,3 +60,13 @@ def test_an_end_user_reads_only_the_published_purpose(engineer, vehicle):
     published = engineer.get("")["purpose"]
     assert published
     assert (vehicle.get("")["purpose"], vehicle.get("guides/live/")["purpose"]) == ("", published)
+
+
+def test_a_differential_guides_settings_are_set_and_simulated(engineer):
+    given = {"doubt": 0.2, "check_cost": 15, "max_questions": 2, "stop": "economical"}
+    assert engineer.put("draft/settings/", given).items() >= given.items()
+    started = engineer.send("POST", "draft/simulations/", {"cases": 3, "gaps": 0.2, "compare": True})
+    run_jobs()
+    result = engineer.get(started["Location"])["result"]
+    assert [rule["rule"] for rule in result["rules"]] == ["economical", "guaranteed", "likely"]
+    assert result["gaps"] == 0.2 and result["with_gaps"]["p90_questions"] <= 2
