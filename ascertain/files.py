@@ -17,14 +17,18 @@ def load(path: str | os.PathLike[str], *, separator: str | None = None, encoding
 
     `encoding` is that of a table or network in text, if not UTF-8. `separator` is that of a CSV file.
     """
+    return read_model(read_bytes(path, MAX_FILE_BYTES), str(path), separator=separator, encoding=encoding)
+
+
+def read_bytes(path: str | os.PathLike[str], most: int) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise InputError(f"Cannot be read: {error.strerror}", file=str(path)) from error
-    if len(data) > MAX_FILE_BYTES:
-        raise TooLarge(f"A file may have at most {MAX_FILE_BYTES // 2**20} MB", file=str(path))
-    return read_model(data, str(path), separator=separator, encoding=encoding)
+    if len(data) > most:
+        raise TooLarge(f"A file may have at most {most // 2**20} MB", file=str(path))
+    return data
 
 
 def save(model: Model, path: str | os.PathLike[str], *, for_diagnosis: bool = False) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.tables.cells import as_name
+from ascertain.files import read_bytes
 from consultation.control.learning import learn_from
 from consultation.control.learning.record_cases import RecordCases, cases_from, plain_roles
 from consultation.control.learning.record_tables import read_records
@@ -34,12 +35,7 @@ def learn(
 def read_cases(path: str | os.PathLike[str], cause: str, text: str | None, start: Model | None) -> RecordCases:
     if start and not start.knowledge:
         raise InputError("Records are matched to knowledge, which an imported network lacks.")
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_RECORD_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot be read: {error.strerror}", file=str(path)) from error
-    table = read_records(data, str(path))
+    table = read_records(read_bytes(path, MAX_RECORD_FILE_BYTES), str(path))
     name = as_name(Path(path).stem.replace("_", " ")) or "Problem"
     try:
         return cases_from(table, plain_roles(table, cause, text), start and start.knowledge, name=name)

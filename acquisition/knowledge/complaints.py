@@ -13,12 +13,10 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from acquisition.knowledge.limits import MAX_COMPLAINT_FEATURES, MAX_COMPLAINT_LENGTH, MAX_COMPLAINT_WEIGHTS
 from acquisition.knowledge.schema import ComplaintModelData
 from workspace.errors import InputError, TooLarge
 
-MAX_COMPLAINT_LENGTH = 2_000  # characters of a complaint that are weighed
-MAX_COMPLAINT_FEATURES = 10_000
-MAX_COMPLAINT_WEIGHTS = 1_000_000  # features times causes
 WEIGHT_UNIT = 0.01  # of the stored weights, which are whole numbers
 RUN_LENGTHS = range(2, 6)
 MOST_WEIGHT = 10**6  # far past any that learning gives, and far below overflow

@@ -49,3 +49,7 @@ MAX_PARSER_SECONDS = 90
 MAX_PDF_PAGES = 2_000
 MAX_WHOLLY_READ_PAGES = 40  # of a longer PDF, only the pages that may list failures are read
 HEADER_WITHIN = 60  # rows that are searched for the header; a later one can be named
+
+MAX_COMPLAINT_LENGTH = 2_000  # characters of a complaint that are weighed
+MAX_COMPLAINT_FEATURES = 10_000
+MAX_COMPLAINT_WEIGHTS = 1_000_000  # features times causes

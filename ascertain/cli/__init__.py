@@ -7,7 +7,7 @@ import click
 
 from workspace.errors import AscertainError
 
-COMMANDS = ["serve", "consult", "convert", "check", "evaluate", "worker", "backup", "restore", "manage"]
+COMMANDS = ["serve", "consult", "convert", "check", "learn", "evaluate", "worker", "backup", "restore", "manage"]
 
 
 class Commands(click.Group):

@@ -1,18 +1,18 @@
 import json
-import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ascertain.cli.guide_options import STOP_RULES, guide_options
-from ascertain.cli.terminal import open_model, printable, reading_options
+from ascertain.cli.record_scores import calibration_and_confusions, show_score
+from ascertain.cli.terminal import open_model, printable, progress_bar, reading_options, show_warnings
 
 if TYPE_CHECKING:
+    from consultation.control.settings import GuideSettings
     from consultation.control.simulation import Evaluation, RuleResult
-
-PROGRESS_STEPS = 1000
-CONFUSIONS_SHOWN = 5
+    from networks.diagnostic_model import Model
 
 
 @click.command()
@@ -32,6 +32,9 @@ CONFUSIONS_SHOWN = 5
     help="Consult again with this share of the causes and links left out; 0 for not at all.",
 )
 @click.option("--seconds", type=click.FloatRange(0), default=0.05, show_default=True, help="For each stopping check.")
+@click.option("--records", type=click.Path(dir_okay=False, path_type=Path), help="Use these past cases instead.")
+@click.option("--cause", default="fault", show_default=True, help="The column of --records that says what it was.")
+@click.option("--text", metavar="HEADING", help="The column of --records with the complaint in free words.")
 @click.option("--min-accuracy", type=click.FloatRange(0, 1), default=0, help="Exit with 1 if a rule falls below this.")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole result, with its curves, as JSON.")
 @reading_options
@@ -43,6 +46,9 @@ def evaluate(
     rules: tuple[Any, ...],
     gaps: float,
     seconds: float,
+    records: Path | None,
+    cause: str,
+    text: str | None,
     min_accuracy: float,
     as_json: bool,
     **options: Any,
@@ -50,7 +56,8 @@ def evaluate(
     """Simulate consultations, and report accuracy, questions and cost.
 
     Cases are drawn from the model in FILE, so this tests the guide and not whether the model is right. It also shows
-    whether beliefs come true as often as they claim, and which causes get confused. Exits with 1 on a bad FILE.
+    whether beliefs come true as often as they claim, and which causes get confused. With --records the cases are
+    real ones, which tests the model too. Exits with 1 on a bad FILE.
     """
     from consultation.control import simulation
     from consultation.control.guide import default_settings
@@ -58,21 +65,20 @@ def evaluate(
 
     if hypothesis is not None and "=" not in hypothesis:
         raise click.BadParameter("write it as VARIABLE=STATE", param_hint="--hypothesis")
+    if records and len(rules) > 1:
+        raise click.BadParameter("give one rule with --records", param_hint="--stop")
     model = open_model(file)
     chosen = {"hypothesis": hypothesis and hypothesis.split("=", 1), **options}
+    if records and rules:
+        chosen["stop"] = rules[0]
     settings = GuideSettings.parse(dict(default_settings(model)) | {k: v for k, v in chosen.items() if v is not None})
-    with click.progressbar(
-        length=PROGRESS_STEPS, label="Simulating", file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as bar:
-
-        def monitor(fraction: float) -> bool:
-            bar.update(int(fraction * PROGRESS_STEPS) - bar.pos)
-            return False
-
+    if records:
+        _evaluate_records(model, settings, records, cause, text, min_accuracy, as_json)
+        return
+    with progress_bar("Simulating") as monitor:
         result = simulation.evaluate(
             model, settings, cases=cases, seed=seed, seconds=seconds, rules=rules, gaps=gaps, monitor=monitor
         )
-        monitor(1)
     if as_json:
         click.echo(json.dumps(result.to_json(), indent=2))
     else:
@@ -110,11 +116,29 @@ def _figures(rule: "RuleResult", cost_unit: str) -> list[str]:
     if rule.unlisted_cases:
         share = f"{rule.unlisted_confirmed:.1%} of {rule.unlisted_cases:,}"
         lines.append(f"  Unlisted faults that ended with a listed one confirmed: {share}")
-    return [
-        *lines,
-        *(
-            f"  Believed {each.belief:6.1%}, true in {each.observed:6.1%} of {each.cases:,}"
-            for each in rule.calibration
-        ),
-        *(f"  Took “{each.actual}” for “{each.named}”: {each.cases}" for each in rule.confusions[:CONFUSIONS_SHOWN]),
-    ]
+    return [*lines, *calibration_and_confusions(rule.calibration, rule.confusions)]
+
+
+def _evaluate_records(
+    model: "Model",
+    settings: "GuideSettings",
+    records: Path,
+    cause: str,
+    text: str | None,
+    min_accuracy: float,
+    as_json: bool,
+) -> None:
+    from ascertain.records import read_cases
+    from consultation.control.guide import Guide
+    from consultation.control.learning.held_out import score
+
+    found = read_cases(records, cause, text, model)
+    show_warnings(found.warnings)
+    with progress_bar("Consulting") as monitor:
+        result = score(model, found.cases, guide=Guide(model, **dict(settings)), monitor=monitor)
+    if as_json:
+        click.echo(json.dumps(asdict(result), indent=2))
+    else:
+        show_score(f"Stop rule {settings.stop_rule}", result)
+    if result.accuracy < min_accuracy:
+        raise click.ClickException(f"Accuracy is below {min_accuracy:.1%}")

@@ -13,6 +13,7 @@ import click
 if TYPE_CHECKING:
     from networks.diagnostic_model import Model
 
+PROGRESS_STEPS = 1000
 PROGRESS_SECONDS = 1.0  # quicker work shows no progress
 _READING = "ascertain.reading"
 
@@ -44,6 +45,19 @@ def working(what: str) -> Iterator[None]:
     finally:
         done.set()
         ticker.join()
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], bool]]:
+    """A monitor that draws a bar on a terminal, and never cancels."""
+    with click.progressbar(length=PROGRESS_STEPS, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+
+        def monitor(fraction: float) -> bool:
+            bar.update(int(fraction * PROGRESS_STEPS) - bar.pos)
+            return False
+
+        yield monitor
+        monitor(1)
 
 
 def show_warnings(warnings: Iterable[str]) -> None:

@@ -8,13 +8,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from acquisition.knowledge.complaints import (
-    MAX_COMPLAINT_FEATURES,
-    MAX_COMPLAINT_WEIGHTS,
-    WEIGHT_UNIT,
-    count_features,
-    weighted,
-)
+from acquisition.knowledge.complaints import WEIGHT_UNIT, count_features, weighted
+from acquisition.knowledge.limits import MAX_COMPLAINT_FEATURES, MAX_COMPLAINT_WEIGHTS
 from acquisition.knowledge.schema import ComplaintModelData, ComplaintWeights
 from consultation.control.learning.cases import Case
 from consultation.control.limits import MAX_LEARNT_COMPLAINTS
