@@ -11,6 +11,7 @@ from acquisition.knowledge.schema import SetupData
 from consultation.control import labels
 from consultation.control.instructions import setups_due
 from consultation.control.wording import Question, Wording
+from frontend.language import gettext as _
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,12 @@ def screen_of(wording: Wording, names: Sequence[str], states: KnownStates, done:
         layout = "buttons"
     ranges = {each.id: _ranges(wording, each.id, states) for each in questions if each.kind == "reading"}
     needs = [id_ for name in names if name in wording.observations for id_ in wording.observations[name].needs]
+    title = labels.in_words(wording.screen_label(names))
+    if len(names) > 1 and questions[0].kind == "context":
+        title = _("What are you working on?")
     return WordedScreen(
         layout=layout,
-        title=labels.in_words(wording.screen_label(names)),
+        title=title,
         questions=questions,
         ranges={name: known for name, known in ranges.items() if known},
         setups=setups_due(wording, needs, states, done),
@@ -54,7 +58,7 @@ def screen_of(wording: Wording, names: Sequence[str], states: KnownStates, done:
 def asked_with(wording: Wording, name: str, states: KnownStates) -> list[str]:
     """The screen of a question that the person picked: with those of its group that apply, answered or not."""
     wording.question(name)
-    if name not in wording.group_of or wording.questions[name].kind == "context":
+    if name not in wording.group_of:
         return [name]
     members = wording.groups[wording.group_of[name]]
     return [each for each in members if each == name or each in states or holds(wording.conditions(each), states)]

@@ -67,7 +67,8 @@ class Wording:
         self.cost_unit = self.analysis.knowledge.cost_unit if self.analysis else ""
         self.questions = {name: self._question_about(name) for name in guide.questions.names}
         groups = self.analysis.groups if self.analysis else {}
-        self.groups = {title: [name for name in names if name in self.questions] for title, names in groups.items()}
+        shared = {name for name, question in self.questions.items() if question.kind != "context"}
+        self.groups = {title: [name for name in names if name in shared] for title, names in groups.items()}
         self.group_of = {name: title for title, names in self.groups.items() if len(names) > 1 for name in names}
         self._findings: dict[tuple[str, str | None], WordedAnswer] = {}
 

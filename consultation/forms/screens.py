@@ -40,7 +40,7 @@ class ScreenRow:
 
     @property
     def heading(self) -> str:
-        return self.question.text if self.question.kind == "yes_no" else self.question.name
+        return self.question.name if self.question.kind == "reading" else self.question.text
 
 
 class ScreenForm:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 from consultation.control.conclusions import Certainty, certainty_of, conclusion_of, leading_action
 from consultation.control.results import Recommendation, standing
 from consultation.control.wording import WordedAnswer, Wording
-from consultation.models.states import STAGE_WORDS, ConsultationState
+from consultation.models.states import STAGE_WORDS, ConsultationState, Stage
 from consultation.services.step_rules import to_set_aside
 
 BADGES: dict[Certainty, str] = {
@@ -60,8 +60,11 @@ def ending_of(wording: Wording, state: ConsultationState) -> Ending:
     beliefs = dict(advice.diagnoses)
     states = wording.guide.model.states_of(facts.answers)
     fixed = is_fixed(wording, state)
+    what_to_do = _("Fixed") if fixed else conclusion.what_to_do
+    if state.stage == Stage.ESCALATED and advice.escalate:
+        what_to_do = _("Go on with your contact")
     return Ending(
-        what_to_do=_("Fixed") if fixed else conclusion.what_to_do,
+        what_to_do=what_to_do,
         how_sure=conclusion.how_sure,
         action=None if fixed else leading_action(wording, advice),
         escalate=advice.escalate and not fixed,
