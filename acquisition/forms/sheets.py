@@ -77,7 +77,7 @@ class SubmittedChoices(forms.Form):
     def _changes(self) -> list[tuple[str, str]]:
         names = [name.removeprefix(_SHOWN) for name in self.data if name.startswith(_SHOWN)]
         ticks = {name: str(name in self.data) for name in names if name.startswith("used_")}
-        values = {name: ticks.get(name, self.data.get(name, "")) for name in names}
+        values = {name: ticks.get(name) or str(self.data.get(name, "")) for name in names}
         return [(name, value) for name, value in values.items() if value != self.data[_SHOWN + name]]
 
 

@@ -30,7 +30,7 @@ class PreviewBranch:
 
 class _NumbersInWords:
     def __init__(self, knowledge: Knowledge) -> None:
-        self._names = {entry.id: entry.name for entry in (*knowledge.causes, *knowledge.observations)}
+        self._names = {entry.id: entry.name for entry in _entries(knowledge)}
         self._links = defaultdict(list)
         for link in knowledge.links:
             self._links[link.cause].append(link)
@@ -90,8 +90,8 @@ class PreviewTree:
 
 def _completions(before: Knowledge, after: Knowledge) -> Iterator[str]:
     """What entries gain that no row of the tree shows."""
-    earlier = {entry.id: entry for entry in (*before.causes, *before.observations)}
-    for entry in (*after.causes, *after.observations):
+    earlier = {entry.id: entry for entry in _entries(before)}
+    for entry in _entries(after):
         old = earlier.get(entry.id, entry)
         if entry.only_when != old.only_when:
             yield f"“{entry.name}” applies to {_models_in(entry.only_when) or 'all models'}."
@@ -102,6 +102,10 @@ def _completions(before: Knowledge, after: Knowledge) -> Iterator[str]:
                 yield f"“{entry.name}” gets its ranges, and can be answered with a number."
             if entry.states != old.states:
                 yield f"“{entry.name}” can be {quoted_list(entry.state_labels or entry.states)}."
+
+
+def _entries(knowledge: Knowledge) -> list[CauseData | ObservationData]:
+    return [*knowledge.causes, *knowledge.observations]
 
 
 def _models_in(only_when: OnlyWhen) -> str:

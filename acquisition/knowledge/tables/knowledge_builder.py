@@ -28,7 +28,8 @@ def build(tables: Sequence[tuple[str, Sequence[SheetRecord]]], problem: str, rep
     """Each table comes with its name in the report."""
     assembly = Assembly(problem)
     titles = {records[0].layout.sheet.name for _, records in tables}
-    for report.table, records in tables:
+    for name, records in tables:
+        report.table = name
         _TableBuilder(records, assembly, report, is_titled=len(titles) > 1).add()
     assembly.tidy_headings()
     return assembly.knowledge()
@@ -45,7 +46,7 @@ class _TableBuilder:
         self._records = [record for record in records if not record.is_healthy]
         self._is_manual = is_manual(self._layout) and not holds_cases(self._layout)
         self._outline = Outline(self._records, assembly, report) if is_outline(self._records) else None
-        self._items = Splitter(self._texts(*NOTICED, *_ROLES, *[Meaning.CAUSE] * bool(self._outline)))
+        self._items = Splitter(self._texts(*NOTICED, *_ROLES) + (self._texts(Meaning.CAUSE) if self._outline else []))
         self._causes = Splitter(self._texts(Meaning.CAUSE) if self._is_manual else ())
         self._rates = scales.rates(self._texts(Meaning.OCCURRENCE))
         self._harms = scales.harms(self._texts(Meaning.SEVERITY))
@@ -81,7 +82,7 @@ class _TableBuilder:
     def _add(self, record: SheetRecord) -> None:
         """Without a column of symptoms, the title over a row says what was noticed. Otherwise it is a heading."""
         assembly = self._assembly
-        titles = [self._layout.sheet.name] * self._is_titled + [record.section]
+        titles = [self._layout.sheet.name if self._is_titled else "", record.section]
         if self._is_manual and not self._layout.having(*NOTICED):
             titles = []
         part = None
@@ -104,7 +105,7 @@ class _TableBuilder:
             names = [as_name(code_in(name)[1] or name) for name in self._noticed(record)[:1]]
         anywhere = not record.having(Meaning.MODE, Meaning.GROUP)
         causes = [assembly.cause(name, heading, anywhere=anywhere) for name in names if key(name) != key(mode)]
-        self._describe(causes or [heading] * bool(mode), record, None if anywhere else part)
+        self._describe([heading] if mode and not causes else causes, record, None if anywhere else part)
 
     def _noticed(self, record: SheetRecord) -> list[str]:
         codes = record.texts(Meaning.CODE)
@@ -146,7 +147,7 @@ class _TableBuilder:
             mode = as_name(record.text(Meaning.MODE))
             title = self._layout.sheet.name if self._is_titled or not self._layout.having(Meaning.TEST) else ""
             noticed = f"{part.name}: {mode}" if part and mode else mode
-            names = listed(noticed or (record.section or title) * self._is_manual, semicolons=False)
+            names = listed(record.section or title if self._is_manual else noticed, semicolons=False)
         written = key(record.text(Meaning.CODE))
         codes = {
             name: self._assembly.code(name) for name in names if code_in(name)[0] or key(name.split(": ")[0]) == written

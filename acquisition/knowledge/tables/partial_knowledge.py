@@ -63,9 +63,7 @@ class Assembly:
     def cause(self, name: str, heading: DraftCause | None, *, anywhere: bool = False) -> DraftCause:
         """With `anywhere`, it is one cause under whatever titles it stands, and belongs to none if they differ."""
         parent = heading.id if heading else None
-        id_ = self._id(
-            name, self._ids, "cause", self.root.id if anywhere else parent or "", key(name), *["any"] * anywhere
-        )
+        id_ = self._id(name, self._ids, "cause", "*" if anywhere else parent or "", key(name))
         cause = self.causes.setdefault(id_, DraftCause(id_, _fitted(name), parent))
         if anywhere and cause.parent != parent:
             cause.parent = self.root.id

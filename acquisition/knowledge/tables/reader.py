@@ -193,12 +193,8 @@ def interpret(
 def _read_tables(opened: OpenedTable, problem: str, report: SheetReport) -> Knowledge:
     if not opened.used:
         likeliest = max(opened.tables, key=lambda table: (table.layout.lists_failures, len(table.layout.sheet.rows)))
-        place = (
-            likeliest.name
-            if len(opened.tables) > 1
-            else f"row {likeliest.layout.header}" * bool(likeliest.layout.header)
-        )
-        raise InputError(likeliest.why_unused, place=place)
+        row = f"row {likeliest.layout.header}" if likeliest.layout.header else ""
+        raise InputError(likeliest.why_unused, place=likeliest.name if len(opened.tables) > 1 else row)
     allowance = Allowance()
     tables = []
     for table in opened.used:
