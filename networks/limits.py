@@ -20,4 +20,4 @@ MAX_CORRECTION_BYTES = 16 * 2**20  # it may hold a large table
 MATRIX_ROWS_A_PAGE = 50
 MAX_MATRIX_COLUMNS = 200  # on one page
 MAX_CLUSTERED_ROWS = 400  # at once; the time grows with the cube of their number
-MAX_READABLE_ARCS = 60  # from the causes directly under one heading; with more, the network opens on the matrix
+MAX_READABLE_ARCS = 60  # between causes and observations, in one picture of the graph

@@ -41,7 +41,7 @@ def upload(request: SignedInRequest) -> HttpResponse:
                 return to_progress(request, job)
             model = form.model()
             project = create_project_from(request.user, model, name=form.cleaned_data["name"], filename=form.filename)
-            messages.success(request, f"Read {form.filename}: {len(model.network.variables):,} variables.")
+            messages.success(request, f"Read {form.filename}: {len(model.gates.variables):,} variables.")
             _warn(request, model.warnings)
             return redirect("networks:review", project.pk)
     return render(request, "consultation/transfer/upload.html", {"form": form})

@@ -7,7 +7,7 @@ import numpy as np
 
 from networks.engine.graph import topological_order
 from networks.engine.network import Decision, Floats, Network, Table, Utility, Variable
-from networks.formats.names import identifiers, listed
+from networks.formats.names import identifiers, listed, quoted_label
 from networks.formats.notes import write_notes
 
 AnyNode = Variable | Decision | Utility
@@ -35,7 +35,7 @@ class Export:
     @property
     def warnings(self) -> list[str]:
         respelt = [
-            self.label(self.by_id[id_])
+            quoted_label(self.by_id[id_])
             for id_, states in self._states.items()
             if self.ids[id_] != id_ or any(state != spelt for state, spelt in states.items())
         ]

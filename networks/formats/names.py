@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from networks.engine.network import Network
+from networks.engine.network import Decision, Network, Utility, Variable
 
 _SHOWN = 8
 
@@ -47,4 +47,9 @@ def listed(names: Collection[str]) -> str:
 def listed_by_label(network: Network, ids: Collection[str]) -> str:
     """For a warning on export: nodes by the names that the pages show."""
     nodes = (network.variables.get(id_) or network.decisions.get(id_) or network.utilities[id_] for id_ in ids)
-    return listed([node.label or node.id for node in nodes])
+    return listed([quoted_label(node) for node in nodes])
+
+
+def quoted_label(node: Variable | Decision | Utility) -> str:
+    """In quotes, because a label may hold commas. A node without one goes by its id."""
+    return f"“{node.label}”" if node.label else node.id

@@ -17,9 +17,9 @@ from networks.forms.fields import any_of, distinct_choices, node_choices, one_of
 from networks.limits import MAX_TYPED_NUMBERS
 from networks.presenters.graph import KIND_NAMES
 from networks.presenters.node_details import labelled_states
-from networks.services.corrections import is_from_experts
+from networks.services.corrections import acting_by_default
 from networks.services.evidence import settable
-from networks.translation.added_arcs import acting_by_position, is_gate, suggested_acting
+from networks.translation.added_arcs import acting_by_position, is_gate
 from networks.translation.corrections import TableCorrection
 from networks.translation.nodes import Node, label_of, nodes_of
 from networks.translation.tables import table_rows
@@ -106,7 +106,7 @@ class GateArcForm(CorrectionForm):
             return {}
         # The values name the parent, so that ticks do not carry over when another one is chosen.
         self._acting = {f"{source}={state}": state for state in parent.states}
-        suggested = suggested_acting(parent, from_experts=is_from_experts(self.model, parent))
+        suggested = acting_by_default(self.model, parent)
         if "when" in self.initial:
             suggested = self.initial["when"] or acting_by_position(parent)
         self.initial["when"] = [f"{source}={state}" for state in suggested]

@@ -7,7 +7,7 @@ import numpy as np
 
 from networks.diagnostic_model import Model
 from networks.engine.network import Gate, Variable
-from networks.limits import MAX_READABLE_ARCS
+from networks.limits import MATRIX_ROWS_A_PAGE, MAX_READABLE_ARCS
 from networks.presenters.row_order import similar_together
 from workspace.caches import kept_with_argument
 
@@ -44,16 +44,19 @@ def matrix_of(model: Model) -> Matrix:
 
 @kept_with_argument
 def reads_better_as_matrix(model: Model) -> bool:
-    """Whether the network is a flat table: mostly arcs of causes, with too many under one heading to follow.
+    """Whether the network is mostly arcs of causes, and has more of them than the eye can follow.
 
-    The graph can fold headings away, but it must draw the causes directly under one heading all at once.
+    A hierarchy that is too long for one page of the matrix stays with the graph, which folds it. That does not help
+    if the causes directly under one heading already have too many arcs.
     """
     causes = _causes(model)
     arcs = _arcs(model)
     flat = [arc for arc in arcs if arc.row in causes]
     headings = model.analysis.hierarchy.parent if model.analysis else {}
     under_heading = Counter(headings.get(arc.row) for arc in flat)
-    return 4 * len(flat) >= 3 * len(arcs) and max(under_heading.values(), default=0) > MAX_READABLE_ARCS
+    if len(flat) <= MAX_READABLE_ARCS or len(flat) < 0.75 * len(arcs):
+        return False
+    return len(causes) <= MATRIX_ROWS_A_PAGE or max(under_heading.values()) > MAX_READABLE_ARCS
 
 
 def _causes(model: Model) -> set[str]:

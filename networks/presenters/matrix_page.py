@@ -14,6 +14,7 @@ from networks.presenters.matrix import Matrix, MatrixArc
 from networks.services.evidence import state_labels
 
 SHADES = 5
+OTHER_ROWS = "Other variables"
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def _headings_above(model: Model, row: str) -> list[str]:
 def _section(model: Model, row: str) -> str:
     """The title that the row stands under. A heading's own row opens the section of its causes."""
     if not model.analysis or row not in model.analysis.causes:
-        return "Diagnoses" if model.gates.variables[row].kind == "diagnosis" else "Other variables"
+        return "Diagnoses" if model.gates.variables[row].kind == "diagnosis" else OTHER_ROWS
     tree = model.analysis.hierarchy
     path = [row, *tree.ancestors(row)] if tree.children[row] else tree.ancestors(row)
     return " › ".join(model.labels[id_] for id_ in reversed(path[:-1] or path))
@@ -151,6 +152,8 @@ def _along_the_diagonal(model: Model, matrix: Matrix, rows: Sequence[str], colum
     for place, row in enumerate(rows):
         section = _section(model, row)
         for column, strength in matrix.strengths.get(row, {}).items():
+            if section == OTHER_ROWS and weights[column]:
+                continue  # these rows come last, and must not pull a column away from its causes
             sections[column].add(section)
             weights[column] += strength
             moments[column] += strength * place

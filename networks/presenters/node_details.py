@@ -71,7 +71,7 @@ def shown_arcs(model: Model, sources: Sources, node: Node, ends: list[tuple[str,
 
 
 def own_numbers(model: Model, node: Node) -> Numbers | None:
-    """Those that no expert's slot accounts for: an imported or corrected table or gate."""
+    """The numbers of an imported or corrected node. None for the experts' numbers, which are shown by slot."""
     if isinstance(node, Decision):
         return None
     corrected = {id_ for each in model.corrections for id_ in (*each.rewritten, *(to for _, to in each.added_arcs))}

@@ -65,7 +65,7 @@ def remove_correction(actor: User, project: Project, correction_id: int) -> None
 
 
 def merge_corrections(batch: Batch, actor: User, model: Model, *, into_empty: bool) -> None:
-    """Those of a knowledge file. One about the same thing as a stored one is an edit of it, and takes its place."""
+    """Store a knowledge file's corrections. One about the same thing as a stored one takes its place."""
     stored = list(StoredCorrection.objects.live().filter(project=batch.project))
     present = following_renamed_groups([parse_correction(each.content) for each in stored], model.gates)
     incoming = [outcome.correction for outcome in model.corrections]
@@ -95,7 +95,10 @@ def merge_corrections(batch: Batch, actor: User, model: Model, *, into_empty: bo
 
 
 def _refuse_unclear_arcs(model: Model, stored: Mapping[int, Correction]) -> None:
-    """Unless the project has them so already. `stored` holds its wordings of the file's corrections, by position."""
+    """Refuse a file's arc that does not say which states act, unless the project already has it like that.
+
+    `stored` maps the position of a file's correction to the project's correction about the same thing.
+    """
     for position, advice in _unclear_arcs(model).items():
         former = stored.get(position)
         if not isinstance(former, GateArc) or former.when:
@@ -134,28 +137,28 @@ def correction_text(correction: Correction) -> str:
 
 
 def _completed(correction: Correction, model: Model, former: Correction | None = None) -> Correction:
-    """With all that it takes to mean the same later. `former` is the correction that it replaces."""
+    """Add the acting states and names that keep its meaning through later edits. `former` is the one it replaces."""
     if isinstance(correction, GateArc):
         correction = correction.model_copy(update={"when": _acting(correction, model, former)})
     return remembering(correction, model.gates, model.labels)
 
 
 def _acting(correction: GateArc, model: Model, former: Correction | None) -> tuple[str, ...] | None:
-    """None where the parent's abnormal states act, so that a state which the experts add later acts too."""
+    """The `when` to store. None stands for all abnormal states, so a state that the experts add later acts too."""
     parent = settable(model.gates, correction.new_arc[0])
     if parent is None or not is_gate(model.gates, correction.new_arc[1]):
         return correction.when
     if correction.when is None and isinstance(former, GateArc) and former.new_arc == correction.new_arc:
         return former.when
-    from_experts = is_from_experts(model, parent)
-    acting = correction.when or suggested_acting(parent, from_experts=from_experts)
+    acting = correction.when or acting_by_default(model, parent)
     if not acting:
         raise InputError(_which_states_act(model, correction, parent), field="when")
-    return None if from_experts and set(acting) == set(acting_by_position(parent)) else acting
+    all_abnormal = _has_normal_first(model, parent) and set(acting) == set(acting_by_position(parent))
+    return None if all_abnormal else acting
 
 
 def _unclear_arcs(model: Model) -> dict[int, str]:
-    """By position, the corrections whose acting states only their order tells, each with what to do about it."""
+    """Advice, by position, for each arc that lacks `when` although its parent has no known normal state."""
     unclear = {}
     for position, outcome in enumerate(model.corrections):
         correction = outcome.correction
@@ -164,7 +167,7 @@ def _unclear_arcs(model: Model) -> dict[int, str]:
         parent = settable(model.gates, correction.new_arc[0])
         if parent is None or not is_gate(model.gates, correction.new_arc[1]):
             continue
-        if suggested_acting(parent, from_experts=is_from_experts(model, parent)) != acting_by_position(parent):
+        if acting_by_default(model, parent) != acting_by_position(parent):
             unclear[position] = _which_states_act(model, correction, parent)
     return unclear
 
@@ -174,12 +177,22 @@ def _which_states_act(model: Model, correction: GateArc, parent: Variable | Deci
     return f"Say in “when” which states of “{source}” act on “{target}”. Its states are {quoted_list(parent.states)}."
 
 
-def is_from_experts(model: Model, node: Variable | Decision) -> bool:
-    return model.analysis is not None and not (isinstance(node, Variable) and node.added)
+def acting_by_default(model: Model, parent: Variable | Decision) -> tuple[str, ...]:
+    """The parent's abnormal states. Empty if they are not known, and for a context, which has none."""
+    if model.analysis and parent.id in model.analysis.contexts:
+        return ()
+    return suggested_acting(parent, normal_first=_has_normal_first(model, parent))
+
+
+def _has_normal_first(model: Model, node: Variable | Decision) -> bool:
+    """The experts list the normal state first. A context has none, and other variables' states are in any order."""
+    if model.analysis is None or node.id in model.analysis.contexts:
+        return False
+    return not (isinstance(node, Variable) and node.added)
 
 
 def _pass_on_new_id(batch: Batch, stored: StoredCorrection, former: Correction, correction: Correction) -> None:
-    """The later corrections go on meaning the node that this one adds."""
+    """If the node that this correction adds has a new id, put that id into the later corrections."""
     if not isinstance(former, AddVariable | AddUtility) or not isinstance(correction, AddVariable | AddUtility):
         return
     for later in StoredCorrection.objects.live().filter(project=batch.project, pk__gt=stored.pk):

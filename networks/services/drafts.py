@@ -56,7 +56,7 @@ class ModelSource:
 
     @cached_property
     def stored(self) -> tuple[str, str]:
-        """The text of a version of it, and that text's digest."""
+        """The model as the text that a version stores, and that text's digest."""
         text = json.dumps(self.model.to_json(), separators=(",", ":"))
         return text, digest_of(text)
 
@@ -109,7 +109,7 @@ def draft_of(project: Project) -> DraftModel | None:
     # The knowledge is always of one revision. The rest belongs to that too, unless an engineer wrote in between.
     engineering = (StoredCorrection, ImportedNetwork)
     if any(model.objects.filter(project=project, revision__gt=start).exists() for model in engineering):
-        with transaction.atomic():  # this time writers wait
+        with transaction.atomic():  # read it again with the project locked
             return _read(projects.select_for_update(no_key=True).get())
     return draft
 

@@ -22,7 +22,7 @@ Finding = tuple[str, str]
 def bars_of(
     project: Project, draft: DraftModel, of: Finding, evidence: dict[str, str]
 ) -> tuple[list[Sensitivity] | None, Job | None]:
-    """No bars means that it takes a worker. The job is the latest one for this, if any."""
+    """The bars. If they take too long for a page: None, and the latest job for them if there is one."""
     arguments = _arguments(draft, of, evidence)
     work = Work(project, TASK, arguments, lambda bars: [Sensitivity(**bar) for bar in bars or ()])
     progress = work.attempt(

@@ -27,9 +27,9 @@ def acting_by_position(parent: Variable | Decision) -> tuple[str, ...]:
     return parent.fault_states or (parent.states[:-1] if descending else parent.states[1:])
 
 
-def suggested_acting(parent: Variable | Decision, *, from_experts: bool) -> tuple[str, ...]:
+def suggested_acting(parent: Variable | Decision, *, normal_first: bool) -> tuple[str, ...]:
     """The abnormal states, or none if nothing tells them. An imported table's states may be in any order."""
-    if from_experts or (isinstance(parent, Variable) and parent.fault_states):
+    if normal_first or (isinstance(parent, Variable) and parent.fault_states):
         return acting_by_position(parent)
     abnormal = tuple(state for state in parent.states if state.lower() not in NORMAL_WORDS)
     if len(abnormal) == len(parent.states) - 1:

@@ -103,7 +103,7 @@ class _Correction(Entry):
 
     @property
     def subject(self) -> tuple[object, ...]:
-        """Equal in two wordings of one correction."""
+        """What it is about. This stays the same when its numbers or its reason are edited."""
         return type(self), frozenset(self._ids_in(self.id_fields[0]))
 
     @property
@@ -278,7 +278,7 @@ KINDS: dict[str, type[Correction]] = {kind.model_fields["kind"].default: kind fo
 
 
 def counterparts(these: Sequence[Correction], those: Sequence[Correction]) -> dict[int, int]:
-    """By position, the one among those that each of these is a wording of. Those that do the same pair off first."""
+    """Map positions in `these` to positions in `those` with the same subject. Exact matches are paired first."""
     unpaired: dict[tuple[object, ...], list[int]] = defaultdict(list)
     for position, correction in enumerate(those):
         unpaired[correction.subject].append(position)

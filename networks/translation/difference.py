@@ -148,7 +148,7 @@ def _describe_tables(old: Network, new: Network, ids: Iterable[str]) -> Iterator
 
 
 def _arrays(node: Node) -> list[Floats]:
-    """Laid out by the parents' ids, since the order of parents means nothing."""
+    """A node's numbers, with the parents sorted by id so that their order makes no difference."""
     if isinstance(node, Decision):
         return []
     order = sorted(range(len(node.parents)), key=node.parents.__getitem__)

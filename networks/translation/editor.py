@@ -121,7 +121,7 @@ class Editor:
         )
 
     def _refuse_contested(self, correction: Correction) -> None:
-        """Or it would pass unnoticed from the node that it was written for to the one that has taken its id."""
+        """Refuse a correction that names a contested id: it might silently act on another node than was meant."""
         for id_ in correction.ids:
             if id_ in self._contested:
                 name = self._former_names.get(id_, id_)

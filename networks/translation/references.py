@@ -14,7 +14,7 @@ AnyNode = TypeVar("AnyNode", Variable, Decision, Utility)
 
 
 def with_new_ids(correction: Correction, new_ids: Mapping[str, str]) -> Correction:
-    """A regrouping names actions, whose ids are apart from those of nodes."""
+    """The correction with these nodes renamed. A regrouping is left alone, as it names actions and not nodes."""
     if isinstance(correction, RegroupActions) or new_ids.keys().isdisjoint(correction.ids):
         return correction
     changes: dict[str, object] = {}
@@ -30,7 +30,7 @@ def with_new_ids(correction: Correction, new_ids: Mapping[str, str]) -> Correcti
 
 
 def remembering(correction: Correction, network: Network, labels: Mapping[str, str]) -> Correction:
-    """With today's names of all that it refers to, and the actions of those decisions."""
+    """The correction with today's names of the nodes that it refers to, and the actions of each such decision."""
     ids = set(correction.ids)
     known = correction.names | {id_: labels[id_] for id_ in ids if id_ in labels}
     names = {id_: known[id_] for id_ in correction.ids if id_ in known}
@@ -46,7 +46,7 @@ def remembered_names(corrections: Iterable[Correction]) -> dict[str, str]:
 
 
 def following_renamed_groups(corrections: Sequence[Correction], network: Network) -> list[Correction]:
-    """A group's id comes from its name. When the name changes, its decision is the one among the same actions."""
+    """Point corrections at a renamed group's new id. The group is recognised by its actions."""
     by_actions = {frozenset(decision.states[1:]): id_ for id_, decision in network.decisions.items()}
     existing = {action for actions in by_actions for action in actions}
 

@@ -51,7 +51,7 @@ def draft_view(title: str) -> Callable[[View], View]:
 
 
 def seen_revision(request: HttpRequest) -> int:
-    """Of the record that a form was opened on. Without one, 0 matches none."""
+    """The revision of the record that the form was opened on. If it is missing, 0, which matches no record."""
     try:
         return int(request.POST.get("seen", ""))
     except ValueError:

@@ -28,7 +28,12 @@ from workspace.services.access import SignedInRequest
 def decide(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
     model = draft.model
     evidence = usable_evidence(request, model)
-    context = {"project": project, "has_decisions": bool(model.network.decisions), "translated": bool(model.analysis)}
+    context: dict[str, Any] = {
+        "project": project,
+        "has_decisions": bool(model.network.decisions),
+        "translated": bool(model.analysis),
+    }
+    context["unit"] = _cost_unit(model)
     context |= evidence_context(model, evidence)
     try:
         decisions = _decisions(model, states_in(model, evidence)) if model.network.decisions else []
@@ -47,17 +52,22 @@ def policy(request: SignedInRequest, project: Project, draft: DraftModel) -> Htt
     """A page of its own, because it can cost far more than one decision at a time."""
     model = draft.model
     evidence = usable_evidence(request, model)
-    context = {"project": project, "has_decisions": bool(model.network.decisions)}
+    context: dict[str, Any] = {"project": project, "has_decisions": bool(model.network.decisions)}
     context |= evidence_context(model, evidence)
     states = states_in(model, evidence)
     try:
         best = best_policy(model.network, states)
         rules = shown_rules(model, best, states)
+        expected = f"{amount(best.expected_utility)} {_cost_unit(model)}".strip()
         acting = [rule for rule in rules if rule.rows != [([], CONTINUE)]]
-        context |= {"expected": amount(best.expected_utility), "rules": acting, "resting": len(rules) - len(acting)}
+        context |= {"expected": expected, "rules": acting, "resting": len(rules) - len(acting)}
     except InputError as error:
         context["problem"] = str(error)
     return render(request, "networks/policy.html", context)
+
+
+def _cost_unit(model: Model) -> str:
+    return model.knowledge.cost_unit if model.knowledge else ""
 
 
 def _decisions(model: Model, evidence: dict[str, str]) -> list[dict[str, Any]]:

@@ -59,7 +59,7 @@ def _likeliest_diagnosis(model: Model, evidence: dict[str, str]) -> tuple[str, s
 
 def _tornado(bars: list[Sensitivity], model: Model, sources: Sources) -> list[dict[str, Any]]:
     """Places are percentages of the chart's width, which spans all the bars."""
-    contexts = model.analysis.contexts if model.analysis else ()  # their equal chances are nobody's numbers
+    contexts = model.analysis.contexts if model.analysis else ()  # their chances are equal by rule
     bars = [_without_helpers(bar) for bar in bars if bar.variable not in contexts] if model.analysis else bars
     ends = [end for bar in bars for end in (bar.at_low, bar.at_high, bar.belief)]
     left = min(ends, default=0)

@@ -61,7 +61,8 @@ def test_a_running_consultation_keeps_its_version_through_a_rollback(cast, pump,
     expect(page.get_by_text("Guide 1 is live again")).to_be_visible()
     notice(running)
     expect(answer_as_normal(running)).to_contain_text("Torn gasket")
-    notice(later := begin(), "Puddle under the pump")
+    later = begin()
+    notice(later, "Puddle under the pump")
     expect(answer_as_normal(later)).to_contain_text("Worn seal")
 
 

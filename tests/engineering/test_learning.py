@@ -49,7 +49,8 @@ def test_an_accepted_rate_moves_towards_the_truth_and_counts_once(cast, pump, le
 
 
 def test_a_rejection_changes_nothing_and_can_be_undone(cast, pump, learn):
-    learning.decide(cast.engineer, pump, job := learn(), [SEAL], accept=False)
+    job = learn()
+    learning.decide(cast.engineer, pump, job, [SEAL], accept=False)
     assert seal_rate(pump) == 0.02
     assert SEAL not in open_slots(pump, job)
     undo(cast.engineer, pump, pump.revision)

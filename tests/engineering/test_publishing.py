@@ -75,7 +75,8 @@ def test_a_rollback_is_one_step_and_numbers_go_on(cast, pump, django_assert_num_
     causes.delete_cause(cast.expert, pump, "seal")
     publishing.publish(cast.engineer, pump)
     publishing.make_live(cast.engineer, pump, 1)
-    assert (live := live_guide(pump)) == first
+    live = live_guide(pump)
+    assert live == first
     guide = control_of(first)
     with django_assert_num_queries(0):
         assert control_of(live) is guide

@@ -8,10 +8,12 @@ from consultation.models import SavedCase
 from consultation.services.transfer import import_model
 from networks.diagnostic_model import Model
 from networks.model_files import read_model, write_model
+from networks.services.corrections import add_correction
 from networks.services.drafts import draft_of
 from tests.fixtures.browser import look
 from tests.networks.samples import at, drawn, project_of
 from tests.networks.test_corrections import submit
+from workspace.errors import InputError
 
 RANGES = {"low": [0, 1], "normal": [1, 2], "high": [2, None]}
 TALL_RANGES = {"low": [0, 2], "normal": [2, 3], "high": [3, None]}
@@ -113,6 +115,15 @@ def test_a_table_for_a_cause_with_a_condition_keeps_the_condition(engineer, boil
     model = draft_of(boiler).model
     assert model.beliefs({"size": "tall"})["booster"]["yes"] == pytest.approx(0.4)
     assert model.beliefs({"size": "short"})["booster"]["yes"] == 0
+
+
+def test_an_arc_from_a_context_must_say_which_states_act(cast, engineer, boiler):
+    form = engineer.get(at(boiler, "corrections/new/add_arc/?parent=size&child=hum")).context["form"]
+    assert form.initial["when"] == []
+    arc = {"kind": "add_arc", "parent": "size", "child": "hum", "reason": "Tall ones hum."}
+    with pytest.raises(InputError, match="which states of “Size” act"):
+        add_correction(cast.engineer, boiler, arc)
+    assert add_correction(cast.engineer, boiler, arc | {"when": ["tall"]}).content["when"] == ["tall"]
 
 
 def test_a_saved_number_follows_a_change_of_the_ranges(cast, engineer, boiler):

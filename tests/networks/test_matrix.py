@@ -91,9 +91,10 @@ def test_many_rows_are_clustered_in_batches_and_none_is_lost(monkeypatch):
     assert [int(row.removeprefix("row")) % 3 for row in order[:-2]] == [0] * 4 + [1] * 4 + [2] * 4
 
 
-def test_only_a_flat_table_opens_on_the_matrix(engineer, flat):
+def test_only_a_table_of_many_arcs_opens_on_the_matrix(engineer, flat):
     assert engineer.get(at(flat, "network/")).context["view"] == "matrix"
     assert engineer.get(at(flat, "network/graph/")).context["view"] == "graph"
+    assert reads_better_as_matrix(example("chiller.json"))
     for model in (example("agv.json"), Model.from_knowledge(plant(100)), public_model("hepar2")):
         assert not reads_better_as_matrix(model)
 

@@ -129,6 +129,8 @@ TABLE = [
     row("consultation:export", "GET", EXPERT, extension="xdsl"),
     # Engineers
     row("networks:review", "GET", ENGINEER),
+    row("networks:graph", "GET", ENGINEER),
+    row("networks:matrix", "GET", ENGINEER),
     row("networks:beliefs", "GET", ENGINEER),
     row("networks:table", "GET", ENGINEER),
     row("networks:node", "GET POST", ENGINEER, query="id={smell}"),

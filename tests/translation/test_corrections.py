@@ -210,7 +210,9 @@ def test_todays_numbers_prefill_a_wider_table():
 
 def random_correction(rng, network):
     nodes = nodes_of(network)
-    some, other, kind = rng.choice(list(nodes)), rng.choice(list(nodes)), rng.choice(list(KINDS))
+    some = rng.choice(list(nodes))
+    other = rng.choice(list(nodes))
+    kind = rng.choice(list(KINDS))
     parent = other if kind == "add_arc" else rng.choice(nodes[some].parents or [other])
     table = {"parents": nodes[some].parents, "rows": [[1]] if some in network.decisions else table_rows(network, some)}
     decisions = [*network.decisions, other]

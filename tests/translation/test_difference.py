@@ -68,7 +68,8 @@ def test_a_new_action_and_a_regrouping_are_told():
 
 def test_corrections_are_told_when_new_stale_or_withdrawn():
     words = "Give “Drip” an explicit table, depending on “Shaft” and “Seal”."
-    live, stale = corrected(DRIP_TABLE), corrected(DRIP_TABLE, items=ITEMS[1:], links=LINKS[1:])
+    live = corrected(DRIP_TABLE)
+    stale = corrected(DRIP_TABLE, items=ITEMS[1:], links=LINKS[1:])
     assert changes(DRIP_TABLE)[0] == f"New correction: {words}"
     assert stale.difference_from(live)[0].startswith(f"A correction no longer applies: {words}")
     assert corrected().difference_from(live)[0] == f"Withdrawn correction: {words}"

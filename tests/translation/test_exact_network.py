@@ -76,7 +76,8 @@ class SlowJoint:
         self.states = {id_: entry.get("states", ["no", "yes"]) for id_, entry in self.entries.items()}
         self.parent = {entry["id"]: entry["parent"] for entry in source["causes"]}
         worlds = (dict(zip(self.states, states, strict=True)) for states in itertools.product(*self.states.values()))
-        self.worlds = [(world, chance) for world in worlds if (chance := self.chance(world)) > 1e-14]
+        chances = ((world, self.chance(world)) for world in worlds)
+        self.worlds = [(world, chance) for world, chance in chances if chance > 1e-14]
 
     def lineage(self, id_):
         return [] if id_ is None else [id_, *self.lineage(self.parent[id_])]

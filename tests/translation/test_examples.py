@@ -8,7 +8,8 @@ from networks.diagnostic_model import Model
 from networks.engine.decisions import option_utilities
 
 EXAMPLES = files("ascertain") / "examples"
-HIGH_CONSUMPTION, LOW_CHARGE = {"high_consumption": "yes"}, {"low_soc": "yes"}
+HIGH_CONSUMPTION = {"high_consumption": "yes"}
+LOW_CHARGE = {"low_soc": "yes"}
 POOR_BATTERY = LOW_CHARGE | {"fast_discharge": "yes", "sob_test": "yes"}
 AGV_CASES = {
     "actuator": HIGH_CONSUMPTION,
@@ -38,13 +39,15 @@ def otherwise_normal(model, findings):
 
 def leader(model, answers, wanted):
     """The likeliest diagnosis. The headings above the wanted one are at least as likely by definition."""
-    hierarchy, beliefs = model.analysis.hierarchy, model.beliefs(answers)
+    hierarchy = model.analysis.hierarchy
+    beliefs = model.beliefs(answers)
     rivals = [id_ for id_ in hierarchy.diagnoses if not hierarchy.is_under(wanted, id_)]
     return max((beliefs[id_]["yes"], id_) for id_ in rivals)
 
 
 def consulted(model, truth):
-    guide, answers = ascertain.Guide(model), {}
+    guide = ascertain.Guide(model)
+    answers = {}
     while (advice := guide.advise(answers)).question:
         answers[advice.question] = truth[advice.question]
     return advice
@@ -53,7 +56,8 @@ def consulted(model, truth):
 @pytest.mark.parametrize("with_corrections", [False, True])
 def test_the_agv_has_what_the_paper_says_of_figure_2(agv, with_corrections):
     model = agv if with_corrections else Model.from_knowledge(agv.knowledge.model_copy(update={"corrections": ()}))
-    variables, mission = model.network.variables, model.network.decisions["mission_action"]
+    variables = model.network.variables
+    mission = model.network.decisions["mission_action"]
     assert set(variables["energy_problem"].parents) == {"high_consumption", "low_soc"}
     assert not any("energy_problem" in variable.parents for variable in variables.values())
     assert mission.label == "Mission action"

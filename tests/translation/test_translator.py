@@ -28,7 +28,8 @@ def draws(source, target, world, broken):
             yield [1]
     parent = {entry["id"]: entry["parent"] for entry in source["causes"]}
     for entry in source["links"]:
-        row, listed = entry["cause"], entry["item"]
+        row = entry["cause"]
+        listed = entry["item"]
         if entry["role"] == "background":
             if row == target["id"] and world[listed] and parent.get(listed) != row:
                 yield [entry["strength"][world[listed] - 1]]
@@ -55,7 +56,8 @@ def chance_joint(model):
 
 def total_utility(network, world):
     """`world` gives the state of each cause and decision."""
-    nodes, total = {**network.variables, **network.decisions}, 0
+    nodes = {**network.variables, **network.decisions}
+    total = 0
     for utility in network.utilities.values():
         index = tuple(nodes[parent].states.index(world[parent]) for parent in utility.parents)
         if isinstance(utility.values, Product):
@@ -72,7 +74,8 @@ def utility_by_the_rule(source, present, chosen):
     for fault in (entry for entry in source["causes"] if entry["id"] in present):
         harm = fault.get("harm", 0)
         for entry in actions:
-            successes, above = {fix["cause"]: fix["success"] for fix in entry["fixes"]}, fault["id"]
+            successes = {fix["cause"]: fix["success"] for fix in entry["fixes"]}
+            above = fault["id"]
             while above and above not in successes:
                 above = parent[above]
             harm *= 1 - successes.get(above, 0) * (0.5 if entry["workaround"] else 1)
@@ -98,8 +101,10 @@ def test_with_cycles_only_the_reported_arcs_are_missing(source):
 
 @given(documents(), st.randoms(use_true_random=False))
 def test_beliefs_follow_the_one_rule(source, rng):
-    model, joint = Model.from_knowledge(parse_knowledge(source)), joint_by_the_rule(source)
-    variables, world = list(model.network.variables.values()), rng.choice(np.argwhere(joint > 1e-9).tolist())
+    model = Model.from_knowledge(parse_knowledge(source))
+    joint = joint_by_the_rule(source)
+    variables = list(model.network.variables.values())
+    world = rng.choice(np.argwhere(joint > 1e-9).tolist())
     asked = rng.sample(range(len(variables)), 2)
     for axis in asked:
         joint = joint * (np.indices(joint.shape)[axis] == world[axis])
@@ -199,7 +204,8 @@ def test_made_up_ids_keep_clear_of_the_experts():
 
 def test_an_arc_leads_back_to_its_cell():
     origins = Model.from_knowledge(PUMP).origins
-    background, fix = origins.of_arc("age", "seal"), origins.of_arc("choose_tape", "harm_shaft")
+    background = origins.of_arc("age", "seal")
+    fix = origins.of_arc("choose_tape", "harm_shaft")
     assert (background.source, background.subject, background.role, background.item) == (
         "link",
         "seal",
