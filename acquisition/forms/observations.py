@@ -34,16 +34,20 @@ class ObservationForm(RecordForm):
         self.tables.unit = record.unit
         self.tables.labels = _FIRST_RANGES if self._is_plain else record.labels_by_state
         if record.context:
-            self.fields["labels"].help_text = "One on each line: AW-40, AW-60, AW-90."
-            for name in ("unit", "needs", "group"):
-                if not self.present[name]:
-                    self.leave_out(name)
-            if not record.ranges:
-                self.leave_out("ranges")
+            self._fit_to_context()
         self.unclear: dict[str, str] = {}  # the old labels that are asked about, by field
         if data and self._has_new_labels():
             self._ask_about_answers(lines_of(data["labels"]))
         self.order_fields(["name", "question", "labels", *self.unclear])
+
+    def _fit_to_context(self) -> None:
+        self.fields["question"].help_text = "As end users should be asked: “Which model is it?”"
+        self.fields["labels"].help_text = "One on each line: AW-40, AW-60, AW-90."
+        for name in ("unit", "ranges", "needs", "group"):
+            if not self.present[name]:
+                self.leave_out(name)
+        if not self.condition_lines.contexts and not self.present["only_when"]:
+            self.leave_out("only_when")
 
     @property
     def _is_plain(self) -> bool:

@@ -7,6 +7,7 @@ import unicodedata
 from contextlib import suppress
 
 from acquisition.knowledge.number_text import parse_chance
+from acquisition.knowledge.similar_names import plain
 from acquisition.knowledge.tables.vocabulary import is_word
 from workspace.errors import InputError
 
@@ -45,8 +46,9 @@ def without_markup(text: str) -> str:
 
 
 def key(text: str) -> str:
-    """Equal for two wordings that differ only in letter case, width, spacing or punctuation."""
-    return " ".join(_WORD.findall(_JOINER.sub("", unicodedata.normalize("NFKC", text).casefold()))) or text
+    """As `plain`, but width and punctuation make no difference either, since other people's tables vary in them."""
+    name = plain(unicodedata.normalize("NFKC", text))
+    return " ".join(_WORD.findall(_JOINER.sub("", name))) or text
 
 
 def says_nothing(text: str) -> bool:
