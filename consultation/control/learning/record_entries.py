@@ -24,13 +24,16 @@ _MINUTES = {"h": 60, "hr": 60, "hrs": 60, "hour": 60, "hours": 60, "min": 1, "mi
 
 CellAnswers = Mapping[str, Mapping[str, str | float]]  # the text of a cell -> the answers that it gives
 
+# Records give no costs. Their findings were noted as a matter of routine, so they are taken to be cheap beside a check.
+CHECK_COST = 22.0
+
 
 class RecordEntries:
     """Finds the entry that a heading or a cell means, by id, name or alias, and makes one where there is none."""
 
     def __init__(self, start: Knowledge | None, name: str, reserved: set[str]) -> None:
         root = CauseData(id=unused_id("problem", reserved), name=name)
-        self._start = start or Knowledge(name=name, causes=(root,), one_fault=True)
+        self._start = start or Knowledge(name=name, causes=(root,), one_fault=True, guide={"check_cost": CHECK_COST})
         self._root = next(cause.id for cause in self._start.causes if cause.parent is None)
         self._causes = {cause.id: cause for cause in self._start.causes}
         self._observations = {observation.id: observation for observation in self._start.observations}

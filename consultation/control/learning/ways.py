@@ -31,7 +31,9 @@ WAY_WORTH = 4.0  # of the cause's own distribution, in cases
 LEAST_GAIN = 3.0  # in log-likelihood of the held-back cases
 LEAST_STRENGTH = 0.01
 FOLDS = 3
-RESTARTS = 4
+RESTARTS = 8
+KEPT_FITS = 5  # each fit depends on where it began, so the best few are kept, with equal weight
+SAME_WAY = 0.1  # two ways whose chances all differ by less are one
 ROUNDS = 20
 NAMED_FINDINGS = 2
 
@@ -138,7 +140,7 @@ def _best_mixture(
     best_count = 1
     best_fit = held_back_fit(1) + LEAST_GAIN
     for count in WAY_COUNTS:
-        if count > min(room, answers.shape[0] // CASES_A_WAY) or count > 2 * best_count + 1:
+        if count > min(room // KEPT_FITS, answers.shape[0] // CASES_A_WAY) or count > 2 * best_count + 1:
             break
         fit = held_back_fit(count)
         if fit > best_fit:
@@ -146,8 +148,22 @@ def _best_mixture(
             best_fit = fit
     if best_count == 1:
         return None
-    tries = (_fitted(answers, mean, best_count, table, rng) for _ in range(RESTARTS))
-    return max(tries, key=lambda mixture: _fit_of(mixture, answers))
+    fits = [_fitted(answers, mean, best_count, table, rng) for _ in range(RESTARTS)]
+    return _averaged(sorted(fits, key=lambda fit: -_fit_of(fit, answers))[:KEPT_FITS])
+
+
+def _averaged(fits: Sequence[Mixture]) -> Mixture:
+    shares: list[float] = []
+    ways: list[Floats] = []
+    for fit in fits:
+        for share, chances in zip(fit.shares / len(fits), fit.chances, strict=True):
+            same = next((at for at, way in enumerate(ways) if np.abs(way - chances).max() < SAME_WAY), None)
+            if same is None:
+                shares.append(share)
+                ways.append(chances)
+            else:
+                shares[same] += share
+    return Mixture(np.array(shares), np.array(ways))
 
 
 def _fit_of(mixture: Mixture, answers: sparse.csr_array) -> float:
