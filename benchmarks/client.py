@@ -78,11 +78,14 @@ def draw_case(model: Any, rng: Any) -> dict[str, str]:
 
 
 def true_answer(page: str, truth: Mapping[str, str]) -> str | None:
-    """The button to press, or else "Don't know". None if the page asks nothing."""
-    options = [html.unescape(each) for each in re.findall(r'name="answer" value="([^"]*)"', page)]
-    return (
-        next((each for each in options if json.loads(each).items() <= truth.items()), options[-1]) if options else None
-    )
+    """The answers to all that the page asks, with "don't know" where the truth is silent. None if it asks nothing."""
+    asked = map(html.unescape, re.findall(r'name="asked" value="([^"]*)"', page))
+    answers = {name: truth.get(name) for name in asked}
+    return json.dumps(answers) if answers else None
+
+
+def can_stop(piece: str) -> bool:
+    return "You can stop here" in piece
 
 
 def is_checking(page: str) -> bool:

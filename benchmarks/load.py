@@ -24,7 +24,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.client import Browser, draw_case, first_step, is_checking, true_answer
+from benchmarks.client import Browser, can_stop, draw_case, first_step, is_checking, true_answer
 from benchmarks.site import installation, make_user, publish_model
 from tests.servers import Process, WebServer, team_servers, wait_until
 
@@ -102,7 +102,7 @@ def consult(subject: Subject, person: Person) -> None:
             page = piece if "<form" in piece else page
             person.pause(CHECK_POLL_SECONDS)
         answer = true_answer(page, truth)
-        if answer is None:
+        if answer is None or can_stop(piece):
             return
         person.pause(ready - time.monotonic())
         form = {"step": str(step), "answer": answer}

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ascertain.cli.service import start_django
-from benchmarks.client import Browser, draw_case, first_step, is_checking, true_answer
+from benchmarks.client import Browser, can_stop, draw_case, first_step, is_checking, true_answer
 from benchmarks.harness import duration, print_table, public_network
 from benchmarks.plants import plant
 from benchmarks.site import installation, make_user, publish_model
@@ -64,7 +64,7 @@ def timed_answers(browser: Browser, project: Any, model: Model) -> Iterator[tupl
             later = follow_check(browser, address, step) if checking else ""
             if "<form" in later:
                 page = later
-            answer = true_answer(page, truth)
+            answer = None if can_stop(later) else true_answer(page, truth)
 
 
 def row(name: str, target: int, browser: Browser, project: Any, model: Model) -> list[object]:

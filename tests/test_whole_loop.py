@@ -74,5 +74,5 @@ def test_an_experts_table_becomes_a_guide_that_leads_an_end_user_to_the_cause(op
     end_user.get_by_role("button", name="Start a consultation").click()
     notice(end_user, "Puddle under the kettle")
     end_user.reload()
-    expect(answer_as_normal(end_user, with_worker=True).locator("h1")).to_contain_text("Split seal")
-    expect(end_user.locator(".fix h3").first).to_contain_text("Fit a new seal")
+    expect(answer_as_normal(end_user, with_worker=True).locator(".how-sure")).to_contain_text("Split seal")
+    expect(end_user.locator("h1")).to_contain_text("Fit a new seal")

@@ -6,6 +6,7 @@ from math import expm1, fsum, inf, isfinite, log1p
 from typing import NamedTuple, Self
 
 from acquisition.knowledge.schema import HOURS_A_DAY, PERIOD_DAYS, Knowledge
+from frontend.language import gettext as _
 from workspace.errors import InputError
 
 # Renooij and Witteman's scale.
@@ -115,8 +116,8 @@ def parse_reading(text: str, unit: str = "") -> float | None:
     sign = -1 if said.startswith("-") else 1
     digits = said[1:].strip() if said.startswith(("-", "+")) else said
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", digits):
-        whole, part = digits.split(",")
-        raise InputError(f"Do you mean {whole}{part} or {whole}.{part}? Write it that way.")
+        doubt = _("Do you mean {whole} or {decimal}? Write it that way.")
+        raise InputError(doubt.format(whole=digits.replace(",", ""), decimal=digits.replace(",", ".")))
     number = _decimal(digits)
     if number is None:
         number = _count(digits) if _GROUPED.fullmatch(digits) else None

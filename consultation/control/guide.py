@@ -79,9 +79,7 @@ class Guide:
         takes the `complaint`, in free words, as evidence if its knowledge was learnt from complaints.
         """
         states = self.model.states_of(answers)
-        if self.differential:
-            return self.differential.advise(states, _checked(seconds), tried, monitor, found, complaint)
-        return self._control.advise(states, _checked(seconds), tried, monitor, found)
+        return self._control.advise(states, _checked(seconds), tried, monitor, found, complaint)
 
     def recommend(
         self, answers: RawAnswers, tried: Sequence[str] = (), found: Collection[str] = (), complaint: str = ""

@@ -84,9 +84,15 @@ class SingleGuide:
         )
 
     def advise(
-        self, answers: Answers, seconds: float, tried: Sequence[str], monitor: Monitor | None, found: Collection[str]
+        self,
+        answers: Answers,
+        seconds: float,
+        tried: Sequence[str],
+        monitor: Monitor | None,
+        found: Collection[str],
+        complaint: str,
     ) -> Advice:
-        """With one hypothesis, nothing can be set aside as `found`."""
+        """With one hypothesis, nothing is set aside as `found`, and a `complaint` is no evidence."""
         start = time.perf_counter()
         likelihoods = self.repairs.likelihoods(tried)
         lanes = self._query(answers, likelihoods)

@@ -47,13 +47,12 @@ class CaseForm(forms.Form):
 
     def _possible_causes(self) -> Sequence[str]:
         guide = self._guide
-        if guide.differential is None:
-            return ["=".join(guide.settings.hypothesis or ())]
-        analysis = guide.model.analysis
+        candidates = guide.believer.candidates
+        analysis = candidates.analysis
         if analysis:
             listed = [cause for cause in analysis.hierarchy.order[1:] if cause in analysis.hierarchy.eligible]
             return [*listed, *("=".join(finding) for finding in added_diagnoses(guide.model.network))]
-        return ["=".join(finding) for finding in guide.differential.candidates.states.values()]
+        return ["=".join(finding) for finding in candidates.states.values()]
 
     def _as_typed(self, id_: str, answer: str | float) -> str:
         """A reading has a box for its number, in which a state is written out. Any other question has a list."""

@@ -10,6 +10,7 @@ from consultation.control.results import Recommendation, standing
 from consultation.control.wording import WordedAnswer, Wording
 from consultation.models.states import STAGE_WORDS, ConsultationState, Stage
 from consultation.services.step_rules import to_set_aside
+from consultation.services.summaries import is_fixed
 
 BADGES: dict[Certainty, str] = {
     "settled": gettext_noop("Settled"),
@@ -86,15 +87,6 @@ def ending_of(wording: Wording, state: ConsultationState) -> Ending:
         rests_on_guesses=bool(advice.guessed),
         can_look_further=bool(to_set_aside(wording, state)),
     )
-
-
-def is_fixed(wording: Wording, state: ConsultationState) -> bool:
-    """Whether a repair has just helped, or one that helped earlier is against the fault that the ending is about."""
-    assert state.advice
-    if state.facts.fixed_by:
-        return True
-    remedies = {action for cause in wording.aim.subject(state.advice) for action in wording.aim.actions_against(cause)}
-    return any(action in remedies for action in state.facts.helping_actions)
 
 
 def actions_left(wording: Wording, state: ConsultationState) -> list[Recommendation]:

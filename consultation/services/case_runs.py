@@ -92,32 +92,29 @@ def judge(guide: Guide, answers: Evidence, expected: Sequence[str]) -> Result:
 
 def _single(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
     assert guide.settings.hypothesis
-    (name, state) = guide.settings.hypothesis
+    name, state = guide.settings.hypothesis
     model = guide.model
     belief = model.beliefs(answers, [name])[name][state]
     faults = model.network.variables[name].fault_states
     holds = f"{name}={state}" in expected or (name in expected and state in (faults or (state,)))
     label = finding_label(model.network, name, state)
     threshold = guide.settings.threshold
-    repairs = Repairs(model)
-    action = _first_action(repairs, repairs.recommend(answers, ()))
+    action = _first_action(guide.repairs, guide.recommend(answers))
     return Result(holds == (belief > 0.5), label, [name], belief, standing(belief, threshold), action)
 
 
 def _differential(guide: Guide, answers: dict[str, str], expected: Sequence[str]) -> Result:
     """With several faults expected, they must be the leading ones. A heading stands for any cause under it."""
     advice = guide.advise(answers, seconds=0)
-    differential = guide.differential
-    assert differential
     leader = advice.candidates[0]
-    candidates = differential.candidates
+    candidates = guide.believer.candidates
     now = standing(leader.belief, guide.settings.threshold)
     causes = [cause for candidate in advice.candidates[: len(expected)] for cause in candidate.causes]
     named = {id_ for cause in causes for id_ in candidates.lineage(cause)}
     named |= {"=".join(candidates.states[cause]) for cause in causes}
     found = all(id_ in named or _reported_by_heading(guide, id_, causes) for id_ in expected)
     passed = found and now != "ruled_out" if expected else leader.unlisted or now == "ruled_out"
-    action = _first_action(differential.repairs, advice.actions)
+    action = _first_action(guide.repairs, advice.actions)
     return Result(passed, leader.label, leader.causes, leader.belief, now, action)
 
 

@@ -13,7 +13,7 @@ from consultation.control.guide import Guide
 from consultation.control.wording import Wording
 from consultation.limits import MAX_EVENTS, MAX_STARTS_AN_HOUR, MAX_STEPS_A_MINUTE
 from consultation.models import Consultation, StoredGuide
-from consultation.models.states import ConsultationState
+from consultation.models.states import ConsultationState, Stage
 from consultation.models.steps import LASTING, Facts, UserStep, after, replay
 from consultation.services import consultation_rows, escalations, outcomes
 from consultation.services.access import Visitor, consultation_for, limit_outsider
@@ -21,7 +21,7 @@ from consultation.services.guides import control_of, live_guide, public_publicat
 from consultation.services.publishing import trial_guide
 from consultation.services.states import needs_inference, pending_state, state_of, work_out
 from consultation.services.step_rules import checked, with_numbers
-from consultation.services.summaries import tally_of
+from consultation.services.summaries import is_fixed, tally_of
 from consultation.services.wording_cache import wording_for, wording_of
 from workspace.errors import Conflict, InputError, TooLarge
 from workspace.models import Job, Project, Role, User
@@ -80,7 +80,7 @@ def columns_for(wording: Wording, state: ConsultationState) -> dict[str, Any]:
         "stage": tally.stage.value,
         "subject": shortened(tally.subject, 200),
         "asked": wording.guide.screens.count(state.facts.answers),
-        "fixed": bool(state.facts.helped),
+        "fixed": is_fixed(wording, state) or (bool(state.facts.helped) and state.stage == Stage.RULED_OUT),
         "state_data": state.to_text(),
     }
 

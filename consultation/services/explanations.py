@@ -69,4 +69,4 @@ def run_explanation(monitor: Monitor, guide_id: int, topic: str, state: str, lan
 
 def _bare(state: ConsultationState) -> ConsultationState:
     """Without what tells only of the way there, so that consultations in the same place share a job."""
-    return ConsultationState(replace(state.facts, volunteered=(), outcome=None, depth=0), state.advice)
+    return ConsultationState(replace(state.facts, volunteered=(), outcome=None, escalation=None, depth=0), state.advice)

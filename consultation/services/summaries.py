@@ -35,6 +35,16 @@ def found_earlier(wording: Wording, state: ConsultationState) -> list[FoundFault
     return faults
 
 
+def is_fixed(wording: Wording, state: ConsultationState) -> bool:
+    """Whether a repair has just helped, or one that helped earlier is against the fault that the ending is about."""
+    if state.advice is None or state.stage in UNDER_WAY or not state.facts.helped:
+        return False
+    if state.facts.fixed_by:
+        return True
+    remedies = {action for cause in wording.aim.subject(state.advice) for action in wording.aim.actions_against(cause)}
+    return any(action in remedies for action in state.facts.helping_actions)
+
+
 def tally_of(wording: Wording, state: ConsultationState) -> Tally:
     stage = state.stage
     advice = state.advice

@@ -106,6 +106,7 @@ def test_that_fixed_it_does_not_hide_a_second_faults_repairs(undoubting):
     assert second in [fix.action for fix in session.do("fixed", action=first).fixes]
     now = session.do("second_fault")
     assert now.fixed_by and (now.ending.fixed, now.ending.action) == (False, second)
+    assert session.consultation.standing != "Fixed"
     session.do("fixed", action=second)
     assert sorted(Outcome.objects.get().causes) == ["impeller", "seal"]
 

@@ -1,8 +1,10 @@
 """With a made-up language switched on, no page of a call shows a Latin letter: all our words go through gettext."""
 
+import json
 import re
 from gettext import NullTranslations
 from html.parser import HTMLParser
+from importlib.resources import files
 from string import ascii_letters
 
 import pytest
@@ -12,16 +14,19 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import trans_real
 
+from acquisition.knowledge.file import parse_knowledge
 from consultation.control import labels
 from consultation.models import Outcome
-from tests.consulting.driving import Session
+from networks.diagnostic_model import Model
+from tests.consulting.driving import Session, normal_answers
 from tests.consulting.samples import PUMP, published, pump_model
 from tests.fixtures.people import client_of
 
 CYRILLIC = str.maketrans(ascii_letters, "".join(chr(0x410 + place) for place in range(len(ascii_letters))))
 NOT_WORDS = re.compile(r"(%\(\w+\)\w|%\w|\{[^}]*\}|<[^>]*>|&\w+;)")
 NAMES = re.compile(r"Ascertain|UTC|http\S+|\S+@\S+")
-KNOWLEDGE_TEXTS = {"name", "purpose", "remarks", "help", "safety", "states"}
+KNOWLEDGE_TEXTS = {"name", "purpose", "remarks", "help", "safety", "state_labels", "question", "group", "steps", "unit"}
+KNOWLEDGE_TEXTS |= {"cost_unit", "number"}
 
 
 def foreign(message):
@@ -67,6 +72,8 @@ def english_in(html, names=()):
 
 def in_foreign_words(knowledge, is_text=False):
     if isinstance(knowledge, dict):
+        if "states" in knowledge:
+            knowledge = {"state_labels": knowledge["states"]} | knowledge
         return {key: in_foreign_words(value, key in KNOWLEDGE_TEXTS) for key, value in knowledge.items()}
     if isinstance(knowledge, list):
         return [in_foreign_words(each, is_text) for each in knowledge]
@@ -101,7 +108,7 @@ def test_a_whole_call_that_was_stored_and_cached_in_english_shows_no_english(cas
         lambda: session.run(rattle="yes", puddle="yes"),
         lambda: session.do("fixed", action="tighten"),
         lambda: session.do("second_fault"),
-        lambda: session.run(smell=foreign("strong"), low="no", high="no", dark="no"),
+        lambda: session.run(smell="strong", low="no", high="no", dark="no"),
         lambda: session.do("escalate"),
         lambda: session.do("outcome", description="0"),
     ]
@@ -114,6 +121,27 @@ def test_a_whole_call_that_was_stored_and_cached_in_english_shows_no_english(cas
     assert str(Outcome.objects.get()) == "None of the listed causes"
     with made_up_language:
         assert str(Outcome.objects.get()) == foreign("None of the listed causes")
+
+
+def test_tick_lists_gauges_and_instructions_show_no_english(cast, made_up_language):
+    chiller = json.loads((files("ascertain") / "examples" / "chiller.json").read_bytes())
+    session = Session.start(
+        cast.end_user, published(cast, Model.from_knowledge(parse_knowledge(in_foreign_words(chiller))))
+    )
+    given = {"warm": "yes", "cuts_out": "yes", "e02": "yes", "suction": 5.2, "superheat": 18}
+    client = client_of(cast.end_user)
+    names = cast.end_user.name.split()
+    with made_up_language:
+        assert not english_in(client.get(session.address).text, names)
+        now = session.answer(model="c20", fluid="water")
+        while now.screen:
+            assert not english_in(client.get(session.address).text, names)
+            now = session.answer(**{name: given.get(name, state) for name, state in normal_answers(now.screen).items()})
+        assert now.fixes[0].parts and not english_in(client.get(session.address).text, names)
+        for typed in ("?", "1,200", "-5"):
+            form = {"step": now.step, "screen": "given", "asked": "tank", "number:tank": typed}
+            refusal = client.post(session.address, form)
+            assert refusal.status_code == 422 and not english_in(refusal.text, names)
 
 
 def test_signing_in_and_its_mail_show_no_english(cast, made_up_language, settings):
