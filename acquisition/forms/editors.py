@@ -20,6 +20,7 @@ def checked(form: forms.Form) -> dict[str, Any]:
 class ViewpointForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     under = forms.CharField(required=False)
+    model = forms.CharField(required=False, strip=False)
     at = forms.CharField(required=False)
     folded = forms.NullBooleanField()
     toggled = forms.CharField(required=False)
@@ -65,6 +66,8 @@ class EntryForm(CauseKeyForm):
     column = forms.ChoiceField(choices=Column.choices)
     key = forms.CharField(required=False)
     name = forms.CharField(required=False)
+    shows = forms.CharField(required=False, strip=False)
+    model = forms.CharField(required=False, strip=False)
     new = forms.BooleanField(required=False)
     kind = forms.ChoiceField(choices=Action.Kind.choices, required=False)
     workaround = forms.BooleanField(required=False)

@@ -1,16 +1,18 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from acquisition.forms.texts import Prose
-from acquisition.knowledge.number_text import parse_amount, parse_chance, parse_factor, softened
+from acquisition.knowledge.number_text import parse_amount, parse_base, parse_chance, parse_factor, softened
 from acquisition.limits import MAX_COMMENT_LENGTH, MAX_WORDING_LENGTH
 from acquisition.presenters.numbers import NumberQuestion
 from workspace.errors import InputError
 
 EXAMPLES = {"chance": "85%, 1 in 20 or a word", "rare": "1 in 500, or 0.2%", "amount": "15"}
+RATE_EXAMPLES = "3 a year, MTBF 20000 h, 1 in 500"
 
 
 class NumberField(forms.CharField):
@@ -26,6 +28,17 @@ class NumberField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
+def _parser_for(question: NumberQuestion) -> Callable[[str], float]:
+    if question.rates:
+        return partial(parse_base, scale=question.rates)
+    return partial(_parse_cost, unit=question.unit) if question.sentence.scale == "amount" else parse_chance
+
+
+def _parse_cost(text: str, unit: str) -> float:
+    """The project's own unit may stand before or after the number."""
+    return parse_amount(text.casefold().removesuffix(unit.casefold()).removeprefix(unit.casefold()))
+
+
 def _ids(question: NumberQuestion, form: str) -> str:
     return f"{form}-{str(question.slot).replace(':', '-')}-%s"
 
@@ -34,20 +47,23 @@ class AnswerForm(forms.Form):
     """One field for each state, named after it, so that a form from before the states changed is not misread."""
 
     def __init__(self, data: QueryDict | None, question: NumberQuestion) -> None:
-        self.question, self.names = question, [f"value_{state}" for state in question.shape.states]
+        self.question = question
+        self.names = [f"value_{state}" for state in question.shape.states]
         if data and "word" in data:
             data = data.copy()
             data[self.names[0]] = str(data["word"])
         super().__init__(data, auto_id=_ids(question, type(self).__name__.lower()))
-        scale = question.sentence.scale
+        parse = _parser_for(question)
+        example = RATE_EXAMPLES if question.rates else EXAMPLES[question.sentence.scale]
         for name, label in zip(self.names, question.labels, strict=True):
-            self.fields[name] = NumberField(parse_amount if scale == "amount" else parse_chance, label, EXAMPLES[scale])
+            self.fields[name] = NumberField(parse, label, example)
 
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.names]
 
     def values(self) -> list[float]:
-        values, scale = [self.cleaned_data[name] for name in self.names], self.question.sentence.scale
+        values = [self.cleaned_data[name] for name in self.names]
+        scale = self.question.sentence.scale
         if scale == "amount":
             return values
         return softened(values, rare=scale == "rare", exclusive=self.question.shape.exclusive)

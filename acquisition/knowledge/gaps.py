@@ -20,6 +20,7 @@ GapKind = Literal[
     "unused_item",
     "unused_action",
 ]
+_URGENCY = {"no_causes": 0, "never_applies": 1, "no_symptom": 2, "look_alike": 3, "no_action": 4}
 
 
 class Gap(NamedTuple):
@@ -30,6 +31,7 @@ class Gap(NamedTuple):
     place: str
     column: Literal["", "symptom", "test", "action"] = ""  # of the table, if that is where to fill it in
     others: tuple[str, ...] = ()  # the causes that `place` looks like
+    only_for: tuple[tuple[str, str], ...] = ()  # (context, state), if it is a gap for some models only
 
 
 @collector_paused()
@@ -48,6 +50,34 @@ def find_gaps(analysis: Analysis, context: KnownStates | None = None) -> list[Ga
     if context:
         return in_scope
     return [*_never_applying(analysis, scope), *in_scope, *_thin_headings(analysis), *_unused(analysis)]
+
+
+def gaps_of_all_models(analysis: Analysis) -> list[Gap]:
+    """The gaps of the whole, and those that open only under some state of a context. Contexts are taken one by one."""
+    general = find_gaps(analysis)
+    known = {_identity(gap) for gap in general}
+    particular: dict[Gap, list[tuple[str, str]]] = {}
+    for context in analysis.contexts:
+        for states in _states_treated_alike(analysis, context):
+            for gap in find_gaps(analysis, {context: states[0]}):
+                if _identity(gap) not in known:
+                    particular.setdefault(gap, []).extend((context, state) for state in states)
+    gaps = [*general, *(gap._replace(only_for=tuple(where)) for gap, where in particular.items())]
+    return sorted(gaps, key=lambda gap: _URGENCY.get(gap.kind, len(_URGENCY)))
+
+
+def _identity(gap: Gap) -> tuple[str, frozenset[str]]:
+    return gap.kind, frozenset([gap.place, *gap.others])
+
+
+def _states_treated_alike(analysis: Analysis, context: str) -> list[list[str]]:
+    """States that no condition tells apart have the same gaps. There are none if no condition names the context."""
+    conditions = (*analysis.conditions.values(), *analysis.action_conditions.values())
+    allowed = {each[context] for each in conditions if context in each}
+    groups: dict[tuple[bool, ...], list[str]] = {}
+    for state in analysis.states[context] if allowed else ():
+        groups.setdefault(tuple(state in states for states in allowed), []).append(state)
+    return list(groups.values())
 
 
 def _never_applying(analysis: Analysis, scope: Scope) -> Iterator[Gap]:

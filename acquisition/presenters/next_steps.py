@@ -9,10 +9,12 @@ from django.urls import reverse
 
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.gaps import Gap
+from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.number_queue import disputed_slots
 from acquisition.models import Cause, Column, Comment, ProposedRow
 from acquisition.models.queries import live
-from acquisition.presenters.addresses import action_url, cell_url, item_url
+from acquisition.presenters.addresses import action_url, item_url
+from acquisition.presenters.model_filter import choice_value
 from acquisition.services.drafts import DraftKnowledge
 from workspace.models import Project, Role, User
 from workspace.services.projects import members_of
@@ -40,8 +42,10 @@ def _url(project: Project, name: str, *arguments: object, **query: str) -> str:
 
 def steps_of(project: Project, analysis: Analysis, gaps: Sequence[Gap]) -> list[MethodStep]:
     """The seven steps of Kjærulff and Madsen's section 4.2, with the table of 4.3 where step 6 first needs it."""
-    tree, open_ = analysis.hierarchy, {gap.kind: gap for gap in reversed(gaps)}
-    outline, table = _url(project, "outline"), _url(project, "table")
+    tree = analysis.hierarchy
+    open_ = {gap.kind: gap for gap in reversed(gaps)}
+    outline = _url(project, "outline")
+    table = _url(project, "table")
     begun = not tree.is_leaf(tree.root)
     described = begun and bool(analysis.knowledge.links) and "no_symptom" not in open_
     told_apart = described and "look_alike" not in open_
@@ -96,19 +100,27 @@ def steps_of(project: Project, analysis: Analysis, gaps: Sequence[Gap]) -> list[
     ]
 
 
-def linked(project: Project, gaps: Sequence[Gap]) -> list[Pointer]:
-    return [Pointer(gap.message, _gap_address(project, gap)) for gap in gaps]
+def linked(project: Project, analysis: Analysis, gaps: Sequence[Gap]) -> list[Pointer]:
+    return [Pointer(gap.message, _gap_address(project, gap), _models_of(gap, analysis)) for gap in gaps]
+
+
+def _models_of(gap: Gap, analysis: Analysis) -> str:
+    labels = [analysis.state_label(context, state) for context, state in gap.only_for]
+    return f"For {quoted_list(labels)}" if labels else ""
 
 
 def _gap_address(project: Project, gap: Gap) -> str:
+    model = {"model": choice_value(*gap.only_for[0])} if gap.only_for else {}
     match gap.kind:
         case "look_alike":
-            return _url(project, "tell_apart", gap.place)
+            return _url(project, "tell_apart", gap.place, **model)
         case "unused_item":
             return item_url(project.pk, gap.place)
         case "unused_action":
             return action_url(project.pk, gap.place)
-    return cell_url(project.pk, gap.place, gap.column) if gap.column else _url(project, "outline", at=gap.place)
+    if gap.column:
+        return _url(project, "table", at=gap.place, column=gap.column, **model)
+    return _url(project, "outline", at=gap.place, **model)
 
 
 def in_branch(gaps: Sequence[Gap], analysis: Analysis, branch: str) -> list[Gap]:

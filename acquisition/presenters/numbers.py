@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from acquisition.knowledge import pooling, schema
-from acquisition.knowledge.number_text import amount_in_words, chance_in_words
+from acquisition.knowledge.number_text import RateScale, amount_in_words, chance_in_words, rate_in_words
 from acquisition.knowledge.pooling import Shape, SlotShapes
 from acquisition.knowledge.sentences import Sentence, SlotContext, sentence_for
 from acquisition.knowledge.slots import Slot, strength_slot
 from acquisition.limits import MAX_COMPARED_SIBLINGS
 from acquisition.models import Action, Assessment, Cause, Link, Observation
 from acquisition.models.queries import live
+from acquisition.services.general_keys import general_values
 from workspace.models import Project, User
 
 
@@ -31,14 +32,27 @@ class NumberQuestion(NamedTuple):
     pool: pooling.Pool | None
     answered: bool  # by this person
     passed: bool
+    unit: str  # of a cost or a harm
+    rates: RateScale | None  # if it can be given as a rate
 
     @property
     def pooled(self) -> str:
         return self.in_words(self.pool.values) if self.pool else ""
 
     def in_words(self, values: Sequence[float]) -> str:
-        words = map(amount_in_words if self.sentence.scale == "amount" else chance_in_words, values)
+        words = map(self._one_in_words, values)
         return ", ".join(f"{label}: {word}" if label else word for label, word in zip(self.labels, words, strict=True))
+
+    def _one_in_words(self, value: float) -> str:
+        if self.sentence.scale == "amount":
+            return f"{amount_in_words(value)} {self.unit}".strip()
+        return chance_in_words(value)
+
+    @property
+    def pooled_rate(self) -> str:
+        if self.pool and self.rates and 0 < self.pool.values[0] < 1:
+            return rate_in_words(self.pool.values[0], self.rates)
+        return ""
 
 
 def questions_for(person: User, project: Project, slots: Sequence[Slot]) -> list[NumberQuestion]:
@@ -63,17 +77,27 @@ class _Around:
         self.family = list(family.order_by("position", "pk").values_list("key", "name", "parent"))
         headings = live(Cause, project).filter(parent__in=family.values("key")).values_list("parent", flat=True)
         names = [{key: entry.name for key, entry in kind.items()} for kind in (self.causes, self.observations)]
+        general = general_values(project)
+        self.rates = RateScale(general["period_days"], general["hours_a_day"])
         self.facts = SlotContext(
             names[0],
             names[1],
             dict(live(Action, project).filter(key__in=keys).values_list("key", "name")),
             frozenset([*headings.distinct(), *(parent for _, _, parent in self.family)]),
-            [link for link in links if all(end in names[0] or end in names[1] for end in link.ends)],
+            [self._with_label(link) for link in links if all(end in names[0] or end in names[1] for end in link.ends)],
+            general["cost_unit"],
         )
         self.assessments = defaultdict(list)
         assessments = live(Assessment, project).filter(slot__in=map(str, slots)).select_related("person")
         for assessment in assessments.order_by("pk"):
             self.assessments[assessment.slot].append(assessment)
+
+    def _with_label(self, link: schema.LinkData) -> schema.LinkData:
+        """A sentence names the state as people see it."""
+        if link.shows is None:
+            return link
+        labels = self.observations[link.item].labels_by_state if link.item in self.observations else {}
+        return link.model_copy(update={"shows": labels.get(link.shows)})
 
     def has(self, slot: Slot) -> bool:
         if slot.quantity == "strength":
@@ -97,6 +121,8 @@ class _Around:
             pooling.pool(opinions, shape),
             answered=any(row.values for row in own),
             passed=bool(own) and not own[-1].values,
+            unit=self.facts.cost_unit if shape.amount else "",
+            rates=self.rates if slot.quantity == "base" and slot.subject in self.causes else None,
         )
         counted = pooling.counted(opinions)
         question.voices.extend(
@@ -110,10 +136,13 @@ class _Around:
         observation = self.observations.get(self.shapes.observation_of(slot) or "")
         if observation is None or observation.labels[1:] == [schema.YES]:
             return [""]
+        if len(shape.states) < len(observation.states) - 1:  # the link shows one state, which the sentence names
+            return [""]
         return [observation.labels_by_state[state] for state in shape.states]
 
     def _siblings(self, slot: Slot) -> list[tuple[str, str]]:
-        if slot.quantity != "base" or not (cause := self.causes.get(slot.subject)):
+        cause = self.causes.get(slot.subject)
+        if slot.quantity != "base" or not cause:
             return []
         leaves = [row for row in self.family if row[0] not in self.facts.headings]
         return [(key, name) for key, name, up in leaves if up == cause.parent and key != cause.key][

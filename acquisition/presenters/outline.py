@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from acquisition.knowledge.hierarchy import Hierarchy
 from acquisition.models import Action, Cause, Fix, Link, Observation
 from acquisition.models.queries import among, branches_of, live, names_of
+from acquisition.presenters.model_filter import ModelFilter
 from workspace.models import Project
 
 
@@ -16,6 +17,7 @@ from workspace.models import Project
 class Viewpoint:
     q: str = ""
     under: str = ""  # only this branch
+    model: str = ""  # only what applies to this choice of a ModelFilter
     at: str = ""  # a cause that has to be in sight
     folded: bool | None = None  # whether headings start folded; None leaves it to the outline's size
     toggled: frozenset[str] = frozenset()  # headings that are the other way
@@ -32,6 +34,7 @@ class OutlineRow(NamedTuple):
     below: int  # causes under it
     folded: bool
     context: bool  # shown only because it is above others
+    applies_to: str
 
 
 class Window(NamedTuple):
@@ -41,18 +44,25 @@ class Window(NamedTuple):
     toggled: list[str]
     total: int
     left_out: int  # for not being eligible
+    models: ModelFilter
+    elsewhere: int  # causes that do not apply to the chosen model
 
 
 def window_of(project: Project, view: Viewpoint, size: int, *, table: bool = False) -> Window:
     """The table has only eligible causes, starts unfolded, and is searched in all its cells."""
     branches = branches_of(project)
-    tree, names = Hierarchy(branches), {branch.id: branch.name for branch in branches}
+    tree = Hierarchy(branches)
+    names = {branch.id: branch.name for branch in branches}
     at = [view.at, *tree.ancestors(view.at)] if view.at in tree else []
     keys: Sequence[str] = tree.subtree(view.under) if view.under in tree else tree.order
     total = len(keys)
+    models = ModelFilter(project, view.model)
+    hidden = models.hidden_causes(tree).difference(at)
+    keys = [key for key in keys if key not in hidden]
+    applying = len(keys)
     if table:
         keys = [key for key in keys if key in tree.eligible or key in at or key == tree.root]
-    left_out = total - len(keys)
+    left_out = applying - len(keys)
     folded = len(keys) > size and not table if view.folded is None else view.folded
     toggled = {key for key in view.toggled if key in tree}
     toggled = toggled | set(at[1:]) if folded else toggled - set(at[1:])
@@ -70,11 +80,20 @@ def window_of(project: Project, view: Viewpoint, size: int, *, table: bool = Fal
     shown = set(keys[start : start + size + view.more])
     above = {heading for key in shown for heading in tree.ancestors(key)} - shown
     rows = [
-        OutlineRow(key, names[key], tree.depth[key], tree.marks[key], tree.size(key) - 1, key in shut, key in above)
+        OutlineRow(
+            key,
+            names[key],
+            tree.depth[key],
+            tree.marks[key],
+            tree.size(key) - 1,
+            key in shut,
+            key in above,
+            models.applies_to(Cause, key),
+        )
         for key in tree.order
         if key in shown or key in above
     ]
-    return Window(rows, page, folded, sorted(toggled), total, left_out)
+    return Window(rows, page, folded, sorted(toggled), total, left_out, models, total - applying)
 
 
 def _unfolded(tree: Hierarchy, keys: Iterable[str], shut: Collection[str]) -> list[str]:

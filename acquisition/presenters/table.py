@@ -5,8 +5,12 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from acquisition.models import Action, Cause, Column, Comment, Fix, Link, Observation
+from django.db.models import QuerySet
+
+from acquisition.knowledge.worded_states import with_state
+from acquisition.models import Action, Cause, Column, Comment, Fix, Link, Named, Observation
 from acquisition.models.queries import live
+from acquisition.presenters.model_filter import ModelFilter
 from workspace.models import Project, Role
 from workspace.services.projects import members_of
 
@@ -15,6 +19,8 @@ class Chip(NamedTuple):
     key: str
     name: str
     note: str = ""
+    applies_to: str = ""
+    leads_to: str = ""
 
 
 class Cell(NamedTuple):
@@ -23,6 +29,7 @@ class Cell(NamedTuple):
     chips: list[Chip]
     text: str
     comments: int
+    elsewhere: int  # entries that do not apply to the chosen model
 
 
 class Grid:
@@ -33,36 +40,62 @@ class Grid:
         self.comments = Counter(comments.values_list("subject", "column"))
         self._project = project
         self._chips: dict[tuple[str, str], list[Chip]] = defaultdict(list)
+        self._elsewhere: Counter[tuple[str, str]] = Counter()
 
-    def with_items(self) -> "Grid":
+    def with_items(self, models: ModelFilter) -> "Grid":
         links = live(Link, self._project).filter(cause__in=self.causes)
-        chips = {
-            key: Chip(key, name, note)
-            for model, note in ((Observation, ""), (Cause, "cause"))
-            for key, name in live(model, self._project).filter(key__in=links.values("item")).values_list("key", "name")
-        }
-        self._fill(list(links.values_list("pk", "cause", "role", "item")), chips)
+        items = links.values("item")
+        causes = dict(live(Cause, self._project).filter(key__in=items).values_list("key", "name"))
+        listed = live(Observation, self._project).filter(key__in=items)
+        observations = {each.key: each for each in listed.only("key", "name", "states", "state_labels")}
+        led_to = self._led_to(models, links)
+        # An item is in neither if it was deleted between the queries.
+        for cause, role, key, shows in links.order_by("pk").values_list("cause", "role", "item", "shows"):
+            if key in causes:
+                self._put(cause, role, Chip(key, causes[key], "cause"), Cause, models)
+            elif key in observations:
+                name = _name_showing(observations[key], shows)
+                self._put(cause, role, Chip(key, name, leads_to=", ".join(led_to[key])), Observation, models)
         return self
 
-    def with_actions(self) -> "Grid":
+    def _led_to(self, models: ModelFilter, links: QuerySet[Link]) -> dict[str, list[str]]:
+        """For each item of these links, the symptoms that it leads to."""
+        onward = live(Link, self._project).filter(cause__in=links.values("item"), role=Column.SYMPTOM)
+        symptoms = {each.key: each for each in live(Observation, self._project).filter(key__in=onward.values("item"))}
+        led_to = defaultdict(list)
+        for source, key, shows in onward.order_by("pk").values_list("cause", "item", "shows"):
+            if key in symptoms and not models.hides(Observation, key):
+                led_to[source].append(_name_showing(symptoms[key], shows))
+        return led_to
+
+    def with_actions(self, models: ModelFilter) -> "Grid":
         fixes = live(Fix, self._project).filter(cause__in=self.causes)
         actions = live(Action, self._project).filter(key__in=fixes.values("action"))
         chips = {
             key: Chip(key, name, ", ".join(["recovery"] * (kind == "recovery") + ["workaround"] * workaround))
             for key, name, kind, workaround in actions.values_list("key", "name", "kind", "workaround")
         }
-        rows = fixes.values_list("pk", "cause", "action")
-        self._fill([(pk, cause, Column.ACTION, action) for pk, cause, action in rows], chips)
+        for cause, key in fixes.order_by("pk").values_list("cause", "action"):
+            if key in chips:  # or it was deleted between the two queries
+                self._put(cause, Column.ACTION, chips[key], Action, models)
         return self
 
-    def _fill(self, entries: list[tuple[int, str, str, str]], chips: dict[str, Chip]) -> None:
-        for _, cause, column, key in sorted(entries):
-            if key in chips:  # or it was deleted between the two queries
-                self._chips[cause, column].append(chips[key])
+    def _put(self, cause: str, column: str, chip: Chip, model: type[Named], models: ModelFilter) -> None:
+        if models.hides(model, chip.key):
+            self._elsewhere[cause, column] += 1
+        else:
+            self._chips[cause, column].append(chip._replace(applies_to=models.applies_to(model, chip.key)))
 
     def cell(self, cause: str, column: Column) -> Cell:
         text = self.causes.get(cause, {}).get(column.value, "")
-        return Cell(column.value, column.label, self._chips[cause, column], text, self.comments[cause, column])
+        return Cell(
+            column.value,
+            column.label,
+            self._chips[cause, column],
+            text,
+            self.comments[cause, column],
+            self._elsewhere[cause, column],
+        )
 
     def assignee(self, cause: str) -> str:
         """Nobody, if the person has left."""
@@ -72,3 +105,7 @@ class Grid:
     @cached_property
     def _experts(self) -> dict[int, str]:
         return dict(members_of(self._project, Role.EXPERT).values_list("user", "user__name"))
+
+
+def _name_showing(observation: Observation, shows: str) -> str:
+    return with_state(observation.name, observation.labels_by_state.get(shows, ""))

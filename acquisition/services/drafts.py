@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.gaps import Gap, gaps_of_all_models
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.number_queue import NumberQueue
 from acquisition.knowledge.schema import Knowledge
@@ -22,6 +23,10 @@ class DraftKnowledge:
     @cached_property
     def queue(self) -> NumberQueue:
         return NumberQueue(self.analysis, self.opinions)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return gaps_of_all_models(self.analysis)
 
 
 def count_entries(knowledge: Knowledge) -> int:

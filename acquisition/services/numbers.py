@@ -28,14 +28,16 @@ def answer_number(actor: User, project: Project, slot: Slot, values: Sequence[fl
 
 def answer_relatively(actor: User, project: Project, cause: str, factor: float, other: str) -> None:
     """The cause occurs `factor` times as often as the other, and goes on doing so when the other's number changes."""
-    slot, anchor = Slot("base", cause), Slot("base", other)
+    slot = Slot("base", cause)
+    anchor = Slot("base", other)
     numbers = draft_of(project).analysis.numbers if has_knowledge(project) else {}
     with changing(actor, project, Role.EXPERT) as batch:
         batch.summary = f"Gave a number for “{fetch(Cause, project, cause).name}”"
         compared = fetch(Cause, project, other)
         if cause == other or anchor not in numbers or not numbers[anchor].value:
             raise InputError("Compare it with another cause that occurs by itself.", field="other")
-        if not 0 < (value := factor * numbers[anchor].value) <= ALWAYS:
+        value = factor * numbers[anchor].value
+        if not 0 < value <= ALWAYS:
             raise InputError(f"That would be more often than always, given how often “{compared.name}” occurs.")
         opinions = [row.opinion for row in live(Assessment, project).filter(slot=str(anchor)).order_by("pk")]
         if not pooling.counted(opinions):  # the guess is held as a rough figure, or it would follow this answer
@@ -59,7 +61,8 @@ def _follow(batch: Batch, anchor: str, done: set[str]) -> None:
             rows = list(assessments.filter(slot=slot))
             for row in (rows[at] for at in pooling.standing([row.opinion for row in rows])):
                 if pooled and row.anchor == anchor:
-                    row.pk, row.values = None, {WHOLE: min(ALWAYS, row.factor * pooled.values[0])}
+                    row.pk = None
+                    row.values = {WHOLE: min(ALWAYS, row.factor * pooled.values[0])}
                     row.source = pooling.COMPARED if pooled.rough else ANSWER
                     batch.create(row)
             done.add(slot)
@@ -80,7 +83,8 @@ def assess(
     batch: Batch, actor: User, slot: Slot, values: Sequence[float], source: str, wording: str = "", reason: str = ""
 ) -> str:
     """Returns the name of the slot's subject."""
-    name, shape = subject_name(batch.project, slot), shape_in(batch.project, slot)
+    name = subject_name(batch.project, slot)
+    shape = shape_in(batch.project, slot)
     if values:
         _check(slot, shape, values)
     texts = {"wording": clean_text(wording, "wording"), "reason": clean_text(reason, "reason")}
@@ -105,8 +109,10 @@ def subject_name(project: Project, slot: Slot) -> str:
     match slot:
         case ("harm", cause, ""):
             return fetch(Cause, project, cause).name
-        case ("base" | "cost", item, "") if names := item_names(project, [item]):
-            return names[item]
+        case ("base" | "cost", item, ""):
+            names = item_names(project, [item])
+            if names:
+                return names[item]
         case ("action_cost", action, ""):
             return fetch(Action, project, action).name
         case ("success", action, cause) if live(Fix, project).filter(action=action, cause=cause).exists():

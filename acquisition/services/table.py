@@ -3,7 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from acquisition.knowledge.schema import NO, YES, ObservationData
 from acquisition.knowledge.similar_names import alike, plain
+from acquisition.knowledge.worded_states import StateWordings, with_state
 from acquisition.limits import MAX_SIMILAR_NAMES
 from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
 from acquisition.models.queries import among, fetch, item_names, live, missing, names_of
@@ -15,6 +17,7 @@ from workspace.services.access import one
 from workspace.services.changes import Batch, changing
 
 LISTING = {"background": "background", "symptom": "a symptom", "test": "a test", "action": "an action"}
+_WORDING_FIELDS = ("key", "name", "states", "state_labels", "context")
 
 
 class NearDuplicate(Conflict):
@@ -28,13 +31,39 @@ class NearDuplicate(Conflict):
 def add_by_name(
     actor: User, project: Project, causes: Collection[str], column: str, name: str, *, new: bool = False, **action: Any
 ) -> str:
-    """List something for these causes, and return its id. `action` has the kind and workaround of a new action."""
+    """List something for these causes, and return its id. The name may include a state: "Superheat low".
+
+    `action` has the kind and workaround of a new action.
+    """
     _check_column(column)
     with changing(actor, project, Role.EXPERT) as batch:
-        model = Action if column == Column.ACTION else Observation
-        key, name = find_or_create(batch, model, name, new=new, but=causes, **(action if model is Action else {}))
-        _list(batch, causes, column, key, name)
+        shows = None
+        if column == Column.ACTION:
+            key, name = find_or_create(batch, Action, name, new=new, but=causes, **action)
+        else:
+            key, name, shows = _item_called(batch, name, new=new, but=causes)
+        _list(batch, causes, column, key, name, shows)
     return key
+
+
+def observations_with_states(project: Project) -> list[ObservationData]:
+    """Those that are more than a plain yes or no, with only their names and states, and whether they are context."""
+    rows = live(Observation, project).exclude(states=[NO, YES], state_labels=[], context=False)
+    return [ObservationData(id=row.pop("key"), **row) for row in rows.values(*_WORDING_FIELDS)]
+
+
+def _item_called(batch: Batch, name: str, *, new: bool, but: Collection[str]) -> tuple[str, str, str | None]:
+    """The id, the name and the state that is meant, if any. An entry named by the whole text comes first."""
+    project = batch.project
+    worded = {each.id: each for each in observations_with_states(project)}
+    meant = None if new else StateWordings(worded.values()).find(clean_name(name))
+    if not meant or plain(name) in map(plain, (names_of(Observation, project) | names_of(Cause, project)).values()):
+        return *find_or_create(batch, Observation, name, new=new, but=but), None
+    key, state = meant
+    observation = worded[key]
+    if state == observation.states[0] and not observation.context:
+        raise InputError(f"That is the normal answer to “{observation.name}”. List what is abnormal.", field="name")
+    return key, observation.name, state
 
 
 def add_by_key(
@@ -57,8 +86,8 @@ def set_shows(actor: User, project: Project, cause: str, column: str, item: str,
 def add_led_to(actor: User, project: Project, symptom: str, name: str, *, new: bool = False) -> str:
     """Say that a symptom leads to the one with this name, and return the id of that."""
     with changing(actor, project, Role.EXPERT) as batch:
-        key, name = find_or_create(batch, Observation, name, new=new, but=names_of(Cause, project))
-        _list(batch, [symptom], Column.SYMPTOM, key, name)
+        key, name, shows = _item_called(batch, name, new=new, but=names_of(Cause, project))
+        _list(batch, [symptom], Column.SYMPTOM, key, name, shows)
     return key
 
 
@@ -148,6 +177,9 @@ def _row_names(project: Project, keys: Collection[str], column: str) -> list[str
 def _list(batch: Batch, causes: Collection[str], column: str, key: str, name: str, shows: str | None = None) -> None:
     rows = _row_names(batch.project, causes, column)
     where = f"“{rows[0]}”" if len(rows) == 1 else f"{len(rows)} causes"
+    observation = live(Observation, batch.project).filter(key=key).first() if shows else None
+    if observation and shows and column != Column.ACTION:
+        name = with_state(name, observation.labels_by_state.get(shows, ""))
     batch.summary = f"Added “{name}” as {LISTING[column]} of {where}"
     if column == Column.ACTION:
         join_fixes(batch, causes, key)

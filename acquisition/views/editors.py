@@ -6,16 +6,17 @@ from django.http import HttpResponse, JsonResponse
 
 from acquisition.forms.editors import ViewpointForm
 from acquisition.knowledge.limits import MAX_NAME_LENGTH
-from acquisition.knowledge.similar_names import suggest
-from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation
-from acquisition.models.queries import fetch, live, names_of
+from acquisition.models import Action, Cause, Column, Fix, Link, Named
+from acquisition.models.queries import fetch, live
 from acquisition.presenters.outline import window_of
+from acquisition.presenters.suggestions import suggestions_for
 from acquisition.presenters.table import Grid
 from acquisition.views.common import ExpertRequest, expert_view, knowledge_page, show
 from workspace.models import Project
 from workspace.views.common import is_fragment
 
-OUTLINE_ROWS, TABLE_ROWS, SUGGESTIONS = 200, 80, 7
+OUTLINE_ROWS = 200
+TABLE_ROWS = 80
 
 
 def _editor(request: ExpertRequest, project: Project, name: str, **context: Any) -> HttpResponse:
@@ -35,7 +36,7 @@ def outline(request: ExpertRequest, project: Project) -> HttpResponse:
 @knowledge_page
 def table(request: ExpertRequest, project: Project) -> HttpResponse:
     window = window_of(project, ViewpointForm(request.GET).viewpoint(), TABLE_ROWS, table=True)
-    grid = Grid(project, [row.key for row in window.rows]).with_items().with_actions()
+    grid = Grid(project, [row.key for row in window.rows]).with_items(window.models).with_actions(window.models)
     rows = [(row, [grid.cell(row.key, column) for column in Column], grid.assignee(row.key)) for row in window.rows]
     return _editor(request, project, "table", window=window, rows=rows, columns=Column.choices)
 
@@ -58,15 +59,10 @@ def ticks(request: ExpertRequest, project: Project, model: type[Named], key: str
 
 @expert_view
 def suggestions(request: ExpertRequest, project: Project) -> HttpResponse:
-    if request.GET.get("column") == Column.ACTION:
-        names, causes = names_of(Action, project), {}
-    else:
-        causes = names_of(Cause, project)
-        names = names_of(Observation, project) | causes
-        names.pop(request.GET.get("cause", ""), None)
-    found = suggest(request.GET.get("q", "")[:MAX_NAME_LENGTH], names, SUGGESTIONS)
-    options = [{"key": key, "name": names[key], "note": "cause" if key in causes else ""} for key in found]
-    return JsonResponse({"options": options})
+    cause = request.GET.get("cause", "")
+    column = request.GET.get("column", "")
+    typed = request.GET.get("q", "")[:MAX_NAME_LENGTH]
+    return JsonResponse({"options": suggestions_for(project, cause, column, typed)})
 
 
 @expert_view

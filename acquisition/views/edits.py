@@ -11,6 +11,7 @@ from acquisition.forms.editors import CauseKeyForm, EntryForm, FieldForm, MoveFo
 from acquisition.knowledge.similar_names import alike
 from acquisition.models import Action, Cause, Column
 from acquisition.models.queries import live
+from acquisition.presenters.model_filter import ModelFilter
 from acquisition.presenters.table import Grid
 from acquisition.services import causes, table
 from acquisition.views.common import ExpertRequest, expert_post
@@ -39,12 +40,12 @@ def edit(view: Callable[[ExpertRequest, Project], Reply]) -> View:
     return replying
 
 
-def _cell(project: Project, cause: str, column: Column) -> Reply:
+def _cell(project: Project, cause: str, column: Column, model: str = "") -> Reply:
     grid = Grid(project, [cause])
     if column == Column.ACTION:
-        grid.with_actions()
+        grid.with_actions(ModelFilter(project, model))
     elif column != Column.REMARKS:
-        grid.with_items()
+        grid.with_items(ModelFilter(project, model))
     return {"cell": render_to_string("acquisition/cell.html", {"cell": grid.cell(cause, column)})}
 
 
@@ -90,18 +91,18 @@ def add_entry(request: ExpertRequest, project: Project) -> Reply:
     entry = checked(EntryForm(request.POST))
     place = request.user, project, [entry["cause"]], entry["column"]
     if entry["key"]:
-        table.add_by_key(*place, entry["key"])
+        table.add_by_key(*place, entry["key"], entry["shows"] if "shows" in request.POST else None)
     else:
         kind = entry["kind"] or Action.Kind.REPAIR.value
         table.add_by_name(*place, entry["name"], new=entry["new"], kind=kind, workaround=entry["workaround"])
-    return _cell(project, entry["cause"], Column(entry["column"]))
+    return _cell(project, entry["cause"], Column(entry["column"]), entry["model"])
 
 
 @edit
 def remove_entry(request: ExpertRequest, project: Project) -> Reply:
     entry = checked(EntryForm(request.POST))
     table.remove_entry(request.user, project, entry["cause"], entry["column"], entry["key"])
-    return _cell(project, entry["cause"], Column(entry["column"]))
+    return _cell(project, entry["cause"], Column(entry["column"]), entry["model"])
 
 
 @edit

@@ -21,6 +21,7 @@ from acquisition.limits import MAX_PHOTO_BYTES
 from acquisition.models import Action, Cause, Column, Fix, Link, Named, Observation, Setup
 from acquisition.models.queries import entries_naming, fetch, hierarchy_of, item_names, live, names_of
 from acquisition.presenters.addresses import item_url
+from acquisition.presenters.model_filter import ModelFilter
 from acquisition.presenters.outline import matching
 from acquisition.presenters.table import Grid
 from acquisition.services import actions, causes, observations, photos, setups, table
@@ -67,7 +68,8 @@ def cause(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     ):
         return done(request, project, request.path)
     tree = hierarchy_of(project)
-    grid = Grid(project, [key]).with_items().with_actions()
+    models = ModelFilter(project)
+    grid = Grid(project, [key]).with_items(models).with_actions(models)
     above = tree.ancestors(key)[::-1]
     children = tree.children[key][:LISTED]
     names = item_names(project, [*above, *children])

@@ -42,8 +42,10 @@ def cards_for(person: User, project: Project, slots: Sequence[Slot], *, revealed
 
 @knowledge_page
 def queue(request: ExpertRequest, project: Project, part: str = "waiting") -> HttpResponse:
-    draft, person = draft_of(project), request.user.pk
-    analysis, ordered = draft.analysis, draft.queue
+    draft = draft_of(project)
+    person = request.user.pk
+    analysis = draft.analysis
+    ordered = draft.queue
     parts = {
         "waiting": ordered.waiting_for(person),
         "answered": ordered.answered_by(person),
@@ -63,7 +65,8 @@ def queue(request: ExpertRequest, project: Project, part: str = "waiting") -> Ht
 
 @expert_view
 def number(request: ExpertRequest, project: Project, slot: Slot) -> HttpResponse:
-    if not (questions := questions_for(request.user, project, [slot])):
+    questions = questions_for(request.user, project, [slot])
+    if not questions:
         raise NotFound(numbers.NO_SUCH_NUMBER)
     card = _card(questions[0], request.POST, revealed=project.for_engineer and "all" in request.GET)
     if request.method == "POST" and _saved(request, project, slot, card):
@@ -72,7 +75,10 @@ def number(request: ExpertRequest, project: Project, slot: Slot) -> HttpResponse
 
 
 def _saved(request: ExpertRequest, project: Project, slot: Slot, card: dict[str, Any]) -> bool:
-    actor, answer, relative, settle = request.user, card["answer"], card["relative"], card["settle"]
+    actor = request.user
+    answer = card["answer"]
+    relative = card["relative"]
+    settle = card["settle"]
     if "pass" in request.POST:
         numbers.answer_number(actor, project, slot, [])
         return True

@@ -13,6 +13,7 @@ from acquisition.knowledge.name_lists import quoted_list
 from acquisition.models import Cause, Column, ProposedRow
 from acquisition.models.queries import has_knowledge
 from acquisition.presenters import next_steps
+from acquisition.presenters.model_filter import ModelFilter
 from acquisition.services import causes, proposals, table
 from acquisition.services.drafts import draft_of
 from acquisition.services.visits import note_visit
@@ -22,7 +23,8 @@ from workspace.services.access import one
 from workspace.services.projects import describe_project
 from workspace.views.common import errors_on, posted
 
-SHOWN, GAPS_A_PAGE = 6, 50
+SHOWN = 6
+GAPS_A_PAGE = 50
 
 
 def new_project(request: ExpertRequest) -> HttpResponse:
@@ -46,14 +48,14 @@ def overview(request: ExpertRequest, project: Project) -> HttpResponse:
         return done(request, project, request.path)
     draft = draft_of(project)
     analysis = draft.analysis
-    gaps = find_gaps(analysis)
+    gaps = draft.gaps
     news = project.changes.filter(revision__gt=note_visit(request.user, project), role__lte=project.role)
     news = news.exclude(actor=request.user).select_related("actor").order_by("-revision")
     steps = next_steps.steps_of(project, analysis, gaps)
     context = {
         "steps": steps,
         "next_step": next((step for step in steps if not step.done), None),
-        "gaps": next_steps.linked(project, gaps[:SHOWN]),
+        "gaps": next_steps.linked(project, analysis, gaps[:SHOWN]),
         "gap_count": len(gaps),
         "waiting": Paginator(next_steps.waiting_for(request.user, project, draft, gaps), SHOWN).get_page(
             request.GET.get("page")
@@ -75,27 +77,37 @@ def _without_causes(request: ExpertRequest, project: Project) -> HttpResponse:
 
 @knowledge_page
 def missing(request: ExpertRequest, project: Project) -> HttpResponse:
-    analysis = draft_of(project).analysis
-    gaps = find_gaps(analysis)
-    if (branch := request.GET.get("under", "")) in analysis.hierarchy:
+    draft = draft_of(project)
+    analysis = draft.analysis
+    models = ModelFilter(project, request.GET.get("model", ""))
+    gaps = draft.gaps
+    if models.context:
+        chosen = tuple(models.context.items())
+        gaps = [gap._replace(only_for=chosen) for gap in find_gaps(analysis, models.context)]
+    branch = request.GET.get("under", "")
+    if branch in analysis.hierarchy:
         gaps = next_steps.in_branch(gaps, analysis, branch)
     page = Paginator(gaps, GAPS_A_PAGE).get_page(request.GET.get("page"))
-    gaps_shown = next_steps.linked(project, list(page))
-    return show(request, project, "missing", page=page, gaps=gaps_shown, branch=analysis.names.get(branch))
+    gaps_shown = next_steps.linked(project, analysis, list(page))
+    return show(
+        request, project, "missing", page=page, gaps=gaps_shown, branch=analysis.names.get(branch), models=models
+    )
 
 
 @knowledge_page
 def tell_apart(request: ExpertRequest, project: Project, key: str) -> HttpResponse:
     analysis = draft_of(project).analysis
-    group = next((group for group in analysis.look_alikes if key in group), ())
+    models = ModelFilter(project, request.GET.get("model", ""))
+    scope = analysis.within(models.context)
+    group = next((group for group in scope.look_alikes if key in group), ())
     form = TellApartForm(posted(request), {cause: analysis.names[cause] for cause in group})
     if "mark" in request.POST:
         causes.mark_causes(request.user, project, request.POST.getlist("group"), Cause.Mark.PERMISSIBLE)
         return done(request, project, _overview(project))
     if went_through(form, partial(table.add_by_name, request.user, project, column=Column.TEST.value)):
         return done(request, project, _overview(project))
-    signs = quoted_list(analysis.names[item] for item in analysis.signs[key]) if group else ""
-    return show(request, project, "tell_apart", form=form, signs=signs)
+    signs = quoted_list(analysis.names[item] for item in scope.signs[key]) if group else ""
+    return show(request, project, "tell_apart", form=form, signs=signs, models=models)
 
 
 @expert_view
@@ -107,7 +119,8 @@ def proposed_row(request: ExpertRequest, project: Project, row_id: int) -> HttpR
     if not has_knowledge(project):  # there is no table to add it to
         return show(request, project, "proposed_row", row=row)
     analysis = draft_of(project).analysis
-    tree, names = analysis.hierarchy, analysis.names
+    tree = analysis.hierarchy
+    names = analysis.names
     headings = {
         cause: "\N{EM SPACE}" * tree.depth[cause] + names[cause]
         for cause in tree.order

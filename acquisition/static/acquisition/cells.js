@@ -1,4 +1,5 @@
 // Saving what goes into and out of the table's cells.
+import { chosenModel } from "./editor.js";
 import { parse } from "./project.js";
 import { replacePart } from "./rows.js";
 import { save, saveText } from "./saving.js";
@@ -10,7 +11,7 @@ const BULLETS = /^ *(?:[•◦▪·\uf0b7\uf0a7][ \t]|[-*] |(?:o|(?:\d+|[a-z])[.
 export const holdsText = (cell) => ["name", "remarks"].includes(cell.dataset.column);
 export const textOf = (cell) => cell.querySelector(".text").textContent;
 
-const placeOf = (cell) => ({ cause: cell.parentElement.dataset.key, column: cell.dataset.column });
+const placeOf = (cell) => ({ cause: cell.parentElement.dataset.key, column: cell.dataset.column, model: chosenModel() });
 
 function showReply(cell, reply) {
   if (reply.cell) replacePart(cell.querySelector(".content"), parse(reply.cell).firstElementChild);

@@ -5,6 +5,7 @@ import { go, saving, whenSaved } from "./saving.js";
 
 const SEARCH_DELAY_MS = 150;
 const search = document.getElementById("search");
+const models = document.getElementById("model");
 const dialog = document.getElementById("dialog");
 const foot = () => document.getElementById("foot");
 const { folded, toggled, page } = foot().dataset;
@@ -12,8 +13,10 @@ const { folded, toggled, page } = foot().dataset;
 export const asked = new URLSearchParams(location.search);
 export const view = { folded: folded === "true", toggled: new Set(toggled.split(",")), page, more: 0, mine: [], held: false };
 
+export const chosenModel = () => models?.value ?? "";
+
 function address() {
-  const parts = { q: search.value, under: asked.get("under"), ...view, toggled: [...view.toggled].filter(Boolean), held: "" };
+  const parts = { q: search.value, under: asked.get("under"), model: chosenModel(), ...view, toggled: [...view.toggled].filter(Boolean), held: "" };
   const given = Object.entries(parts).filter(([, value]) => value !== null && String(value) !== "" && value !== 0);
   return `${location.pathname}?${new URLSearchParams(given)}`;
 }
@@ -21,7 +24,8 @@ function address() {
 export async function refresh({ byOthers = false } = {}) {
   saving.stale = true;
   if (saving.waiting || view.held) return;
-  const [turn, wanted] = [++saving.started, address()];
+  const turn = ++saving.started;
+  const wanted = address();
   const response = await request(wanted).catch(() => null);
   const html = response?.ok && (await response.text());
   if (!html || turn !== saving.started || view.held) return; // these rows would be behind the page
@@ -85,6 +89,8 @@ export function onTools(actions) {
   tools.addEventListener("mousedown", (event) => event.preventDefault());
   tools.addEventListener("click", ({ target }) => actions[target.dataset.do]?.());
 }
+
+models?.addEventListener("change", () => turnTo(1));
 
 let searchTimer;
 search.addEventListener("input", () => {

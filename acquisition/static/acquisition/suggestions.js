@@ -10,9 +10,10 @@ export const picked = () => list.querySelector("[aria-selected=true]")?.dataset;
 
 function show(options) {
   list.replaceChildren(
-    ...options.map(({ key, name, note }, index) => {
+    ...options.map(({ key, name, note, shows }, index) => {
       const option = Object.assign(document.createElement("li"), { id: `suggestion-${index}`, role: "option", textContent: name });
       Object.assign(option.dataset, { key, name });
+      if (shows !== undefined) option.dataset.shows = shows;
       if (note) option.append(" ", Object.assign(document.createElement("small"), { textContent: note }));
       return option;
     }),

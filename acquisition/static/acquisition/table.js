@@ -51,7 +51,8 @@ function close() {
 }
 
 function cancel() {
-  [input.value, textarea.value] = ["", editing.seen || ""];
+  input.value = "";
+  textarea.value = editing.seen || "";
   closeSuggestions();
   close();
 }
@@ -163,7 +164,8 @@ rows.addEventListener("click", (event) => {
 });
 
 document.addEventListener("paste", (event) => {
-  const [text, focused] = [event.clipboardData.getData("text"), document.activeElement];
+  const text = event.clipboardData.getData("text");
+  const focused = document.activeElement;
   if (focused !== current && !(focused === input && /[\t\n]/.test(text.trim()))) return;
   event.preventDefault();
   paste(current, text, kind());
