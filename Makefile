@@ -1,7 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
-# The tests start Python about a hundred times, and each start would compile the source again.
+# The tests start Python dozens of times, and each start would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test quick lint install lock
