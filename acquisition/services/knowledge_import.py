@@ -64,12 +64,13 @@ def store_knowledge(
     batch.progress.report(0.45)
     if structure.purpose and not batch.makes_project:
         batch.update(batch.project, purpose=structure.purpose)
-    _store_structure(batch, stored, structure)
+    store_structure(batch, stored, structure)
     _store_numbers(batch, actor, knowledge, structure, opinions, replace)
     batch.sound = True
 
 
-def _store_structure(batch: PreparedBatch, stored: StoredRows, knowledge: Knowledge) -> None:
+def store_structure(batch: PreparedBatch, stored: StoredRows, knowledge: Knowledge) -> None:
+    """Leave the draft with exactly these entries and links. Their numbers are not stored."""
     causes = _rows(knowledge.causes)
     _place(stored[Cause].values(), causes)
     general = knowledge.model_dump(mode="json", include=set(GENERAL_KEYS), exclude_defaults=True)

@@ -5,14 +5,18 @@ from consultation.models.guide_settings import DraftSettings
 from consultation.models.guides import Publication, StoredGuide
 from consultation.models.learning import ReviewedProposal
 from consultation.models.outcomes import Outcome
+from consultation.models.records import CauseGroup, RecordChunk, RecordSet
 
 __all__ = [
+    "CauseGroup",
     "Consultation",
     "DraftSettings",
     "Escalation",
     "LoggedStep",
     "Outcome",
     "Publication",
+    "RecordChunk",
+    "RecordSet",
     "ReviewedProposal",
     "SavedCase",
     "StoredGuide",

@@ -20,6 +20,8 @@ class Outcome(models.Model):
     answers = models.JSONField()
     volunteered = models.JSONField()
     tried = models.JSONField()
+    helped = models.JSONField(null=True)  # the actions that worked; None in outcomes from before they were kept
+    complaint = models.TextField(blank=True, default="")
 
     class Meta:
         indexes = [models.Index(fields=["project", "label", "stage", "right", "at"])]
