@@ -43,7 +43,7 @@ LABELS = {
     Meaning.CODE: "Fault code",
     Meaning.CODE_TEXT: "What the code means",
     Meaning.TEST: "Tests",
-    Meaning.READING: "A reading (ranges, or low and high)",
+    Meaning.READING: "A reading",
     Meaning.DETECTION: "Detection controls",
     Meaning.ACTION: "Actions",
     Meaning.RECOMMENDATION: "Recommendations",
