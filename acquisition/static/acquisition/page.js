@@ -1,7 +1,8 @@
 // The pages that are ordinary forms and lists.
 import { parse, project, watch } from "./project.js";
 
-const isEdited = (field) => ("checked" in field && field.checked !== field.defaultChecked) || field.value !== field.defaultValue;
+const isTick = (field) => ["checkbox", "radio"].includes(field.type);
+const isEdited = (field) => (isTick(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
 const isInUse = (part) => part.contains(document.activeElement) || [...part.querySelectorAll("input, textarea")].some(isEdited);
 
 // The value of `data-live` stands for what a part holds besides its text.
@@ -15,8 +16,12 @@ async function refreshLiveParts() {
   for (const part of document.querySelectorAll("[data-live]")) {
     const replacement = fresh.getElementById(part.id);
     if (!replacement || !differ(part, replacement)) continue;
-    if (isInUse(part)) complete = false;
-    else part.replaceWith(replacement);
+    if (isInUse(part)) {
+      complete = false;
+    } else {
+      part.replaceWith(replacement);
+      htmx.process(replacement);
+    }
   }
   if (complete) project.revision = Number(fresh.getElementById("project").dataset.revision);
 }
