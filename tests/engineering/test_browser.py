@@ -95,4 +95,4 @@ def test_the_published_agv_advises_by_velocity(cast, agv, open_page):
         session = Session.start(cast.end_user, agv)
         session.run(**readings, velocity=velocity)
         page = open_page(cast.end_user, session.address, phone=True)
-        expect(page.locator(".fix h3").first).to_contain_text(advised)
+        expect(page.get_by_role("heading", level=1)).to_contain_text(advised)

@@ -105,7 +105,8 @@ def assert_serves_the_examples(installed):
         browser = become_administrator(web)
         assert 'name="answer"' in first_question(browser)
         browser.headers = {}
-        pages = "".join(browser.fetch(path)[0] for path in ("/", f"{CAR}table/", f"{CAR}network/"))
+        paths = ("/", f"{CAR}table/", f"{CAR}network/graph/", f"{CAR}network/matrix/")
+        pages = "".join(browser.fetch(path)[0] for path in paths)
         assert "Car won" in pages and "cardiac" in pages
         assets = set(re.findall(r'"(/static/[^"]+)"', pages))
         assert assets and all(browser.read(asset) for asset in assets)
