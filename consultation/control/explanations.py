@@ -156,6 +156,9 @@ class Explainer:
 
     def _surprise(self, name: str, given: Mapping[str, str], tried: Sequence[str]) -> Surprise | None:
         state = given[name]
+        table = self._believer.table
+        if table and table.least_chance(name, state) >= self._surprising:
+            return None
         others = {other: answer for other, answer in given.items() if other != name}
 
         def chance(some: Mapping[str, str]) -> float:

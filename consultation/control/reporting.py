@@ -26,7 +26,11 @@ LIKELY_DANGER = 0.25  # from this belief on, a danger is told at once
 
 def highest_first(values: Floats, count: int | None = None) -> Indices:
     """Single precision keeps rounding from reordering equals at each step."""
-    return np.argsort(-values.astype(np.float32), kind="stable")[:count]
+    negated = -values.astype(np.float32)
+    if count is None or count >= len(values):
+        return np.argsort(negated, kind="stable")
+    contenders = np.flatnonzero(negated <= np.partition(negated, count - 1)[count - 1])
+    return contenders[np.argsort(negated[contenders], kind="stable")][:count]
 
 
 class Reporter:

@@ -62,6 +62,11 @@ class TableBeliefs:
         members, weights = self._explain(now)[0]
         return self._table.answer_chances([name], members, self._known(now))[name] @ weights
 
+    def least_chance(self, name: str, state: str) -> float:
+        """Of this answer, under any one fault. It is cheap, and 0 for an answer that is not the normal one."""
+        is_normal = name in self._states and state == self._states[name][0]
+        return self._scenarios.least_chance_of_normal(name) if is_normal else 0.0
+
     def odds_ratios(self, now: Situation, about: Flags, rival: Flags | None) -> dict[str, float]:
         members, weights = self._explain(now)[0]
         first = self._holding(members, about)

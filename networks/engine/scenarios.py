@@ -21,7 +21,7 @@ MOST_VARIANTS = 16  # of one fault that may bring about others; the likeliest ar
 COUSIN_SHARES = 0.1
 COUSIN_DIFFERS = 0.2
 COUSIN_SHOWS_OTHERS = 0.3  # it also shows any symptom, this many times as often as cases in general do
-NEGLIGIBLE = 1e-6  # a scenario with less weight has no say in which question is best
+NEGLIGIBLE = 1e-5  # a scenario with less weight has no say in which question is best
 RAREST = 1e-200  # the least rate of "something not listed", so that some scenario can always happen
 
 
@@ -96,14 +96,21 @@ class Scenarios:
         masses = np.bincount(self._kinds, weights)[self._cell_kinds[cells]]
         own = self._leaks[columns] * (1 - drops[cells] / masses)
         width = len(self._leaks)
-        mixed = self._leaks * (1 - np.bincount(columns, drops[cells], width))
-        added_noise = masses * (_entropy(own) - self._leak_entropies[columns])
-        noise = self._leak_entropies + np.bincount(columns, added_noise, width)
-        information = np.maximum.reduceat(_entropy(mixed) - noise, self._starts[:-1])
+        total_drops = sums(columns, drops[cells], width)
+        touched = np.flatnonzero(total_drops)
+        mixed = self._leaks[touched] * (1 - total_drops[touched])
+        added_noise = sums(columns, masses * (_entropy(own) - self._leak_entropies[columns]), width)[touched]
+        told = _entropy(mixed) - self._leak_entropies[touched] - added_noise
+        information = np.zeros(len(self.names))
+        np.maximum.at(information, self._variable_of[touched], told)
         for name in sorted(self._leads_to, key=self._number.__getitem__):
             followers = [self._number[child] for child in self._leads_to[name]]
             information[followers] = np.maximum(information[followers], information[self._number[name]])
         return information
+
+    def least_chance_of_normal(self, name: str) -> float:
+        """Under any one scenario. It is 0 for a symptom that others lead to."""
+        return 0.0 if self._led_to_by[name] else float(self._least_at_most[self._column(name)])
 
     def factors(self, layout: ColumnLayout, scenarios: Indices) -> Floats:
         """Axes: place, scenario. The chance that what the scenario does to the variable is at most that state.
@@ -194,6 +201,8 @@ class Scenarios:
         owners = np.repeat(np.arange(self.listed), [len(row) for row in rows])
         columns = np.array([column for row in rows for column in row], np.int64)
         factors = np.array([factor for row in rows for factor in row.values()])
+        self._least_at_most = self._leaks.copy()
+        np.minimum.at(self._least_at_most, columns, self._leaks[columns] * factors)
         self._add_cousins(owners, columns, factors)
 
     def _add_cousins(self, owners: Indices, columns: Indices, factors: Floats) -> None:
