@@ -93,7 +93,7 @@ class PartLines(forms.Widget):
         return parts
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
-        empty = {"number": "", "name": "", "only_when": {}}
+        empty: dict[str, Any] = {"number": "", "name": "", "only_when": {}}
         parts = [
             part | {"input": f"{name}-{place}", "lines": self.lines.of(f"{name}-{place}-when", part["only_when"])}
             for place, part in enumerate([*value, *[empty] * EMPTY_PART_LINES])

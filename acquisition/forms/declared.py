@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from acquisition.forms.conditions import ConditionLines, ConditionTicks, PartLines
@@ -123,7 +124,8 @@ class RecordForm(DeclaredForm):
         options: dict[str, Any] = {"label": declared.label, "help_text": declared.hint, "required": False}
         match declared.holds:
             case Holds.LINE if name == "group":
-                grouped = live(type(self.record), self.project).exclude(group="").order_by("group")
+                records: QuerySet[Any] = live(type(self.record), self.project)
+                grouped = records.exclude(group="").order_by("group")
                 groups = grouped.values_list("group", flat=True).distinct()[:MAX_SUGGESTED_GROUPS]
                 return forms.CharField(widget=SuggestingInput(groups), **options)
             case Holds.CONDITION:

@@ -56,20 +56,26 @@ class SubCausesForm(forms.Form):
     )
 
 
+def _unlabelled_name(spoken: str, **attributes: Any) -> forms.CharField:
+    """A field that shows no label. Screen readers say `spoken`."""
+    attributes["aria-label"] = spoken
+    return line("Name", required=True, **attributes)
+
+
 class EntryNameForm(forms.Form):
-    name = line("Name", required=True, placeholder="New observation", **{"aria-label": "New observation"})
+    name = _unlabelled_name("New observation", placeholder="New observation")
     new = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 
 class RowEntryForm(EntryNameForm):
-    name = line("Name", required=True, id="new-entry", placeholder="Add…", **{"aria-label": "New entry"})
+    name = _unlabelled_name("New entry", id="new-entry", placeholder="Add…")
     column = forms.ChoiceField(
         choices=Column.choices[1:-1], initial=Column.SYMPTOM, widget=forms.Select({"aria-label": "Column"})
     )
 
 
 class LedToForm(EntryNameForm):
-    name = line("Name", required=True, id="new-entry", placeholder="Another symptom", **{"aria-label": "Leads to"})
+    name = _unlabelled_name("Leads to", id="new-entry", placeholder="Another symptom")
 
 
 class ShownStateForm(forms.Form):

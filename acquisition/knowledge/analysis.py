@@ -169,7 +169,7 @@ class Analysis:
 
     @cached_property
     def complaint_model(self) -> ComplaintModel | None:
-        return self.knowledge.complaints and ComplaintModel(self.knowledge.complaints)
+        return ComplaintModel(self.knowledge.complaints) if self.knowledge.complaints else None
 
     @cached_property
     def complained_of(self) -> dict[str, str]:

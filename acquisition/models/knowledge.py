@@ -53,7 +53,8 @@ class Named(Piece):
     def as_data(self) -> Any:
         """As the knowledge file has it, without numbers and fixes."""
         values = {name: getattr(self, name) for name in column_fields(self.declaration)}
-        return self.declaration(id=self.key, **{name: value for name, value in values.items() if value != ""})
+        given = {name: value for name, value in values.items() if value != ""}
+        return self.declaration.model_validate({"id": self.key, **given})
 
     def conditions(self) -> Iterator[StoredCondition]:
         """Its own, and those of its parts and ranges."""

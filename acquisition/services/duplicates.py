@@ -52,7 +52,7 @@ def merge(actor: User, project: Project, model: type[Named], duplicate: str, kep
 
 
 def _take_fields(batch: Batch, going: Named, staying: Named) -> None:
-    values = {}
+    values: dict[str, Any] = {}
     for name, field in edited_fields(staying.declaration).items():
         theirs = getattr(going, name)
         own = getattr(staying, name)

@@ -78,7 +78,9 @@ class Reporter:
         leader = self._best_listed(chances)
         wanted = leader.causes if leader and shortlist and not unlisted_leads else ()
         actions = self._actions(now, beliefs, wanted, danger, choice.repair) if shortlist else []
-        used_up = bool(now.tried) and not actions and not self._can_be_checked(wanted)
+        used_up = bool(now.tried) and not actions and self._remedies.checked.isdisjoint(wanted)
+        at_a_loss = (unlisted_leads or used_up) and not self._worth_trying(now, beliefs).any()
+        escalate = not choice.question and bool(shortlist) and (at_a_loss or beliefs.unlisted > self._threshold)
         order = highest_first(present[self._diagnosis_faults])
         return Advice(
             choice.question,
@@ -93,7 +95,7 @@ class Reporter:
             headings=dict(zip(self._headings, present[self._heading_faults].tolist(), strict=True)),
             heading=next(iter(headings), None),
             unlisted=beliefs.unlisted,
-            escalate=not choice.question and bool(shortlist) and bool(unlisted_leads or used_up),
+            escalate=bool(escalate),
             dangerous=dangerous,
             danger=danger,
             unexplained=[] if choice.question else self._findings.unexplained(now, shortlist),
@@ -173,8 +175,12 @@ class Reporter:
         possible = (place for place in highest_first(beliefs).tolist() if beliefs[place] >= WORTH_NAMING)
         return [(self._dangerous[place], float(beliefs[place])) for place in possible]
 
-    def _can_be_checked(self, causes: Collection[str]) -> bool:
-        return not self._remedies.checked.isdisjoint(causes)
+    def _worth_trying(self, now: Situation, beliefs: FaultBeliefs) -> Flags:
+        """By remedy: whether the escalation that it may save is worth more than the cost that it may waste."""
+        remedies = self._remedies
+        chances = remedies.chances(beliefs.first) * remedies.open(now)
+        wasted = (1 - chances) * remedies.prices(remedies.paid(now))
+        return (chances >= WORTH_NAMING) & (chances * remedies.escalation_cost > wasted)
 
     def _actions(
         self, now: Situation, beliefs: FaultBeliefs, wanted: Collection[str], danger: str | None, first: int | None
@@ -189,9 +195,8 @@ class Reporter:
         remedies = self._remedies
         chances = remedies.chances(beliefs.first) * remedies.open(now)
         prices = remedies.prices(remedies.paid(now))
-        pays = (chances >= WORTH_NAMING) & (chances * remedies.escalation_cost > (1 - chances) * prices)
         related = remedies.chances(beliefs.present * self._candidates.under(wanted)) > 0
-        worth = np.where(pays | related, chances / prices, 0)
+        worth = np.where(self._worth_trying(now, beliefs) | related, chances / prices, 0)
         if first is not None:
             worth[first] += AT_ONCE
         if danger and beliefs.present[self._candidates.fault[danger]] > 0.5:

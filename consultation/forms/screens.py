@@ -60,7 +60,7 @@ class ScreenForm:
         answers: GivenAnswers
         if self.screen.layout == "ticks":
             ticked = [row.question.id for row in self.rows if row.state == YES]
-            answers = {row.question.id: NO for row in self.rows} | dict.fromkeys(ticked, YES)
+            answers = {row.question.id: YES if row.state == YES else NO for row in self.rows}
             if button == "none" and ticked and not answers.keys() & self._now.answers.keys():
                 self.error = _("Something is ticked. Untick it, or go on with it.")
             elif button == "none":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.condition_words import conditions_in_words, ranges_in_words
 from acquisition.knowledge.name_lists import quoted_list
-from acquisition.knowledge.schema import ObservationData
+from acquisition.knowledge.schema import ActionData, CauseData, ObservationData
 from networks.diagnostic_model import Model
 from networks.engine.network import Decision
 from networks.translation.nodes import Node
@@ -44,7 +44,11 @@ def _action_facts(decision: Decision, analysis: Analysis) -> Iterator[str]:
 def _observation_facts(observation: ObservationData, analysis: Analysis) -> Iterator[str]:
     if observation.context:
         yield "It is a fact about the job. Its states are equally likely until it is answered."
-    entries = (*analysis.causes.values(), *analysis.observations.values(), *analysis.actions.values())
+    entries: list[CauseData | ObservationData | ActionData] = [
+        *analysis.causes.values(),
+        *analysis.observations.values(),
+        *analysis.actions.values(),
+    ]
     dependent = [entry.name for entry in entries if observation.id in entry.only_when]
     if dependent:
         yield f"Its answer decides on {quoted_list(dependent)}."
