@@ -7,6 +7,7 @@ if "ASCERTAIN_TEST_DATA" not in os.environ:
     os.environ["ASCERTAIN_TEST_DATA"] = _scratch.name
 os.environ["ASCERTAIN_DATA"] = os.environ["ASCERTAIN_TEST_DATA"]
 os.environ.setdefault("NUMBA_CACHE_DIR", "")
+os.environ["ASCERTAIN_SENTENCE_MODEL"] = "none"  # or tests would depend on a download
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop in the tests' thread
 
 from ascertain.settings import *  # noqa: F403

@@ -75,6 +75,11 @@ class ComplaintModel:
         self._biases = np.array([each.bias for each in stored.causes])
         self._shares = np.array([each.share for each in stored.causes])
 
+    def familiarity(self, complaint: str) -> float:
+        """The share of its runs of letters that the records had too."""
+        positions, _ = weighted(complaint, self._features, self._rarity)
+        return len(positions) / max(len(count_features(complaint)), 1)
+
     def ratios(self, complaint: str) -> dict[str, float]:
         """By cause: how many times likelier the complaint is with it than in the average case.
 

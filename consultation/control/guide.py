@@ -8,6 +8,8 @@ from acquisition.knowledge.readings import RawAnswers
 from consultation.control.believer import Believer
 from consultation.control.candidates import CandidateSet
 from consultation.control.differential import DifferentialGuide
+from consultation.control.matching.matcher import Matcher
+from consultation.control.matching.sentence_model import sentence_model
 from consultation.control.questions import Questions
 from consultation.control.results import Advice, Hypothesis, Monitor, Recommendation, Verdict
 from consultation.control.settings import GuideSettings
@@ -52,9 +54,21 @@ class Guide:
         candidates = CandidateSet(self.model, None, self.questions.names, [self.settings.hypothesis])
         return Believer(candidates, self.repairs, self.questions.names, 0.0)
 
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.model, self.questions.names)
+
     @classmethod
     def from_settings(cls, model: Model, settings: GuideSettings) -> Self:
         return cls(model, **dict(settings))
+
+    def match(self, text: str) -> list[tuple[str, str | float]]:
+        """The answers that a person's own words may mean, best first: a state, or the number of a reading.
+
+        The first call fetches the sentence model, unless it is at hand or turned off.
+        """
+        self.matcher.add_meanings(sentence_model())
+        return [(match.variable, match.answer) for match in self.matcher.understand(text).matches]
 
     def rank(self, answers: RawAnswers) -> list[tuple[str, float]]:
         """The remaining questions with their utility per unit of cost, best first. Those worth nothing are left out."""

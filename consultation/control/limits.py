@@ -26,3 +26,7 @@ MAX_CODES = 200  # different ones that are read from one column
 MAX_CAUSE_GROUPS = 900
 MAX_LEARNT_COMPLAINTS = 20_000  # of more, a sample is taken
 MAX_HELD_OUT_CASES = 500
+
+# Matching a person's own words
+MAX_MATCHED_LETTERS = 300
+MAX_MATCHED_PARTS = 8  # of one text, between its commas and its "and"s

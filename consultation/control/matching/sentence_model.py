@@ -1,0 +1,89 @@
+"""A small model that turns a text into a vector for its meaning. It runs here, so no text is sent anywhere."""
+
+import logging
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+SETTING = "ASCERTAIN_SENTENCE_MODEL"
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+HUB_SECONDS = 3  # for the hub's first answer
+BATCH = 32
+
+logger = logging.getLogger(__name__)
+_loading = threading.Lock()
+
+
+class SentenceModel:
+    """Safe to share between threads."""
+
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime reports to its maker, from its import on
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # more would take the cores of other requests
+        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+
+    def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A row of length 1 for each text: the mean over its tokens. Texts of one length go together, unpadded."""
+        tokens = [self._tokenizer.encode(text, padding=None).ids for text in texts]
+        by_length = defaultdict(list)
+        for place, ids in enumerate(tokens):
+            by_length[len(ids)].append(place)
+        rows = {}
+        for places in by_length.values():
+            for start in range(0, len(places), BATCH):
+                batch = places[start : start + BATCH]
+                rows.update(
+                    zip(batch, self._means(np.array([tokens[place] for place in batch], np.int64)), strict=True)
+                )
+        vectors = np.array([rows[place] for place in range(len(texts))])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _means(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, {name: given[name] for name in self._inputs})[0].mean(axis=1)
+
+
+def sentence_model(cache_folder: Path | None = None) -> SentenceModel | None:
+    """The one that the setting names, fetched if need be. None if it names none, or if this process cannot have it."""
+    name = os.environ.get(SETTING) or DEFAULT_MODEL
+    if name.casefold() == "none":
+        return None
+    with _loading:
+        return _loaded(name, cache_folder)
+
+
+@cache
+def _loaded(name: str, cache_folder: Path | None) -> SentenceModel | None:
+    try:
+        if Path(name).is_dir():
+            return SentenceModel(*(Path(name, file) for file in FILES))
+        return SentenceModel(*(_fetched(name, file, cache_folder) for file in FILES))
+    except Exception as error:  # the three libraries' errors have no other base in common
+        logger.warning("Words are matched without their meaning: %s=%s cannot be loaded. %s", SETTING, name, error)
+        return None
+
+
+def _fetched(name: str, file: str, cache_folder: Path | None) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")  # that transport keeps files of its own in the home folder
+    import huggingface_hub as hub
+
+    kept = hub.try_to_load_from_cache(name, file, cache_dir=cache_folder)
+    if isinstance(kept, str):
+        return Path(kept)
+    # A download tries again and again while the hub is out of reach. This fails at once.
+    hub.get_hf_file_metadata(hub.hf_hub_url(name, file), timeout=HUB_SECONDS)
+    return Path(hub.hf_hub_download(name, file, cache_dir=cache_folder))
