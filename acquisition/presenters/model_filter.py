@@ -1,5 +1,6 @@
 """What applies to which model, and the filter that shows one model. Any other context works as a model does."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class ModelFilter:
 
     def __init__(self, project: Project, chosen: str = "") -> None:
         self._contexts = {context.key: context for context in contexts_of(project)}
+        self._short_labels = {key: _short_labels(context) for key, context in self._contexts.items()}
         self._own: dict[type[Named], dict[str, Conditions]] = {
             model: _conditions_in(model, project) if self._contexts else {} for model in (Cause, Observation, Action)
         }
@@ -44,9 +46,9 @@ class ModelFilter:
         """Such as "AW-40 or AW-60". Empty for what applies to all."""
         conditions = self._own[model].get(key, {})
         return ", ".join(
-            " or ".join(label for state, label in context.labels_by_state.items() if state in conditions[context.key])
-            for context in self._contexts.values()
-            if context.key in conditions
+            " or ".join(label for state, label in labels.items() if state in conditions[context])
+            for context, labels in self._short_labels.items()
+            if context in conditions
         )
 
     def hides(self, model: type[Named], key: str) -> bool:
@@ -61,6 +63,13 @@ class ModelFilter:
             if key != tree.root and (tree.parent[key] in hidden or self.hides(Cause, key)):
                 hidden.add(key)
         return hidden
+
+
+def _short_labels(context: Observation) -> dict[str, str]:
+    """A cell has no room for "C5: air-cooled, 230 V". "C5" will do, as long as such beginnings all differ."""
+    labels = context.labels_by_state
+    short = {state: re.split(r"[:,] | \(", label)[0] or label for state, label in labels.items()}
+    return short if len(set(short.values())) == len(short) else labels
 
 
 def _choices_of(context: Observation) -> list[ModelChoice]:

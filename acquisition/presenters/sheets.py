@@ -1,16 +1,27 @@
 """What a preview shows of the knowledge that would result."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.number_text import amount_in_words, chance_in_words
-from acquisition.knowledge.schema import CauseData, Knowledge, ObservationData, OnlyWhen
-from acquisition.knowledge.tables.changes import changes_between, losses_between, renamings_between
+from acquisition.knowledge.schema import NO, YES, CauseData, Knowledge, OnlyWhen
+from acquisition.knowledge.tables.changes import changes_between, details_between, losses_between, renamings_between
+from acquisition.knowledge.tables.own_details import (
+    ACTIONS,
+    CAUSES,
+    OBSERVATIONS,
+    SETUPS,
+    DetailRow,
+    DetailTable,
+    detail_rows,
+)
 from acquisition.knowledge.tables.own_format import HEADINGS, LISTS, CauseRow, cause_rows
 
-_MOST_SHOWN, _ALL_OPEN = 3_000, 60
+_MOST_SHOWN = 3_000
+_ALL_OPEN = 60
+_NOT_PRINTED = ("name", "states", "state_labels", "photo", "photos", "kind", "workaround")
 
 
 @dataclass
@@ -30,7 +41,8 @@ class PreviewBranch:
 
 class _NumbersInWords:
     def __init__(self, knowledge: Knowledge) -> None:
-        self._names = {entry.id: entry.name for entry in _entries(knowledge)}
+        self._names = {entry.id: entry.name for entry in knowledge.causes}
+        self._names |= {entry.id: entry.name for entry in knowledge.observations}
         self._links = defaultdict(list)
         for link in knowledge.links:
             self._links[link.cause].append(link)
@@ -39,7 +51,6 @@ class _NumbersInWords:
         links = self._links[cause.id]
         shown = [f"{self._names[link.item]} {sum(link.strength):.0%}" for link in links if link.strength]
         texts = {
-            "Readings": "; ".join(f"{self._names[link.item]} {link.shows}" for link in links if link.shows),
             "Only for": _models_in(cause.only_when),
             "Rate": chance_in_words(sum(cause.base)) if cause.base and cause.parent else "",
             "Harm": amount_in_words(cause.harm) if cause.harm is not None else "",
@@ -52,7 +63,8 @@ class PreviewTree:
     """The resulting tree. In a merge it holds only the causes that change, under their headings."""
 
     def __init__(self, knowledge: Knowledge, present: Knowledge | None) -> None:
-        before, rows = present or Knowledge(causes=()), cause_rows(knowledge, exact=False)
+        before = present or Knowledge(causes=())
+        rows = cause_rows(knowledge, exact=False)
         changes = changes_between(present, knowledge) if present else {}
         wanted = set(changes) if present else {row.cause.id for row in rows}
         for row in reversed(rows):
@@ -72,7 +84,7 @@ class PreviewTree:
                 branches[row.cause.parent].below.append(branch)
             branches[row.cause.id] = branch
         self.top = list(branches.values())[:1]
-        self.completions = list(_completions(before, knowledge))
+        self.completions = list(details_between(present, knowledge)) if present else []
         self.has_changes = bool(self.top or self.completions)
         kept = {each.id for each in knowledge.observations}
         self.counts = [
@@ -88,28 +100,35 @@ class PreviewTree:
         self.losses = losses_between(before.model_copy(update={"links": links}), knowledge)
 
 
-def _completions(before: Knowledge, after: Knowledge) -> Iterator[str]:
-    """What entries gain that no row of the tree shows."""
-    earlier = {entry.id: entry for entry in _entries(before)}
-    for entry in _entries(after):
-        old = earlier.get(entry.id, entry)
-        if entry.only_when != old.only_when:
-            yield f"“{entry.name}” applies to {_models_in(entry.only_when) or 'all models'}."
-        if entry.aliases != old.aliases:
-            yield f"“{entry.name}” is also called {quoted_list(entry.aliases)}."
-        if isinstance(entry, ObservationData) and isinstance(old, ObservationData):
-            if entry.ranges != old.ranges:
-                yield f"“{entry.name}” gets its ranges, and can be answered with a number."
-            if entry.states != old.states:
-                yield f"“{entry.name}” can be {quoted_list(entry.state_labels or entry.states)}."
-
-
-def _entries(knowledge: Knowledge) -> list[CauseData | ObservationData]:
-    return [*knowledge.causes, *knowledge.observations]
-
-
 def _models_in(only_when: OnlyWhen) -> str:
     return "; ".join(", ".join(states) for states in only_when.values())
+
+
+class PrintedEntry(NamedTuple):
+    name: str
+    details: list[tuple[str, str]]
+
+
+def printed_details(knowledge: Knowledge) -> list[tuple[str, list[PrintedEntry]]]:
+    """By title, the tables after the causes, with only what is filled in."""
+    rows = detail_rows(knowledge)
+    sections = []
+    for table in (CAUSES, OBSERVATIONS, ACTIONS, SETUPS):
+        entries = [_printed(row, table, knowledge.cost_unit) for row in rows[table.part]]
+        described = [entry for entry in entries if entry.details]
+        if described:
+            sections.append((table.title, described))
+    return sections
+
+
+def _printed(row: DetailRow, table: DetailTable, cost_unit: str) -> PrintedEntry:
+    texts = {field: text for field, text in row.texts.items() if text and field not in _NOT_PRINTED}
+    answers = row.texts.get("state_labels") or row.texts.get("states", "")
+    if answers.splitlines() not in ([], [NO, YES]):
+        texts = {"states": answers} | texts
+    if "cost" in texts:
+        texts["cost"] += f" {cost_unit}"
+    return PrintedEntry(row.texts["name"], [(table.columns[field].label, text) for field, text in texts.items()])
 
 
 def _leaves(knowledge: Knowledge, before: Knowledge) -> int:

@@ -193,7 +193,8 @@ def hold_upload(actor: User, project: Project | None, data: bytes, filename: str
 
 def held_table(actor: User, project: Project | None, table_id: int) -> PendingTable:
     forget_old_tables()
-    if pending := PendingTable.objects.filter(uploader=actor, project=project, pk=table_id).first():
+    pending = PendingTable.objects.filter(uploader=actor, project=project, pk=table_id).first()
+    if pending:
         return pending
     raise NotFound("This table has been imported or discarded, or has waited too long. Upload it again if you need to.")
 

@@ -165,7 +165,7 @@ def _name_in(project: Project, column: str, key: str) -> str:
 
 def _row_names(project: Project, keys: Collection[str], column: str) -> list[str]:
     """A row is a cause's, but a symptom can have symptoms too."""
-    models = [Cause, Observation] if column == Column.SYMPTOM else [Cause]
+    models: list[type[Named]] = [Cause, Observation] if column == Column.SYMPTOM else [Cause]
     names: dict[str, str] = {}
     for model in models:
         names.update(among(live(model, project).values_list("key", "name"), "key", set(keys) - names.keys()))

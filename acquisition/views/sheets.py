@@ -11,7 +11,7 @@ from acquisition.knowledge.tables.grid_files import check_size
 from acquisition.knowledge.tables.own_format import cause_rows
 from acquisition.knowledge.tables.reader import LayoutChoices
 from acquisition.models import PendingTable
-from acquisition.presenters.sheets import PreviewTree
+from acquisition.presenters.sheets import PreviewTree, printed_details
 from acquisition.services import sheets
 from workspace.errors import Conflict, InputError
 from workspace.models import Project, Role
@@ -117,4 +117,5 @@ def export(request: SignedInRequest, project: Project, extension: str) -> HttpRe
 def printable(request: SignedInRequest, project: Project) -> HttpResponse:
     knowledge = sheets.table_of(request.user, project)
     rows = [(row, min(row.depth, _DEEPEST_INDENT)) for row in cause_rows(knowledge, exact=False)]
-    return render(request, "acquisition/sheets/print.html", {"project": project, "rows": rows})
+    context = {"project": project, "rows": rows, "sections": printed_details(knowledge)}
+    return render(request, "acquisition/sheets/print.html", context)

@@ -101,3 +101,9 @@ def test_a_link_that_shows_one_state_takes_one_number_and_a_cost_has_its_unit(pa
     pages("numbers/strength:valve:superheat/", form="answer", value_low="70%")
     assert draft_of(machine).analysis.numbers[Slot("strength", "valve", "superheat")].values == (0.7,)
     assert "<strong>45 min</strong>" in pages("numbers/action_cost:recharge/", form="answer", value_="45 min")
+
+
+def test_the_printed_table_has_conditions_ranges_and_instructions(pages):
+    page = pages("table/print/")
+    for text in ("Superheat: high", "Model: AW-40", "from 3 to below 8.5", "Discharge it first.", "C-1", "12.5 min"):
+        assert text in page

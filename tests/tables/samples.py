@@ -5,6 +5,7 @@ import io
 import os
 import re
 import zipfile
+from itertools import groupby
 
 from openpyxl import Workbook
 
@@ -105,7 +106,18 @@ class Offline:
     """A project's sheet, open in a spreadsheet."""
 
     def __init__(self, knowledge):
-        self.rows = list(csv.DictReader(io.StringIO(write_table(knowledge, ".csv")[0].decode("utf-8-sig"))))
+        lines = csv.reader(io.StringIO(write_table(knowledge, ".csv")[0].decode("utf-8-sig")))
+        (headings, *rows), *self.details = [list(rows) for filled, rows in groupby(lines, key=bool) if filled]
+        self.rows = [dict(zip(headings, row, strict=True)) for row in rows]
+
+    def edit(self, table, name, cells):
+        """In the later table with this first heading. A row is added if none has the name."""
+        headings, *rows = whole = next(each for each in self.details if each[0][0] == table)
+        if all(row[0] != name for row in rows):
+            whole.append([name] + [""] * (len(headings) - 1))
+        row = next(row for row in whole[1:] if row[0] == name)
+        for heading, text in cells.items():
+            row[headings.index(heading)] = text
 
     def __getitem__(self, cause):
         return next(row for row in self.rows if row["Cause"] == cause)
@@ -121,7 +133,8 @@ class Offline:
 
     def as_csv(self):
         headings = list(self.rows[0])
-        return as_csv([headings, *([row.get(name, "") for name in headings] for row in self.rows)])
+        causes = [headings, *([row.get(name, "") for name in headings] for row in self.rows)]
+        return as_csv([*causes, *(row for table in self.details for row in ([], *table))])
 
     def merged_into(self, present, *earlier_readings):
         past = ProjectPast(imports=[reading.rows for reading in earlier_readings])

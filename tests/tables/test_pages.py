@@ -135,7 +135,7 @@ def test_ranges_for_a_reading_that_the_project_has_can_be_accepted(cast):
     ranges = [levels[0], ["Leak", "< 2", "1-5"], ["Dirt", "> 4", "> 5"], ["Normal", "2-4", "1-5"]]
     project = enrol(cast, create_from_knowledge(cast.owner, read(levels)))
     importing = Importing(cast.expert, import_page(project), as_csv(ranges))
-    assert "gets its ranges" in importing.page.text and "Accept and merge" in importing.page.text
+    assert "normal: from 2 to below 4" in importing.page.text and "Accept and merge" in importing.page.text
     importing.post(accept="")
     assert knowledge_of(project).observations[0].ranges["normal"] == (2, 4)
 

@@ -39,7 +39,7 @@ def test_an_untouched_sheet_changes_nothing_and_alone_gives_the_same_table(knowl
     data, warnings = write_table(knowledge, suffix)
     assert reading_of(data, knowledge).knowledge == knowledge
     assert table_in(read_table(data, f"a{suffix}")) == table_in(knowledge)
-    assert "numbers" in warnings[0]
+    assert bool(warnings) == bool(knowledge.corrections or knowledge.guide)
 
 
 @given(documents(), st.data())
@@ -155,10 +155,10 @@ def test_exported_text_never_becomes_a_formula():
 
 
 def test_save_writes_sheets_and_says_what_they_leave_out(tmp_path):
-    model = ascertain.load(files("ascertain") / "examples/car.json")
-    with pytest.warns(UserWarning, match="numbers"):
-        ascertain.save(model, tmp_path / "car.xlsx")
-    assert paths(ascertain.load(tmp_path / "car.xlsx").knowledge) == paths(model.knowledge)
+    model = ascertain.load(files("ascertain") / "examples/agv.json")
+    with pytest.warns(UserWarning, match="corrections"):
+        ascertain.save(model, tmp_path / "agv.xlsx")
+    assert paths(ascertain.load(tmp_path / "agv.xlsx").knowledge) == paths(model.knowledge)
 
 
 @pytest.mark.parametrize("rows", [FMEA, MANUAL, MATRIX])

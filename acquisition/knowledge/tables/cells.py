@@ -34,6 +34,11 @@ def tidy(text: str) -> str:
     return one_line(text)
 
 
+def paragraphs(text: str) -> str:
+    """Tidy, but with the empty lines between paragraphs."""
+    return "\n".join(map(tidy, text.splitlines())).strip()
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from acquisition.knowledge.merging import given_numbers
 from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.schema import ActionData, Knowledge, ObservationData
+from acquisition.knowledge.tables.own_details import NUMBERS, PROJECT, SETUPS, TABLES, detail_rows
 from acquisition.knowledge.tables.own_format import HEADINGS, LISTS, CauseRow, cause_rows
 
 _DETAILS = {
@@ -21,19 +22,41 @@ _DETAILS = {
 def changes_between(before: Knowledge, after: Knowledge) -> dict[str, list[str]]:
     """For each cause that differs, by id, what happens to it. A new cause has an empty list."""
     rows = {row.cause.id: row for row in cause_rows(before, exact=False)} if before.causes else {}
-    numbers, changes = given_numbers(before), dict[str, list[str]]()
+    numbers = given_numbers(before)
+    changes = dict[str, list[str]]()
     renumbered = {
         id_ for slot, values in given_numbers(after).items() if numbers.get(slot) != values for id_ in slot[1:]
     }
     for row in cause_rows(after, exact=False):
         if row.cause.id not in rows:
             changes[row.cause.id] = []
-        elif said := [
-            *_differences(rows[row.cause.id], row),
-            *["Takes numbers from the table."] * (row.cause.id in renumbered),
-        ]:
+            continue
+        said = list(_differences(rows[row.cause.id], row))
+        if row.cause.id in renumbered:
+            said.append("Takes numbers from the table.")
+        if said:
             changes[row.cause.id] = said
     return changes
+
+
+def details_between(before: Knowledge, after: Knowledge) -> Iterator[str]:
+    """What changes that no cause's row shows."""
+    earlier = detail_rows(before)
+    later = detail_rows(after)
+    listed = {("observations", link.item) for link in after.links}
+    listed |= {("actions", action.id) for action in after.actions if action.fixes}
+    for table in TABLES:
+        old_rows = {row.id: row.texts for row in earlier[table.part]}
+        for id_, texts in later[table.part]:
+            name = "The project" if table is PROJECT else f"“{texts['name']}”"
+            if id_ not in old_rows:
+                if table.part not in ("causes", NUMBERS.part) and (table.part, id_) not in listed:
+                    yield f"{name} is added to the {table.title.lower()}."
+                continue
+            for field, text in texts.items():
+                if text != old_rows[id_][field] and (field != "name" or table is SETUPS):
+                    said = f"“{'; '.join(text.splitlines())}”" if text else "emptied"
+                    yield f"{name}. {table.columns[field].label}: {said}."
 
 
 def renamings_between(before: Knowledge, after: Knowledge) -> list[str]:
@@ -94,11 +117,14 @@ def _differences(old: CauseRow, new: CauseRow) -> Iterator[str]:
         if getattr(old.cause, name) != getattr(new.cause, name):
             yield f"{HEADINGS[name]}: “{new.fields[name]}”." if new.fields[name] else f"{HEADINGS[name]}: emptied."
     for name in LISTS:
-        was, now = old.lists[name], new.lists[name]
+        was = old.lists[name]
+        now = new.lists[name]
         for id_, text in now.items():
             if was.get(id_, text) != text:
                 yield f"{HEADINGS[name]}: “{was[id_]}” becomes “{text}”."
-        if added := [text for id_, text in now.items() if id_ not in was]:
+        added = [text for id_, text in now.items() if id_ not in was]
+        if added:
             yield f"{HEADINGS[name]}: adds {quoted_list(added)}."
-        if removed := [text for id_, text in was.items() if id_ not in now]:
+        removed = [text for id_, text in was.items() if id_ not in now]
+        if removed:
             yield f"{HEADINGS[name]}: removes {quoted_list(removed)}."

@@ -7,9 +7,10 @@ from hashlib import blake2b
 from typing import NamedTuple, get_args
 
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.knowledge.schema import ActionData, CauseData, Knowledge, Mark, ObservationData, Role
+from acquisition.knowledge.schema import ActionData, CauseData, Knowledge, Mark, ObservationData, Role, SetupData
 from acquisition.knowledge.similar_names import plain
-from acquisition.knowledge.tables.cells import one_line, tidy
+from acquisition.knowledge.tables.cells import one_line, paragraphs, tidy
+from acquisition.knowledge.worded_states import with_state
 
 HEADINGS = {
     "name": "Cause",
@@ -26,14 +27,16 @@ HEADINGS = {
 FIELDS = ("name", "parent", "mark", "question", "remarks")
 LISTS = (*get_args(Role), "action")
 MARK_WORDS = {"+": "diagnosis", "-": "permissible", "abstract": "abstract", None: ""}
-WORKAROUND, RECOVERY = " (workaround)", " (recovery)"
+WORKAROUND = " (workaround)"
+RECOVERY = " (recovery)"
 
 _DIGITS = 10
-_PRINT = f"[0-9a-f]{{{_DIGITS}}}"
-_REFERENCE = re.compile(rf"v1:(\w+):((?:{_PRINT}){{{len(FIELDS) + 1}}})((?::(?:{_PRINT}{_PRINT})*){{{len(LISTS)}}})")
+PRINT = f"[0-9a-f]{{{_DIGITS}}}"
+_REFERENCE = re.compile(rf"v1:(\w+):((?:{PRINT}){{{len(FIELDS) + 1}}})((?::(?:{PRINT}{PRINT})*){{{len(LISTS)}}})")
 # Also after a separator, since a spreadsheet set up for another one would start a cell there.
 _FORMULA = r"(^|[;\t\n])( *)({})(?='*[=+\-@＝＋－＠])"
-_UNGUARDED, _GUARDED = re.compile(_FORMULA.format("")), re.compile(_FORMULA.format("'"))
+_UNGUARDED = re.compile(_FORMULA.format(""))
+_GUARDED = re.compile(_FORMULA.format("'"))
 
 
 def guarded(text: str) -> str:
@@ -64,10 +67,11 @@ class Reference(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Reference | None":
-        if not (match := _REFERENCE.fullmatch(text)):
+        match = _REFERENCE.fullmatch(text)
+        if not match:
             return None
-        *fields, parent = re.findall(_PRINT, match[2])
-        lists = (dict(re.findall(f"({_PRINT})({_PRINT})", part)) for part in match[3].split(":")[1:])
+        *fields, parent = re.findall(PRINT, match[2])
+        lists = (dict(re.findall(f"({PRINT})({PRINT})", part)) for part in match[3].split(":")[1:])
         return cls(match[1], dict(zip(FIELDS, fields, strict=True)), parent, dict(zip(LISTS, lists, strict=True)))
 
 
@@ -96,11 +100,18 @@ class CauseRow(NamedTuple):
 def cause_rows(knowledge: Knowledge, *, exact: bool = True) -> list[CauseRow]:
     """In outline order. With `exact`, a name that several things have is followed by the id in square brackets."""
     hierarchy = Hierarchy(knowledge.causes)
-    items = _labels([*knowledge.causes, *knowledge.observations], exact)
-    actions = _labels(knowledge.actions, exact)
+    items = labels_of([*knowledge.causes, *knowledge.observations], exact)
+    actions = labels_of(knowledge.actions, exact)
     lists: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: {name: {} for name in LISTS})
+    observations = {each.id: each for each in knowledge.observations}
+    taken = set(map(plain, items.values()))
     for link in knowledge.links:
-        lists[link.cause][link.role][link.item] = items[link.item]
+        text = items[link.item]
+        if link.shows is not None and link.item in observations:
+            state = one_line(tidy(state_words(observations[link.item]).get(link.shows, "")))
+            is_anothers_name = exact and plain(with_state(text, state)) in taken
+            text = with_state(f"{text} [{link.item}]" if is_anothers_name else text, state)
+        lists[link.cause][link.role][link.item] = text
     for action in knowledge.actions:
         kind = RECOVERY * (action.kind == "recovery") + WORKAROUND * action.workaround
         for fix in action.fixes:
@@ -112,17 +123,33 @@ def cause_rows(knowledge: Knowledge, *, exact: bool = True) -> list[CauseRow]:
     ]
 
 
+def state_words(observation: ObservationData) -> dict[str, str]:
+    """What a sheet calls each state: its label, if the labels tell the states apart."""
+    labels = observation.state_labels
+    are_distinct = len(set(labels)) == len(labels) == len(observation.states)
+    return dict(zip(observation.states, labels if are_distinct else observation.states, strict=True))
+
+
+def state_called(text: str, observation: ObservationData) -> str | None:
+    words = state_words(observation)
+    exact = [state for state, word in words.items() if word == text]
+    close = [state for state, word in words.items() if plain(text) in (plain(tidy(word)), plain(state))]
+    return next(iter(exact or close), None)
+
+
 def _fields(cause: CauseData, labels: Mapping[str, str]) -> dict[str, str]:
     return {
         "name": one_line(tidy(cause.name)),
         "parent": labels[cause.parent] if cause.parent else "",
         "mark": MARK_WORDS[cause.mark],
-        "question": tidy(cause.question),
-        "remarks": tidy(cause.remarks),
+        "question": paragraphs(cause.question),
+        "remarks": paragraphs(cause.remarks),
     }
 
 
-def _labels(entries: Iterable[CauseData | ObservationData | ActionData], exact: bool) -> dict[str, str]:
+def labels_of(
+    entries: Iterable[CauseData | ObservationData | ActionData | SetupData], exact: bool = True
+) -> dict[str, str]:
     names = {entry.id: one_line(tidy(entry.name)) for entry in entries}
     prints = {id_: fingerprint(plain(name)) for id_, name in names.items()}
     uses = Counter(prints.values())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from acquisition.knowledge.identifiers import is_id
-from acquisition.knowledge.tables.cells import key, one_line
+from acquisition.knowledge.tables.cells import key, one_line, paragraphs
 from acquisition.knowledge.tables.grid import SheetRow
 from acquisition.knowledge.tables.layout import SheetLayout
 from acquisition.knowledge.tables.own_format import FIELDS, HEADINGS, LISTS, Reference, fingerprint, unguarded
@@ -50,6 +50,9 @@ def lines_of(layout: SheetLayout) -> Iterator[SheetLine]:
     columns = _columns(layout)
     for row in layout.sheet.rows[layout.start :]:
         texts = {name: row.cell(index) for name, index in columns.items()}
+        for name in ("question", "remarks"):
+            if texts.get(name):
+                texts[name] = paragraphs(row.raw[columns[name]])
         if layout.sheet.separator:
             texts = {name: unguarded(text) for name, text in texts.items()}
         texts["name"] = one_line(texts["name"])

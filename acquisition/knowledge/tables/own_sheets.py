@@ -1,5 +1,6 @@
 """Reading our own sheet back. Each row's reference tells what was edited offline from what changed in the project."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, cast, get_args
@@ -25,6 +26,8 @@ from acquisition.knowledge.tables.earlier_imports import ImportedRow, as_correct
 from acquisition.knowledge.tables.layout import SheetLayout
 from acquisition.knowledge.tables.lists import check_entries
 from acquisition.knowledge.tables.outlines import MARKS
+from acquisition.knowledge.tables.own_detail_edits import DetailEditor, with_sheet_entries
+from acquisition.knowledge.tables.own_details import NUMBERS, PROJECT, Details
 from acquisition.knowledge.tables.own_format import (
     FIELDS,
     HEADINGS,
@@ -35,10 +38,14 @@ from acquisition.knowledge.tables.own_format import (
     Reference,
     cause_rows,
     fingerprint,
+    state_called,
+    state_words,
 )
 from acquisition.knowledge.tables.own_lines import SheetLine, has_references, lines_of, name_and_id, with_copies_as_new
+from acquisition.knowledge.tables.own_numbers import with_sheet_numbers
 from acquisition.knowledge.tables.report import SheetReport
 from acquisition.knowledge.tables.rewording import Rewording, rewordings
+from acquisition.knowledge.worded_states import StateWordings, with_state
 from workspace.errors import InputError
 
 _NO_REFERENCES = (
@@ -66,15 +73,29 @@ def is_export_of(layout: SheetLayout, present: Knowledge) -> bool:
     return any(cause and cause.parent is None for cause in known) or 2 * sum(map(bool, known)) > len(known)
 
 
-def read_own_sheet(layout: SheetLayout, problem: str, report: SheetReport) -> Knowledge:
+def read_own_sheet(layout: SheetLayout, details: Details, problem: str, report: SheetReport) -> Knowledge:
     """All that the sheet holds."""
-    editor = _SheetEditor(None, (), report)
-    editor.apply(_usable_lines(layout, report, merging=False), problem)
-    return editor.knowledge()
+    lines = _usable_lines(layout, report, merging=False)
+    cause_ids = {line.reference.cause for line in lines if line.reference}
+    editor = _SheetEditor(with_sheet_entries(None, details, cause_ids), (), report)
+    editor.apply(lines, problem)
+    knowledge = editor.knowledge() if PROJECT.part in details else _with_something_else(editor.knowledge())
+    knowledge = DetailEditor(knowledge, details, report).apply()
+    return with_sheet_numbers(knowledge, details.get(NUMBERS.part, ()), None, report)
+
+
+def _with_something_else(knowledge: Knowledge) -> Knowledge:
+    """A table of causes alone is named after its problem, which may also have causes that it does not list."""
+    root = next(cause for cause in knowledge.causes if cause.parent is None)
+    causes = (
+        each.model_copy(update={"base": (SOMETHING_ELSE,)}) if each is root else each for each in knowledge.causes
+    )
+    about = {"name": root.name, "causes": tuple(causes), "guessed": (str(Slot("base", root.id)),)}
+    return knowledge.model_copy(update=about)
 
 
 def merge_own_sheet(
-    layout: SheetLayout, present: Knowledge, past: ProjectPast, report: SheetReport
+    layout: SheetLayout, details: Details, present: Knowledge, past: ProjectPast, report: SheetReport
 ) -> tuple[Knowledge, list[ImportedRow]]:
     """The present knowledge with the sheet's edits, and what to remember in case a corrected sheet follows."""
     lines = _usable_lines(layout, report, merging=True)
@@ -84,7 +105,7 @@ def merge_own_sheet(
         report.warnings.append(_CORRECTED)
     if not has_references(layout):
         report.warnings.append(_NO_REFERENCES)
-    editor = _SheetEditor(present, past.deleted_ids, report)
+    editor = _SheetEditor(with_sheet_entries(present, details, past.deleted_ids), past.deleted_ids, report)
     editor.apply(corrected or lines, "")
     rows = []
     for line, compared in zip(lines, corrected or lines, strict=True):
@@ -92,7 +113,8 @@ def merge_own_sheet(
         # An added row that turned out to be one of the project's causes gives no right to rename that.
         if imported and line.edited_columns() and (compared.reference or imported.cause not in causes):
             rows.append(imported_row(line, imported))
-    return editor.knowledge(), rows
+    knowledge = DetailEditor(editor.knowledge(), details, report, present, past.deleted_ids).apply()
+    return with_sheet_numbers(knowledge, details.get(NUMBERS.part, ()), present, report), rows
 
 
 def _usable_lines(layout: SheetLayout, report: SheetReport, *, merging: bool) -> list[SheetLine]:
@@ -116,12 +138,12 @@ def _action_label(text: str) -> str:
 
 
 class _SheetEditor:
-    def __init__(self, present: Knowledge | None, deleted_ids: Collection[str], report: SheetReport) -> None:
+    def __init__(self, present: Knowledge, deleted_ids: Collection[str], report: SheetReport) -> None:
         self.imported: dict[int, Reference] = {}  # by row number, a reference to what was taken from the row
-        self._fresh = present is None
+        self._fresh = not present.causes
         self._report = report
-        self._present = present or Knowledge(causes=())
-        self._now = {row.cause.id: row for row in cause_rows(present)} if present else {}
+        self._present = present
+        self._now = {row.cause.id: row for row in cause_rows(present)} if present.causes else {}
         self._causes = {cause.id: cause for cause in self._present.causes}
         self._observations = {each.id: each for each in self._present.observations}
         self._actions = {action.id: action for action in self._present.actions}
@@ -136,6 +158,8 @@ class _SheetEditor:
         self._headings: dict[str, list[str]] = defaultdict(list)
         for cause in self._present.causes:
             self._headings[plain(cause.name)].append(cause.id)
+        self._wordings = StateWordings(present.observations)
+        self._state_words = {plain(word) for each in present.observations for word in state_words(each).values()}
         self._latest: dict[str, str] = {}
         self._root = next((cause.id for cause in self._present.causes if cause.parent is None), "")
 
@@ -146,12 +170,13 @@ class _SheetEditor:
             taken_fields[line.row.number] = self._edit_fields(id_, line)
             self._latest[plain(line.texts["name"])] = id_
             self._items.setdefault(plain(line.texts["name"]), id_)  # lists may know a renamed cause by its new name
-        self._reword([line for _, line in rows])
+        self._reword(lines if self._fresh else [line for _, line in rows])
         for id_, line in rows:
             fields, parent = taken_fields[line.row.number]
             lists = {name: self._edit_list(id_, line, name) for name in LISTS}
             self.imported[line.row.number] = Reference(id_, fields, parent, lists)
-        if absent := len(self._now.keys() - dict(rows).keys()):
+        absent = len(self._now.keys() - dict(rows).keys())
+        if absent:
             self._report.warnings.append(f"The sheet has no row for {absent:,} of the project's causes. They are kept.")
 
     def _identified(self, lines: list[SheetLine], problem: str) -> Iterator[tuple[str, SheetLine]]:
@@ -198,7 +223,8 @@ class _SheetEditor:
         return self._add_cause(line.texts["name"], heading)
 
     def _add_cause(self, name: str, heading: str | None, id_: str = "") -> str:
-        self._taken.add(id_ := id_ or make_id(name, self._taken))
+        id_ = id_ or make_id(name, self._taken)
+        self._taken.add(id_)
         self._causes[id_] = CauseData(id=id_, name=name, parent=heading)
         self._items.setdefault(plain(name), id_)
         return id_
@@ -208,7 +234,8 @@ class _SheetEditor:
         if id_ in self._causes:
             return id_
         for wording in map(plain, (label, name)):
-            if found := self._latest.get(wording) or next(iter(self._headings[wording]), None):
+            found = self._latest.get(wording) or next(iter(self._headings[wording]), None)
+            if found:
                 return found
         return None
 
@@ -241,7 +268,8 @@ class _SheetEditor:
             raise InputError(f"“{HEADINGS[name]}” {why}. It stays as it is there: “{theirs}”.")
 
     def _changed_meanwhile(self, id_: str, line: SheetLine, name: str) -> bool:
-        if not (now := self._now.get(id_)):
+        now = self._now.get(id_)
+        if not now:
             return False
         if not line.reference:
             return bool(now.fields[name])
@@ -270,11 +298,31 @@ class _SheetEditor:
     def _reword(self, lines: list[SheetLine]) -> None:
         """A reworded observation or action keeps its id, and so all that the sheet does not show of it."""
         observations = {id_: each.name for id_, each in self._observations.items()}
-        for each in rewordings(lines, get_args(Role), observations):
-            self._rename(self._observations, self._items, each, each.text)
+        for each in rewordings(lines, get_args(Role), observations, self._without_state):
+            if not self._stated(each.text):
+                name, _, word = each.text.rpartition(": ")
+                has_state = name and state_called(word, self._observations[each.id]) is not None
+                self._rename(self._observations, self._items, each, name if has_state else each.text)
         actions = {id_: each.name for id_, each in self._actions.items()}
-        for each in rewordings(lines, ["action"], actions):
+        for each in rewordings(lines, ["action"], actions, _action_label):
             self._rename(self._actions, self._named_actions, each, _action_label(each.text))
+
+    def _without_state(self, text: str) -> str:
+        name, _, word = text.rpartition(": ")
+        return name if name and plain(word) in self._state_words else text
+
+    def _stated(self, text: str) -> tuple[str, str] | None:
+        """The observation and the state of an entry such as "Superheat: low", unless something has that name."""
+        id_ = name_and_id(text)[1]
+        if plain(text) in self._items or id_ in self._causes:
+            return None
+        for colon in re.finditer(": ", text):
+            label = text[: colon.start()]
+            observation = self._observations.get(self._items.get(plain(label)) or name_and_id(label)[1])
+            state = state_called(text[colon.end() :], observation) if observation else None
+            if observation and state is not None:
+                return observation.id, state
+        return None if id_ else self._wordings.find(text)
 
     def _rename(self, entries: dict[str, Any], by_name: dict[str, str], rewording: Rewording, label: str) -> None:
         entry = entries[rewording.id]
@@ -295,7 +343,9 @@ class _SheetEditor:
     def _prints_of(entry: ObservationData | ActionData) -> set[str]:
         """Of each way in which a sheet may list it under its present name."""
         name = one_line(tidy(entry.name))
-        kinds = ("", RECOVERY, WORKAROUND, RECOVERY + WORKAROUND)
+        kinds = ["", RECOVERY, WORKAROUND, RECOVERY + WORKAROUND]
+        if isinstance(entry, ObservationData):
+            kinds = ["", *(with_state("", word) for word in state_words(entry).values())]
         return {fingerprint(label + kind) for label in (name, f"{name} [{entry.id}]") for kind in kinds}
 
     def _edit_list(self, id_: str, line: SheetLine, name: str) -> Mapping[str, str]:
@@ -314,6 +364,11 @@ class _SheetEditor:
         gone = [entry for entry in now if fingerprint(entry) in removed and entry not in wanted]
         if name != "action":
             self._edit_links(id_, cast(Role, name), wanted, gone)
+            for item, text in zip(wanted, added.values(), strict=True):
+                stated = self._stated(text)
+                is_rewritten = fingerprint(item) in removed and fingerprint(now.get(item, "")) in then
+                if stated or is_rewritten:
+                    self._set_shows(self._links[id_, item, cast(Role, name)], stated[1] if stated else None)
         else:
             for action in gone:
                 del self._fixes[action, id_]
@@ -327,17 +382,33 @@ class _SheetEditor:
         for item in gone:
             del self._links[id_, item, role]
         for item in wanted:
-            self._links.setdefault((id_, item, role), LinkData(cause=id_, item=item, role=role))
+            link = LinkData(cause=id_, item=item, role=role)
+            shows = next((each.shows for each in self._with_ends_of(link)), None)
+            self._links.setdefault((id_, item, role), link.model_copy(update={"shows": shows}))
+
+    def _with_ends_of(self, link: LinkData) -> list[LinkData]:
+        """A symptom and a test with the same ends are one influence, so they show the same state."""
+        listed = (self._links.get((link.cause, link.item, role)) for role in get_args(Role))
+        return [each for each in listed if each and each.ends == link.ends]
+
+    def _set_shows(self, link: LinkData, shows: str | None) -> None:
+        for each in self._with_ends_of(link):
+            self._links[each.cause, each.item, each.role] = each.model_copy(update={"shows": shows})
 
     def _item(self, label: str) -> str:
+        stated = self._stated(label)
+        if stated:
+            return stated[0]
         name, id_ = name_and_id(label)
         if id_ in self._causes or id_ in self._observations:
             return id_
+        if plain(label) in self._items:
+            return self._items[plain(label)]
         if not (id_ and self._fresh):
-            name, id_ = label, ""
-        if not id_ and plain(name) in self._items:
-            return self._items[plain(name)]
-        self._taken.add(id_ := id_ or make_id(name, self._taken))
+            name = label
+            id_ = ""
+        id_ = id_ or make_id(name, self._taken)
+        self._taken.add(id_)
         self._observations[id_] = ObservationData(id=id_, name=name)
         self._items[plain(label)] = id_
         return id_
@@ -346,8 +417,9 @@ class _SheetEditor:
         label = _action_label(text)
         name, id_ = name_and_id(label)
         if id_ not in self._actions:
-            if not (id_ and self._fresh and id_ != CONTINUE):
-                name, id_ = label, self._named_actions.get(plain(label)) or make_id(label, self._taken_by_actions)
+            if plain(label) in self._named_actions or not (id_ and self._fresh and id_ != CONTINUE):
+                name = label
+                id_ = self._named_actions.get(plain(label)) or make_id(label, self._taken_by_actions)
             self._taken_by_actions.add(id_)
             self._named_actions[plain(label)] = id_
             self._actions.setdefault(id_, ActionData(id=id_, name=name))
@@ -362,12 +434,9 @@ class _SheetEditor:
         self._actions[id_] = action.model_copy(update={"workaround": workaround, "kind": kind})
 
     def knowledge(self) -> Knowledge:
-        fixes, about = defaultdict(list), {}
+        fixes = defaultdict(list)
         for (action, _), fix in self._fixes.items():
             fixes[action].append(fix)
-        if self._fresh:
-            root = self._causes[self._root] = self._causes[self._root].model_copy(update={"base": (SOMETHING_ELSE,)})
-            about = {"name": root.name, "guessed": (str(Slot("base", root.id)),)}
         parts = {
             "causes": tuple(self._causes.values()),
             "observations": tuple(self._observations.values()),
@@ -376,4 +445,4 @@ class _SheetEditor:
                 each.model_copy(update={"fixes": tuple(fixes[id_])}) for id_, each in self._actions.items()
             ),
         }
-        return self._present.model_copy(update=parts | about)
+        return self._present.model_copy(update=parts)

@@ -21,6 +21,7 @@ from acquisition.knowledge.tables.layout import SheetLayout, guess_layout, table
 from acquisition.knowledge.tables.meanings import Meaning
 from acquisition.knowledge.tables.name_matches import merged_by_name
 from acquisition.knowledge.tables.other_wordings import CauseMatch, match_causes
+from acquisition.knowledge.tables.own_details import Details, split_details
 from acquisition.knowledge.tables.own_lines import is_own_sheet
 from acquisition.knowledge.tables.own_sheets import ProjectPast, is_export_of, merge_own_sheet, read_own_sheet
 from acquisition.knowledge.tables.records import RecordReader, holds_cases
@@ -64,6 +65,7 @@ class OpenedTable:
     tables: Sequence[FoundTable]
     notices: Sequence[str] = ()
     same_causes: Mapping[str, str] = field(default_factory=dict)
+    details: Details = field(default_factory=dict)  # of our own sheet
 
     @property
     def used(self) -> list[FoundTable]:
@@ -104,6 +106,7 @@ def open_table(data: bytes, filename: str, choices: LayoutChoices | None = None)
     choices = choices or LayoutChoices()
     with naming(filename):
         grids, notices = read_grids(data, filename, choices.separator, choices.encoding)
+        grids, details = split_details(grids)
         sheets = [sheet for grid in grids for sheet in tables_in(grid)]
         if not sheets:
             raise InputError(
@@ -120,7 +123,7 @@ def open_table(data: bytes, filename: str, choices: LayoutChoices | None = None)
         FoundTable(_name_of(layout.sheet, at), layout, _why_unused(layout, chosen[at], has_certain))
         for at, layout in enumerate(layouts)
     ]
-    return OpenedTable(filename, tables, notices, choices.same_causes)
+    return OpenedTable(filename, tables, notices, choices.same_causes, details)
 
 
 def _corrected_layout(sheet: Sheet, choices: TableChoices) -> SheetLayout:
@@ -164,14 +167,18 @@ def interpret(
     present = present if present and present.causes else None
     past = past or ProjectPast()
     own_sheet = table.own_sheet
+    if table.details and not own_sheet:
+        report.warnings.append("Some tables are from an exported sheet. Without its table of causes they are not used.")
     rows: list[ImportedRow] = []
     matches: list[CauseMatch] = []
     with naming(table.filename):
         if present and own_sheet and is_export_of(own_sheet, present):
-            knowledge, rows = merge_own_sheet(own_sheet, present, past, report)
+            knowledge, rows = merge_own_sheet(own_sheet, table.details, present, past, report)
         else:
             knowledge = (
-                read_own_sheet(own_sheet, problem, report) if own_sheet else _read_tables(table, problem, report)
+                read_own_sheet(own_sheet, table.details, problem, report)
+                if own_sheet
+                else _read_tables(table, problem, report)
             )
             validate(knowledge)
             if present:

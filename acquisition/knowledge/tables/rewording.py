@@ -1,7 +1,7 @@
 """Telling a reworded entry in our own sheet from one that was removed while another was added."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import islice, product
 from typing import NamedTuple
@@ -23,30 +23,39 @@ class Rewording(NamedTuple):
     line: SheetLine  # the first that has it
 
 
-def rewordings(lines: Iterable[SheetLine], columns: Sequence[str], names: Mapping[str, str]) -> list[Rewording]:
-    """Of the things in `names`, by id, those that one and the same text has replaced wherever the sheet listed them."""
+def rewordings(
+    lines: Iterable[SheetLine], columns: Sequence[str], names: Mapping[str, str], name_in: Callable[[str], str]
+) -> list[Rewording]:
+    """Of the things in `names`, by id, those that one and the same text has replaced wherever the sheet listed them.
+
+    `name_in` strips a text of what may differ from cell to cell, such as the state in "Superheat: low".
+    """
     ids = {fingerprint(id_): id_ for id_ in names}
     still_written: set[str] = set()
+    still_listed: set[str] = set()
     uses: Counter[str] = Counter()
     written_instead: dict[str, list[set[str]]] = defaultdict(list)
     found: dict[str, Rewording] = {}
     for line, then, written in _cells(lines, columns):
         still_written.update(written)
-        uses.update(map(plain, written.values()))
+        still_listed.update(id_ for old, id_ in then.items() if old in written)
+        uses.update(plain(name_in(text)) for text in written.values())
         removed = {old: ids[id_] for old, id_ in then.items() if old not in written and id_ in ids}
         for id_ in removed.values():
-            written_instead[id_].append(written.keys() - then.keys())
+            written_instead[id_].append({fingerprint(name_in(written[new])) for new in written.keys() - then.keys()})
         old_names = {old: names[id_] for old, id_ in removed.items()}
         for old, new in _pairs(list(then), written, old_names).items():
             found.setdefault(removed[old], Rewording(removed[old], written[new], old, line))
 
     def holds_everywhere(rewording: Rewording) -> bool:
-        new = fingerprint(rewording.text)
+        name = name_in(rewording.text)
+        new = fingerprint(name)
         cells = written_instead[rewording.id]
-        if rewording.old_print in still_written or not all(new in added for added in cells):
+        is_kept = rewording.old_print in still_written or fingerprint(rewording.id) in still_listed
+        if is_kept or not all(new in added for added in cells):
             return False
         # An unlike text that other rows gain too is something new.
-        return uses[plain(rewording.text)] == len(cells) or _likeness(names[rewording.id], rewording.text) >= _SIMILAR
+        return uses[plain(name)] == len(cells) or _likeness(names[rewording.id], name) >= _SIMILAR
 
     return list(filter(holds_everywhere, found.values()))
 
