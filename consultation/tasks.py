@@ -1,4 +1,14 @@
-from consultation.services import case_runs, checks, explanations, learning, second_opinion, simulation, transfer
+from consultation.services import (
+    case_runs,
+    checks,
+    explanations,
+    learning,
+    lessons,
+    records,
+    second_opinion,
+    simulation,
+    transfer,
+)
 from workspace.services.task_registry import CHANGE_STEPS, TASKS
 
 TASKS.add(checks.CHECK_TASK, checks.run_check)
@@ -6,6 +16,8 @@ TASKS.add(checks.STEP_TASK, checks.run_step)
 TASKS.add(explanations.TASK, explanations.run_explanation)
 TASKS.add(second_opinion.TASK, second_opinion.ask_pgmpy)
 TASKS.add(learning.TASK, learning.learn)
+TASKS.add(records.TASK, records.read_set)
 TASKS.add(case_runs.TASK, case_runs.run_cases)
 TASKS.add(simulation.TASK, simulation.simulate)
 CHANGE_STEPS.add("import_file", transfer.import_upload)
+CHANGE_STEPS.add("accept_lesson", lessons.accept_lesson)

@@ -13,6 +13,7 @@ from consultation.views import (
     learning,
     outcomes,
     publishing,
+    records,
     reports,
     second_opinion,
     simulation,
@@ -42,6 +43,9 @@ in_project = [
     path("tests/simulation/", simulation.simulation, name="simulation"),
     path("tests/learning/", learning.learning, name="learning"),
     path("tests/learning/decide/", learning.decide, name="decide_proposals"),
+    path("records/", records.tables, name="records"),
+    path("records/<int:set_id>/", records.table, name="record_set"),
+    path("records/<int:set_id>/remove/", records.remove, name="remove_records"),
     path("transfer/", transfer.transfer, name="transfer"),
     path("transfer/export/<str:extension>/", transfer.export, name="export"),
 ]
@@ -61,6 +65,7 @@ urlpatterns = [
     path("consultations/", start_pages.own, name="own"),
     path("guides/<slug:token>/", start_pages.public, name="public"),
     path("tables/<int:table_id>/first-questions/", first_questions.show, name="first_questions"),
+    path("tables/<int:table_id>/records/", records.held, name="held_records"),
     path("projects/upload/", transfer.upload, name="upload"),
     path("projects/<int:project_id>/", include(in_project)),
 ]

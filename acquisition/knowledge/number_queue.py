@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.number_importance import stakes_of
-from acquisition.knowledge.pooling import ANSWERS, FILE, Opinion, Pool, SlotShapes, counted, pool
+from acquisition.knowledge.pooling import ANSWERS, FILE, LEARNT, Opinion, Pool, SlotShapes, counted, pool
 from acquisition.knowledge.slots import Slot, ends_of
 
 # How much of a number's stake is still open, when a guess leaves all of it.
@@ -66,6 +66,6 @@ class NumberQueue:
             return 1
         if all(opinion.source == FILE for opinion in self._opinions[slot]) or not (pooled := self._pool(slot)):
             return ONE_VOICE
-        if pooled.settled:
+        if pooled.settled or self._opinions[slot][-1].source == LEARNT:
             return 0
         return DISPUTED if pooled.disputed else ONE_VOICE / len(counted(self._opinions[slot]))

@@ -11,7 +11,6 @@ ANSWER, FILE, ROUGH, SETTLED, LEARNT = "answer", "file", "rough", "settled", "le
 COMPARED = "compared"  # an answer that is a multiple of a guess, and so no more than a guess itself
 ANSWERS = (ANSWER, COMPARED)
 GUESSES = (ROUGH, COMPARED)
-FINAL = (SETTLED, LEARNT)
 WHOLE = ""  # stands for the state where no observation is involved: an amount, or a cause being present
 AMOUNTS = ("harm", "cost", "action_cost")
 
@@ -84,15 +83,15 @@ def standing(opinions: Sequence[Opinion]) -> list[int]:
     """The places of those that nothing has replaced, given all in the order in which they came.
 
     A settlement stands alone. A file starts afresh, as it was written from what had been pooled by then.
-    Otherwise each person's latest answer stands, and a rough figure only while there is no answer.
+    Otherwise each person's latest answer stands, and a rough or learnt figure only while there is no answer.
     """
     start = max((place for place, opinion in enumerate(opinions) if opinion.source not in ANSWERS), default=-1)
     opening = [start] if start >= 0 and opinions[start].values else []
-    if opening and opinions[start].source in FINAL:
+    if opening and opinions[start].source == SETTLED:
         return opening
     latest = {opinions[place].person: place for place in range(start + 1, len(opinions))}
     answers = sorted(place for place in latest.values() if opinions[place].values)
-    if opening and answers and (opinions[start].source == ROUGH or opinions[start].person in latest):
+    if opening and answers and (opinions[start].source in (ROUGH, LEARNT) or opinions[start].person in latest):
         return answers
     return opening + answers
 
@@ -106,7 +105,7 @@ def pool(opinions: Sequence[Opinion], shape: Shape) -> Pool | None:
     rows = [fitted(voice.values, shape) for voice in complete or voices]
     rough = not complete or voices[0].source in GUESSES
     if len(rows) == 1:
-        return Pool(rows[0], rough, voices[0].source in FINAL and not rough, False)
+        return Pool(rows[0], rough, voices[0].source == SETTLED and not rough, False)
     columns = list(zip(*rows, strict=True))
     disputed = any(_far_apart(column, shape) for column in columns)
     return Pool(tuple(fsum(column) / len(rows) for column in columns), rough, False, disputed)

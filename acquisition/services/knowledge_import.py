@@ -135,7 +135,7 @@ def _store_numbers(
         rough = str(slot) in guessed
         present = pooling.pool(opinions.get(str(slot), ()), shapes.of(slot))
         if present:
-            if _same(values, present.values) and (rough == present.rough or not replace):
+            if same_values(values, present.values) and (rough == present.rough or not replace):
                 continue
             if (present.settled and not batch.project.for_engineer) or (rough and not present.rough and not replace):
                 continue
@@ -156,5 +156,5 @@ def _refuse_newer_numbers(batch: PreparedBatch, slots: set[str]) -> None:
         raise Overtaken
 
 
-def _same(first: Sequence[float], second: Sequence[float]) -> bool:
+def same_values(first: Sequence[float], second: Sequence[float]) -> bool:
     return len(first) == len(second) and all(map(isclose, first, second))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from consultation.api import advice, consultations, files, guides
+from consultation.api import advice, consultations, files, guides, records
 
 urlpatterns = [
     path("guides/live/advice/", advice.LiveAdviceView.as_view(), name="live_advice"),
@@ -17,6 +17,9 @@ urlpatterns = [
     path("draft/review/", guides.ReviewView.as_view(), name="review"),
     path("draft/simulations/", guides.SimulationsView.as_view(), name="simulations"),
     path("draft/second-opinion/", guides.SecondOpinionView.as_view(), name="second_opinion"),
+    path("records/", records.RecordsView.as_view(), name="records"),
+    path("records/file/", records.RecordFileView.as_view(), name="record_file"),
+    path("records/<int:set_id>/", records.RecordSetView.as_view(), name="record_set"),
     path("knowledge/", files.KnowledgeView.as_view(), name="knowledge"),
     path("import/", files.ImportView.as_view(), name="import"),
     path("export/<slug:extension>/", files.ExportView.as_view(), name="export"),

@@ -1,57 +1,54 @@
-"""Numbers learnt from recorded outcomes, for an engineer to accept or reject."""
+"""Learning from records and from consultations' outcomes, as a job. `lessons` has what engineers do with the result."""
 
-from collections.abc import Collection
-from typing import Any
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Count, Max, QuerySet
+from pydantic_core import to_jsonable_python
 
-from acquisition.knowledge.pooling import LEARNT
-from acquisition.knowledge.slots import Slot
-from acquisition.services.knowledge import knowledge_of
-from acquisition.services.numbers import assess
-from consultation.control.learning import Case, propose
+from acquisition.knowledge.analysis import Analysis
+from acquisition.knowledge.file import dump_knowledge
+from acquisition.knowledge.schema import CauseData, Knowledge
 from consultation.control.results import Monitor
 from consultation.limits import MAX_LEARNT_OUTCOMES
-from consultation.models import Outcome, ReviewedProposal
+from consultation.models import Outcome
+from consultation.services.guide_settings import stored_settings
 from consultation.services.guides import published_guides
+from consultation.services.learning_prior import prior_of
 from consultation.services.outcomes import recorded_outcomes
+from consultation.services.record_groups import as_text_group, confirmed_groups
+from consultation.services.records import record_sets, table_of
 from networks.diagnostic_model import Model
-from networks.services.drafts import required_draft
+from networks.services.drafts import digest_of, draft_of
+from networks.translation.difference import number_name
 from workspace.errors import InputError
 from workspace.models import Job, Project, Role, User
 from workspace.services import jobs
 from workspace.services.access import project_for
-from workspace.services.changes import changing
+
+if TYPE_CHECKING:
+    from consultation.control.learning import Case, Lesson
+    from consultation.control.learning.record_cases import RecordCases
 
 TASK = "learning"
 
 
 def start_learning(actor: User, project: Project) -> Job:
     project_for(actor, project.pk, Role.ENGINEER)
-    draft = required_draft(project)
-    if draft.filename:
+    draft = draft_of(project)
+    if draft and draft.filename:
         raise InputError("Rates and strengths are learnt for the experts' table, which an imported network lacks.")
-    seen = telling_outcomes(project).aggregate(count=Count("pk"), last=Max("at"))
-    arguments = {"project_id": project.pk, "state": [draft.source.key, seen["count"], str(seen["last"])]}
+    arguments = {"project_id": project.pk, "state": [draft and draft.source.key, cases_digest(project)]}
     return jobs.submit(project, TASK, arguments, requester=str(actor.pk))
 
 
-def learn(monitor: Monitor, project_id: int, state: list[Any]) -> dict[str, Any]:
-    """`state` only tells this job from earlier ones. Numbers accepted before are left out of the prior, or their
-    outcomes would count twice.
-    """
-    project = Project.objects.get(pk=project_id)
-    corrections = required_draft(project).source.corrections
-    model = Model.from_knowledge(knowledge_of(project, learnt=False).model_copy(update={"corrections": corrections}))
-    rows = telling_outcomes(project).values_list("answers", "causes", "volunteered")[:MAX_LEARNT_OUTCOMES]
-    cases = [Case(*row) for row in rows]
-    found = propose(model, cases, monitor=monitor)
-    return {
-        "outcomes": len(cases),
-        "proposals": [
-            {"slot": str(p.slot), "prior": p.current, "proposed": p.proposed, "cases": p.cases} for p in found
-        ],
-    }
+def cases_digest(project: Project) -> str:
+    """It changes with the outcomes, the records, and what experts have said of them."""
+    outcomes = telling_outcomes(project).aggregate(count=Count("pk"), last=Max("at"))
+    editions = list(record_sets(project).values_list("pk", "edition"))
+    groups = list(confirmed_groups(project).values_list("pk", "records", "name", "action_name"))
+    return digest_of(str([outcomes, editions, groups]))
 
 
 def telling_outcomes(project: Project) -> QuerySet[Outcome]:
@@ -60,29 +57,106 @@ def telling_outcomes(project: Project) -> QuerySet[Outcome]:
     return recorded_outcomes(project).filter(consultation__guide__in=differential)
 
 
-def open_proposals(project: Project, job: Job) -> list[dict[str, Any]]:
-    """Those of a finished job that nobody has decided on, and whose number the draft still has."""
-    decided = dict(ReviewedProposal.objects.live().filter(project=project).order_by("pk").values_list("slot", "values"))
-    numbers = required_draft(project).model.numbers
-    return [
-        proposal
-        for proposal in (job.result["proposals"] if job.result else ())
-        if decided.get(proposal["slot"]) != proposal["proposed"]
-        and (now := numbers.get(Slot.parse(proposal["slot"])))
-        and len(now.values) == len(proposal["proposed"])
+def learn(monitor: Monitor, project_id: int, state: list[Any]) -> dict[str, Any] | None:
+    """`state` only tells this job from earlier ones."""
+    from consultation.control.learning import LearningCancelled, learn_from
+    from consultation.control.learning.held_out import HELD_OUT, compare
+    from consultation.control.learning.lessons import report
+
+    project = Project.objects.get(pk=project_id)
+    prior = prior_of(project)
+    records = _record_cases(project, _start_from(prior, project))
+    outcomes = _outcome_cases(project)
+    cases = [*records.cases, *outcomes]
+    if not cases:
+        raise InputError("There is nothing to learn from. Confirm some groups of records, or record outcomes.")
+    model = Model.from_knowledge(records.knowledge)
+    can_compare = sum(bool(case.causes) for case in cases) >= HELD_OUT
+    try:
+        lesson = learn_from(model, cases, monitor=partial(report, monitor, 0.05, 0.4))
+        comparison = compare(model, cases, monitor=partial(report, monitor, 0.4, 1)) if can_compare else None
+    except LearningCancelled:
+        return None
+    return {
+        "records": len(records.cases),
+        "outcomes": len(outcomes),
+        "warnings": records.warnings,
+        "prior": digest_of(prior.model_dump_json()),
+        "comparison": comparison and asdict(comparison),
+        **_stored(lesson, prior),
+    }
+
+
+def _start_from(prior: Knowledge, project: Project) -> Knowledge:
+    """With the draft's corrections and settings. While no cause is listed, each record is taken to have just one."""
+    draft = draft_of(project)
+    settings = stored_settings(project)
+    return prior.model_copy(
+        update={
+            "causes": prior.causes or (CauseData(id="problem", name=project.name),),
+            "one_fault": prior.one_fault or len(prior.causes) <= 1,
+            "corrections": draft.source.corrections if draft else (),
+            "guide": None if settings.get("hypothesis") else settings,
+            "complaints": None,
+        }
+    )
+
+
+def _record_cases(project: Project, knowledge: Knowledge) -> "RecordCases":
+    from consultation.control.learning.columns import ColumnRole
+    from consultation.control.learning.record_cases import RecordCases, cases_from
+
+    cases = []
+    warnings = []
+    for record_set in record_sets(project):
+        groups = [as_text_group(group) for group in confirmed_groups(project).filter(record_set=record_set)]
+        if groups:
+            roles = {heading: ColumnRole(role or "ignored") for heading, role in record_set.roles.items()}
+            found = cases_from(table_of(record_set), roles, knowledge, groups=groups)
+            knowledge = found.knowledge
+            cases += found.cases
+            warnings += [f"{record_set.name}: {warning}" for warning in found.warnings]
+    return RecordCases(knowledge, cases, warnings)
+
+
+def _outcome_cases(project: Project) -> list["Case"]:
+    from consultation.control.learning import Case, RepairTried
+
+    cases = []
+    fields = ("answers", "causes", "volunteered", "complaint", "tried", "helped")
+    rows = telling_outcomes(project).values_list(*fields)[:MAX_LEARNT_OUTCOMES]
+    for answers, causes, volunteered, complaint, tried, helped in rows:
+        # Where successes were not kept, the failures alone would mislead.
+        done = [] if helped is None else [*tried, *helped]
+        repairs = [RepairTried(action, worked=action in helped) for action in done]
+        cases.append(Case(answers, causes, volunteered, complaint, repairs))
+    return cases
+
+
+def _stored(lesson: "Lesson", prior: Knowledge) -> dict[str, Any]:
+    """The lesson as JSON. A number is `separate` if it holds without the new entries, ranges and ways."""
+    from consultation.control.learning.proposals import with_proposals
+
+    analysis = Analysis(with_proposals(lesson.start, lesson.numbers))
+    known = {entry.id for entry in (*prior.causes, *prior.observations, *prior.actions)}
+    bound = {*(split.cause for split in lesson.splits), *(each.reading for each in lesson.ranges)}
+    free = {"", *known} - bound
+    proposals = [
+        {
+            "slot": str(each.slot),
+            "name": number_name(each.slot, analysis),
+            "prior": each.current,
+            "proposed": each.proposed,
+            "cases": each.cases,
+            "separate": {each.slot.subject, each.slot.target} <= free,
+        }
+        for each in lesson.numbers
     ]
-
-
-def decide(actor: User, project: Project, job: Job, slots: Collection[str], *, accept: bool) -> int:
-    """Accept or reject the job's proposals for these slots, as one change. Returns how many there were."""
-    project_for(actor, project.pk, Role.ENGINEER)
-    chosen = [proposal for proposal in open_proposals(project, job) if proposal["slot"] in slots]
-    if not chosen or not job.result:
-        raise InputError("Tick the numbers that you mean first.")
-    summary = f"{'Accepted' if accept else 'Rejected'} {len(chosen)} of the numbers learnt from outcomes"
-    reason = f"Learnt from {job.result['outcomes']:,} recorded outcomes."
-    with changing(actor, project, Role.ENGINEER, summary) as batch:
-        batch.create_all(ReviewedProposal(slot=p["slot"], values=p["proposed"], accepted=accept) for p in chosen)
-        for proposal in chosen if accept else ():
-            assess(batch, actor, Slot.parse(proposal["slot"]), proposal["proposed"], LEARNT, reason=reason)
-    return len(chosen)
+    start = lesson.start.model_copy(update={"corrections": (), "guide": None})
+    parts = {name: getattr(lesson, name) for name in ("ranges", "splits", "doubt", "complaints", "passed_over")}
+    kinds = ("causes", "observations", "actions")
+    return {
+        "proposals": proposals,
+        "new": {kind: [each.name for each in getattr(start, kind) if each.id not in known] for kind in kinds},
+        "lesson": {"start": dump_knowledge(start), "cases": lesson.cases, **to_jsonable_python(parts)},
+    }

@@ -80,7 +80,7 @@ def test_a_simulation_is_charted_and_learnt_numbers_are_accepted(cast, pump, ope
     page.get_by_role("link", name="Outcomes").click()
     look(page, "outcomes")
     page.get_by_role("link", name="Learning").click()
-    page.get_by_role("button", name="Learn from 30 outcomes").click()
+    page.get_by_role("button", name="Learn from 30 recorded outcomes").click()
     page.get_by_label("The base of “Worn seal”").check()
     look(page, "learning")
     page.get_by_role("button", name="Accept the ticked").click()

@@ -1,7 +1,7 @@
 import pytest
 
 from acquisition.knowledge.slots import Slot
-from consultation.services import learning
+from consultation.services import learning, lessons
 from consultation.services.guide_settings import set_settings
 from consultation.services.publishing import publish
 from networks.services.drafts import draft_of
@@ -32,15 +32,15 @@ def seal_rate(project):
 
 
 def open_slots(project, job):
-    return {proposal["slot"] for proposal in learning.open_proposals(project, job)}
+    return {proposal["slot"] for proposal in lessons.open_proposals(project, job)}
 
 
 def test_an_accepted_rate_moves_towards_the_truth_and_counts_once(cast, pump, learn):
     job = learn()
     assert seal_rate(pump) == 0.02
     with pytest.raises(Forbidden):
-        learning.decide(cast.expert, pump, job, [SEAL], accept=True)
-    learning.decide(cast.engineer, pump, job, [SEAL], accept=True)
+        lessons.decide(cast.expert, pump, job, [SEAL], accept=True)
+    lessons.decide(cast.engineer, pump, job, [SEAL], accept=True)
     assert seal_rate(pump) == pytest.approx(TRUE_RATE, rel=0.25)
     again = learn()
     assert again != job
@@ -50,7 +50,7 @@ def test_an_accepted_rate_moves_towards_the_truth_and_counts_once(cast, pump, le
 
 def test_a_rejection_changes_nothing_and_can_be_undone(cast, pump, learn):
     job = learn()
-    learning.decide(cast.engineer, pump, job, [SEAL], accept=False)
+    lessons.decide(cast.engineer, pump, job, [SEAL], accept=False)
     assert seal_rate(pump) == 0.02
     assert SEAL not in open_slots(pump, job)
     undo(cast.engineer, pump, pump.revision)

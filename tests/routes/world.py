@@ -13,7 +13,7 @@ from acquisition.services.sheets import hold_table
 from acquisition.services.table import add_led_to
 from consultation.models.steps import UserStep
 from consultation.services import consultations as consulting
-from consultation.services import publishing
+from consultation.services import publishing, records
 from consultation.services.access import Visitor
 from consultation.services.cases import save_case
 from consultation.services.learning import start_learning
@@ -64,6 +64,9 @@ def stock(cast, prefix, text):
     things |= _machine(cast.expert, project, things, text)
     things |= _engineers_work(owner, project, things, text)
     things |= _consultations(cast, project, things, text)
+    past = records.add_records(cast.expert, project, text, [{"Cause": text, text: text}])
+    records.start_reading(cast.expert, project, past)
+    things["set_id"] = past.pk
     things["learning"] = start_learning(owner, project).pk
     things["simulation"] = start_simulation(owner, project, 2).pk
     run_jobs()

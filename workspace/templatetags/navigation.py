@@ -19,6 +19,7 @@ MENU = [
     ("Knowledge", "Observations", "acquisition:observations", Role.EXPERT),
     ("Knowledge", "Models and set-ups", "acquisition:models", Role.EXPERT),
     ("Knowledge", "Numbers", "acquisition:numbers", Role.EXPERT),
+    ("Knowledge", "Records", "consultation:records", Role.EXPERT),
     ("Knowledge", "Import and export", "consultation:transfer", Role.EXPERT),
     ("Engineering", "Network", "networks:review", Role.ENGINEER),
     ("Engineering", "Corrections", "networks:corrections", Role.ENGINEER),

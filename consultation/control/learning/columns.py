@@ -4,15 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from pathlib import PurePath
 
 from acquisition.knowledge.limits import MAX_STATES
 from acquisition.knowledge.tables.cells import key, number
-from consultation.control.learning.record_tables import RecordTable
+from consultation.control.learning.record_tables import RecordTable, read_first_records
+from workspace.errors import InputError
 
 SAMPLE = 2000  # filled cells of a column that are looked at
 MOSTLY = 0.9
 LEAST_RECORDS = 20
 MOST_CAUSES_A_RECORD = 0.1  # a table of knowledge names a cause a few times, and records name it again and again
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+_RATING = re.compile(r"\b(rpn|occurrence|detection|effects?)\b")  # headings of an FMEA, whose rows may be dated too
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?")
 
 
@@ -55,6 +59,17 @@ def guess_roles(table: RecordTable) -> dict[str, ColumnRole]:
     return roles
 
 
+def holds_records(data: bytes, filename: str, encoding: str | None = None) -> bool:
+    """Whether a file is a plain table that `looks_like_records`."""
+    if PurePath(filename).suffix.lower() not in _SUFFIXES:
+        return False
+    try:
+        table = read_first_records(data, filename, encoding, SAMPLE)
+    except InputError:
+        return False
+    return looks_like_records(table, guess_roles(table))
+
+
 def looks_like_records(table: RecordTable, roles: Mapping[str, ColumnRole]) -> bool:
     """Whether its rows are past jobs, and not causes as in a table of knowledge.
 
@@ -63,6 +78,8 @@ def looks_like_records(table: RecordTable, roles: Mapping[str, ColumnRole]) -> b
     """
     endings = [heading for heading, role in roles.items() if role in (ColumnRole.CAUSE, ColumnRole.RESOLUTION)]
     if len(table) < LEAST_RECORDS or not endings:
+        return False
+    if any(_RATING.search(key(heading)) for heading in roles):
         return False
     ignored = [heading for heading, role in roles.items() if role == ColumnRole.IGNORED]
     if any(_share(table.columns[heading][:SAMPLE], _DATE) > MOSTLY for heading in ignored):

@@ -4,10 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from acquisition.knowledge.field_checks import did_you_mean
 from acquisition.knowledge.tables.grid_files import is_text, read_grids
 from consultation.control.limits import MAX_RECORD_CELLS, MAX_RECORD_COLUMNS, MAX_RECORD_FILE_BYTES, MAX_RECORDS
+from workspace.encodings import decode_text
 from workspace.errors import InputError, TooLarge
 
 SEPARATORS = ",;\t|"
@@ -46,7 +48,7 @@ class RecordTable:
         return self.columns[heading]
 
 
-def read_records(data: bytes, filename: str = "") -> RecordTable:
+def read_records(data: bytes, filename: str = "", encoding: str | None = None) -> RecordTable:
     """From CSV or the like, or from the longest sheet of a workbook."""
     try:
         if len(data) > MAX_RECORD_FILE_BYTES:
@@ -55,21 +57,26 @@ def read_records(data: bytes, filename: str = "") -> RecordTable:
             grids = read_grids(data, filename, most_rows=MAX_RECORDS + 1).grids
             rows = max((grid.rows for grid in grids), key=len, default=())
             return RecordTable.from_rows(row.cells for row in rows)
-        return RecordTable.from_rows(_text_rows(data))
+        return RecordTable.from_rows(_text_rows(decode_text(data, encoding)))
     except InputError as error:
         error.file = filename
         raise
 
 
-def _text_rows(data: bytes) -> Iterator[list[str]]:
+def read_first_records(data: bytes, filename: str, encoding: str | None, count: int) -> RecordTable:
+    """Enough to tell what the columns hold. A workbook has to be read whole."""
+    if not is_text(data):
+        return read_records(data, filename)
+    return RecordTable.from_rows(islice(_text_rows(decode_text(data, encoding)), count + 1))
+
+
+def _text_rows(text: str) -> Iterator[list[str]]:
     """Row by row, since records may be far longer than a table of knowledge."""
-    first_line = data.lstrip().partition(b"\n")[0]
-    separator = max(SEPARATORS, key=lambda each: first_line.count(each.encode()))
-    reader = csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""), delimiter=separator, strict=True)
+    first_line = text.lstrip().partition("\n")[0]
+    separator = max(SEPARATORS, key=first_line.count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
     try:
         yield from reader
-    except UnicodeDecodeError:
-        raise InputError("This is not UTF-8 text. Save it as “CSV UTF-8” or as .xlsx.") from None
     except csv.Error:
         raise InputError('A quote (") is out of place, or never closed.', place=f"line {reader.line_num}") from None
 
