@@ -65,16 +65,17 @@ def _beliefs_in_a_line(wording: Wording, advice: Advice, belief: float | None) -
     causes = wording.aim.subject(advice)
     listed = [each for each in advice.candidates if not each.unlisted]
     if advice.status != "confirmed" or belief is None or causes[0].endswith(OTHER):
-        if not listed or advice.unlisted > listed[0].belief or advice.candidates[0].unlisted:
-            unlisted = max(advice.unlisted, advice.candidates[0].belief)
-            return _("No listed cause fits well: the chance of something else is {chance}.").format(
-                chance=percent(unlisted)
-            )
+        unlisted = max([advice.unlisted, *(each.belief for each in advice.candidates if each.unlisted)])
+        if not listed or unlisted > 0.5:
+            line = _("No listed cause fits well: the chance of something else is {chance}.")
+            return line.format(chance=percent(unlisted))
         causes = listed[0].causes
         belief = listed[0].belief
     line = _("Likeliest cause: {cause} ({belief}).")
     if advice.unlisted:
         line = _("Likeliest cause: {cause} ({belief}). Something not listed: {unlisted}.")
+    if advice.unlisted > belief:
+        line = _("Likeliest listed cause: {cause} ({belief}). Something not listed: {unlisted}.")
     return line.format(cause=wording.causes(causes), belief=percent(belief), unlisted=percent(advice.unlisted))
 
 

@@ -104,6 +104,8 @@ def why_result(wording: Wording, state: ConsultationState) -> Reasons | None:
 def _rival(wording: Wording, advice: Advice, causes: list[str]) -> Candidate | None:
     """A sub-cause is no rival of its heading, and a candidate that is past the threshold too is a second fault."""
     for candidate in advice.candidates:
+        if candidate.unlisted:  # the ending gives its chance already
+            continue
         lineages = {id_ for cause in candidate.causes for id_ in (cause, *wording.aim.lineage(cause))}
         if lineages.isdisjoint(causes) and candidate.belief <= wording.guide.settings.threshold:
             return candidate

@@ -27,7 +27,6 @@ def test_from_a_symptom_to_a_fix_a_report_and_the_outcome(hurried_pages, begin, 
     look(page, "confirmed")
     page.get_by_text("Why?").click()
     expect(page.locator(".reasons")).to_contain_text("Why not")
-    page.get_by_text("Other things to try").click()
     look(page, "why")
     tap(page, "That fixed it", within=page.get_by_role("group", name="Replace the seal"))
     look(page, "fixed")
@@ -102,7 +101,7 @@ def test_finishing_early_and_an_undecidable_short_list(begin, pump):
     tap(page, "Go on with the questions")
     while not page.locator(".ending").count():
         tap(page, "Don't know")
-    expect(page.locator(".ending")).to_contain_text("No single cause stands out")
+    expect(page.locator(".how-sure")).to_contain_text("Likeliest listed cause")
     expect(page.locator(".shortlist li").first).to_contain_text("Blown fuse")
 
 
@@ -166,7 +165,7 @@ def test_a_visitor_without_an_account_or_javascript(open_page, cast, pump):
     expect(page.locator(".prospects")).to_be_visible()
     page.goto(start)
     page.locator(".resumable a").click()
-    expect(page.locator(".options")).to_be_visible()
+    expect(page.locator("#question")).to_be_visible()
     expect(answer_as_normal(page)).to_contain_text("Blown fuse")
     page.get_by_text("Why?").click()
     page.get_by_role("link", name="See which answers speak").click()
@@ -242,7 +241,7 @@ def test_a_slow_step_and_slow_reasons_arrive_by_themselves(begin, pump, monkeypa
     look(page, "working")
     wait_until(Job.objects.exists)
     run_jobs()
-    expect(page.locator(".options")).to_be_visible()
+    expect(page.locator("#question")).to_be_visible()
     assert page.get_by_role("link", name="Change: Panel is dark").bounding_box()["height"] >= 44
     page.get_by_role("link", name="Report").click()
     expect(page.get_by_text("The reasons take a while")).to_be_visible()

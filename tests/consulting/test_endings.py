@@ -119,7 +119,7 @@ def test_an_ending_claims_no_more_than_is_known(session, changes, certainty, wor
 
 def test_beliefs_that_had_to_be_sampled_are_labelled_and_never_settled(cast):
     knowledge = flat_table(600, 40)
-    session = Session.start(cast.end_user, published(cast, Model.from_knowledge(knowledge)))
+    session = Session.start(cast.end_user, published(cast, Model.from_knowledge(knowledge), doubt=0))
     now = session.answer(**{each.id: "yes" for each in knowledge.observations})
     assert not now.exact and now.ending.certainty != "settled"
     page = client_of(cast.end_user).get(session.address).text

@@ -32,6 +32,13 @@ def test_an_ending_leads_with_what_to_do_and_then_says_in_one_line_how_sure_it_i
     assert ending.certainty == "open" and "settled" not in text.lower()
 
 
+def test_no_listed_cause_fits_is_said_only_when_something_else_is_more_likely_than_not(session):
+    unknown = session.answer(**dict.fromkeys([*NORMAL, "mains"])).ending
+    assert unknown.unlisted < 0.5 and "Likeliest listed cause" in unknown.how_sure
+    all_normal = session.answer(**NORMAL).ending
+    assert all_normal.unlisted > 0.5 and all_normal.how_sure.startswith("No listed cause fits well")
+
+
 def test_a_likely_danger_comes_first_and_at_once(cast, car):
     session = Session.start(cast.end_user, car)
     assert session.do("notice", answers={"petrol_smell": "yes", "fuel_puddle": "yes"}).danger.id == "fuel_leak"
