@@ -38,7 +38,7 @@ def read_cases(path: str | os.PathLike[str], cause: str, text: str | None, start
     table = read_records(read_bytes(path, MAX_RECORD_FILE_BYTES), str(path))
     name = as_name(Path(path).stem.replace("_", " ")) or "Problem"
     try:
-        return cases_from(table, plain_roles(table, cause, text), start and start.knowledge, name=name)
+        return cases_from(table, plain_roles(table, cause, text), start.knowledge if start else None, name=name)
     except InputError as error:
         error.file = str(path)
         raise

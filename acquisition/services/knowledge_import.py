@@ -86,7 +86,7 @@ def store_structure(batch: PreparedBatch, stored: StoredRows, knowledge: Knowled
 
 
 def _rows(entries: Iterable[Entry]) -> Rows:
-    rows = {}
+    rows: dict[tuple[str, ...], dict[str, Any]] = {}
     for entry in entries:
         values = entry.model_dump(mode="json")
         columns = column_fields(type(entry))

@@ -20,7 +20,7 @@ from consultation.services.access import Visitor
 from consultation.services.checks import work_for
 from consultation.services.guides import control_of, published_guides
 from consultation.services.states import pending_state, work_out
-from consultation.services.step_rules import check_answers, with_numbers
+from consultation.services.step_rules import check_answers, checked_complaint, with_numbers
 from consultation.services.wording_cache import wording_of
 from workspace.api.endpoints import Endpoint, Operation
 from workspace.api.shapes import Body
@@ -33,6 +33,7 @@ class Readings(Body):
     answers: PostedAnswers = Field({}, description="By variable: a state, or a reading's number. null is “don't know”.")
     tried: tuple[str, ...] = Field((), description="Actions that did not help.")
     found: tuple[str, ...] = Field((), description="Causes to set aside, in order to look for a second fault.")
+    complaint: str = Field("", description="In free words. It is evidence if the guide has learnt from complaints.")
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class _Advising(Endpoint):
         answers = with_numbers(wording, UserStep("answer", readings.answers)).answers
         guide.model.states_of(answers)  # refuses a number that has no meaning yet
         facts = Facts(answers, tried=readings.tried, found=(readings.found,) if readings.found else (), noticing=False)
+        facts = replace(facts, complaint=checked_complaint(readings.complaint))
         state = self._worked_out(stored, guide, pending_state(None, facts, answers))
         if state is None:
             raise StillWorking("A worker is weighing these readings. Send the same request again.")

@@ -50,6 +50,7 @@ class NewStep(Body):
     causes: tuple[str, ...] = Field((), description="For `outcome`: what it really was.")
     description: str = Field("", description="For `outcome` and `escalate`: in words, for the experts.")
     reach: str = Field("", description="For `escalate`: who is asking, and how to reach them.")
+    complaint: str = Field("", description="For `notice`, `ask` and `answer`: what is wrong, in free words.")
 
 
 class _Consulting(Endpoint):

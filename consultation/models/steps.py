@@ -7,6 +7,8 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from acquisition.knowledge.limits import MAX_COMPLAINT_LENGTH
+
 GivenAnswers = dict[str, str | float | None]  # a state, a reading's number, or None for "don't know"
 
 Kind = Literal[
@@ -35,6 +37,7 @@ class UserStep:
     causes: tuple[str, ...] = ()
     description: str = ""
     reach: str = ""
+    complaint: str = ""  # in the person's own words, with `notice`, `ask` or `answer`
     format: Literal[1] = 1
 
     def repeats(self, recorded: "UserStep") -> bool:
@@ -43,7 +46,7 @@ class UserStep:
             return self == recorded
         if self.kind == "remove":
             return recorded.kind == "remove" and set(self.questions) <= set(recorded.questions)
-        return self == replace(recorded, causes=self.causes, questions=self.questions)
+        return self == replace(recorded, causes=self.causes, questions=self.questions, complaint=self.complaint)
 
     def to_text(self) -> str:
         return _STEP.dump_json(self, exclude_defaults=True).decode()
@@ -69,6 +72,7 @@ class Facts:
     outcome: UserStep | None = None
     escalation: UserStep | None = None
     depth: int = 0  # how many steps one can go back
+    complaint: str = ""  # all that the steps have said
 
     @property
     def set_aside(self) -> list[str]:
@@ -94,7 +98,7 @@ class Facts:
 
     @property
     def evidence(self) -> "AdviceInput":
-        return AdviceInput(self.answers, sorted(self.tried), sorted(self.set_aside))
+        return AdviceInput(self.answers, sorted(self.tried), sorted(self.set_aside), self.complaint)
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,7 @@ class AdviceInput:
     answers: GivenAnswers
     tried: list[str]
     found: list[str]
+    complaint: str = ""
 
 
 def after(facts: Facts, step: UserStep) -> Facts:
@@ -129,7 +134,15 @@ def after(facts: Facts, step: UserStep) -> Facts:
         fixed_by=step.action if step.kind == "fixed" else "",
         helped=(*helped, step) if step.kind == "fixed" else helped,
         depth=facts.depth + 1,
+        complaint=_joined(facts.complaint, step.complaint),
     )
+
+
+def _joined(earlier: str, later: str) -> str:
+    """The same text is often sent with several steps, or typed further, and must count once."""
+    if later in earlier:
+        return earlier
+    return later if earlier in later else f"{earlier}. {later}"[:MAX_COMPLAINT_LENGTH]
 
 
 def replay(log: Iterable[UserStep]) -> Facts:

@@ -136,7 +136,7 @@ def _start_again() -> None:
 
 def is_current(project: Project, job: Job) -> bool:
     """Whether the experts' knowledge is still what the job started from."""
-    return bool(job.result) and job.result.get("prior") == digest_of(prior_of(project).model_dump_json())
+    return (job.result or {}).get("prior") == digest_of(prior_of(project).model_dump_json())
 
 
 def _learnt_knowledge(project: Project, job: Job, result: Mapping[str, Any]) -> Knowledge:

@@ -53,6 +53,7 @@ def store(consultation: Consultation, wording: Wording, state: ConsultationState
         "answers": {name: given for name, given in states.items() if given is not None},
         "volunteered": list(facts.volunteered),
         "tried": list(facts.tried),
+        "complaint": facts.complaint,
         "helped": facts.helping_actions,
     }
     Outcome.objects.update_or_create(consultation=consultation, defaults=values)

@@ -65,7 +65,8 @@ def why_question(wording: Wording, state: ConsultationState) -> list[Prospect]:
 
 def _prospects(wording: Wording, state: ConsultationState, name: str) -> Iterator[tuple[str | None, Prospect]]:
     states = wording.guide.model.states_of(state.facts.answers)
-    effects = {each.state: each for each in Explainer(wording.guide).why_question(states, name, state.facts.tried)}
+    explainer = Explainer(wording.guide, complaint=state.facts.complaint)
+    effects = {each.state: each for each in explainer.why_question(states, name, state.facts.tried)}
     for option in wording.questions[name].options:
         effect = effects.get(option.answers[name] or "")
         if effect:
@@ -75,7 +76,7 @@ def _prospects(wording: Wording, state: ConsultationState, name: str) -> Iterato
 
 def why_result(wording: Wording, state: ConsultationState) -> Reasons | None:
     """For and against the leading candidate, and why it is not the next one."""
-    explainer = Explainer(wording.guide)
+    explainer = Explainer(wording.guide, complaint=state.facts.complaint)
     advice = state.advice
     answers = state.facts.answers
     tried = state.facts.tried
@@ -113,7 +114,7 @@ def _rival(wording: Wording, advice: Advice, causes: list[str]) -> Candidate | N
 
 
 def overturn(wording: Wording, state: ConsultationState) -> Threat | None:
-    explainer = Explainer(wording.guide)
+    explainer = Explainer(wording.guide, complaint=state.facts.complaint)
     if not (state.advice and past_threshold(wording.guide, state.advice)):
         return None
     leader = state.advice.candidates[0]

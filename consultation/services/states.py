@@ -32,7 +32,7 @@ def key_of(candidate: Candidate | Shift) -> str:
 
 
 def advise(guide: Guide, evidence: AdviceInput, seconds: float, monitor: Monitor | None = None) -> Advice:
-    return guide.advise(evidence.answers, seconds, evidence.tried, monitor, evidence.found)
+    return guide.advise(evidence.answers, seconds, evidence.tried, monitor, evidence.found, evidence.complaint)
 
 
 def trimmed(guide: Guide, advice: Advice, evidence: AdviceInput) -> Advice:
@@ -76,7 +76,7 @@ def work_out(guide: Guide, state: ConsultationState) -> ConsultationState:
     if state.reserve and facts.finished == (state.reserve.question is None):
         state = replace(state, advice=state.reserve, reserve=state.advice)
     if state.advice and state.advice.question and facts.finished and not state.advice.actions:
-        actions = guide.recommend(facts.answers, facts.tried, facts.set_aside)
+        actions = guide.recommend(facts.answers, facts.tried, facts.set_aside, facts.complaint)
         return replace(state, advice=replace(state.advice, actions=actions))
     return state
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from acquisition.knowledge.limits import MAX_COMPLAINT_LENGTH
 from acquisition.knowledge.readings import number_in
 from consultation.control.wording import Wording
 from consultation.limits import MAX_DESCRIPTION_LETTERS, MAX_REACH_LETTERS
@@ -16,7 +17,9 @@ def checked(wording: Wording, state: ConsultationState, step: UserStep) -> UserS
     """The step as it is to be recorded, or an InputError."""
     match step.kind:
         case "answer" | "notice":
-            return _checked_answers(wording, state.facts, step)
+            return replace(_checked_answers(wording, state.facts, step), complaint=checked_complaint(step.complaint))
+        case "ask":
+            return UserStep(step.kind, complaint=checked_complaint(step.complaint))
         case "remove":
             return _checked_removal(wording, state.facts, step)
         case "did_not_help" | "fixed":
@@ -54,6 +57,10 @@ def check_answers(wording: Wording, answers: GivenAnswers) -> None:
             cause = _("{question} has no answer {given!r}; it has {states}.")
             cause = cause.format(question=wording.name(name), given=given, states=", ".join(states))
             raise InputError(cause, field="answers")
+
+
+def checked_complaint(text: str) -> str:
+    return _checked_text(text, "complaint", MAX_COMPLAINT_LENGTH)
 
 
 def offered_actions(state: ConsultationState) -> set[str]:

@@ -6,10 +6,14 @@ from acquisition.services.causes import edit_cause
 from acquisition.services.knowledge import knowledge_of
 from acquisition.services.numbers import answer_number
 from consultation.models import CauseGroup, RecordChunk
-from consultation.services import lessons, records
+from consultation.models.steps import UserStep
+from consultation.services import consultations, lessons, records
+from consultation.services.access import Visitor
 from consultation.services.guide_settings import stored_settings
 from consultation.services.learning import start_learning
+from consultation.services.publishing import publish
 from consultation.services.record_groups import DraftNames, decide_groups, groups_of
+from consultation.services.states import state_of
 from networks.services.drafts import draft_of
 from tests.fixtures.jobs import run_jobs
 from tests.fixtures.people import client_of
@@ -150,3 +154,20 @@ def test_a_rejected_number_is_left_out_of_the_whole(cast, bare_project, job):
     lessons.decide(cast.engineer, bare_project, job, [link], accept=False)
     accept(cast.engineer, bare_project, job)
     assert Slot.parse(link) not in draft_of(bare_project).model.numbers
+
+
+def test_a_complaint_moves_the_beliefs_and_is_kept_with_the_outcome(cast, bare_project, job, client):
+    accept(cast.engineer, bare_project, job)
+    publish(cast.engineer, bare_project)
+    bearing = cause_named(bare_project, "Seized bearing").id
+    token = make_token(cast.end_user, bare_project, "Desk", Role.END_USER)
+    address = reverse("api:live_advice", args=[bare_project.pk])
+    reply = client.post(address, {"complaint": "it grinds"}, "application/json", HTTP_AUTHORIZATION=f"Bearer {token}")
+    assert reply.json()["diagnoses"][0]["causes"] == [bearing]
+
+    consultation = consultations.start(cast.end_user, bare_project)
+    steps = [UserStep("ask", complaint="it grinds"), UserStep("finish"), UserStep("outcome", causes=(bearing,))]
+    for seen, step in enumerate(steps):
+        consultation = consultations.take_step(Visitor(cast.end_user), consultation.token, seen, step)
+    assert state_of(consultation).advice.candidates[0].causes == [bearing]
+    assert consultation.outcome.complaint == "it grinds"

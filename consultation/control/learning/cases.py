@@ -81,7 +81,7 @@ class CaseArrays:
     def name_causes(self, causes: Sequence[Sequence[str]]) -> None:
         """Say anew what each case was."""
         askable = self.analysis.askable.intersection(self.analysis.causes, self.columns)
-        positions: dict[tuple[tuple[str, ...], ...], int] = {}
+        positions: dict[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]], int] = {}
         self.fault_set_of = np.empty(len(self), np.int64)
         for row, (case, named) in enumerate(zip(self.cases, causes, strict=True)):
             answered = [name for name in case.answers if name in askable] if askable else []

@@ -46,7 +46,11 @@ class RecordEntries:
         self.warnings: list[str] = []
 
     def knowledge(self) -> Knowledge:
-        entries = {"causes": self._causes, "observations": self._observations, "actions": self._actions}
+        entries: dict[str, Mapping[str, object]] = {
+            "causes": self._causes,
+            "observations": self._observations,
+            "actions": self._actions,
+        }
         changed = {field: tuple(by_id.values()) for field, by_id in entries.items()}
         return self._start.model_copy(update={**changed, "cost_unit": self._cost_unit})
 
@@ -64,7 +68,7 @@ class RecordEntries:
 
     def read_groups(self, groups: Iterable[TextGroup]) -> dict[str, tuple[str, str | None]]:
         """By text: its cause and its action."""
-        meanings = {}
+        meanings: dict[str, tuple[str, str | None]] = {}
         for group in groups:
             if not group.no_fault:
                 cause = group.cause if group.cause and group.cause in self._causes else self._cause(group.name)
