@@ -22,9 +22,9 @@ def decode_text(data: bytes, encoding: str | None) -> str:
     try:
         text = data.decode(name)
         text.encode()  # some codecs let through halves of characters
-    except LookupError:
-        raise InputError(f"“{name}” is not an encoding. Try one of {', '.join(ENCODINGS)}.", field="encoding") from None
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"This is not {name} text. {_ADVICE}", place=f"line {line}", field="encoding") from None
+    except (LookupError, ValueError):
+        raise InputError(f"“{name}” is not an encoding. Try one of {', '.join(ENCODINGS)}.", field="encoding") from None
     return text.removeprefix("\ufeff")

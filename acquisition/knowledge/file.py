@@ -122,12 +122,19 @@ def _shaped(document: object) -> Knowledge:
             check_count(key, entries)
     for key in ("corrections", "guide"):
         _check_free_form(document.get(key), key)
+    return _validated(in_present_format(document))
+
+
+def in_present_format(document: Any) -> Any:
+    """With format 1's pairs as groups, and rates as chances. What has the wrong shape is left for the schema."""
+    if not isinstance(document, dict) or document.get("format", 1) not in (1, FORMAT):
+        return document
     upgraded: dict[str, Any] = {**document, "format": FORMAT}
-    if written_in == 1 and isinstance(document.get("observations"), list):
+    if document.get("format", 1) == 1 and isinstance(document.get("observations"), list):
         upgraded["observations"] = with_pairs_as_groups(document["observations"])
-    if isinstance(document["causes"], list):
+    if isinstance(document.get("causes"), list):
         upgraded["causes"] = _with_rates_as_chances(document)
-    return _validated(upgraded)
+    return upgraded
 
 
 def _with_rates_as_chances(document: dict[str, Any]) -> list[Any]:

@@ -54,4 +54,4 @@ def test_a_consultation_whose_check_was_forgotten_gets_another(cast, monkeypatch
     assert not Job.objects.exists() and Consultation.objects.get().stopping_check is None
     session.resume()
     run_jobs()
-    assert session.resume().stage == "confirmed"
+    assert session.resume().can_stop

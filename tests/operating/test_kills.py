@@ -56,9 +56,7 @@ def in_the_middle(site, web, browser):
     (site.data / "hold").unlink()
     wait_until(lambda: not site.query("SELECT 1 FROM workspace_job WHERE state IN ('queued', 'running')"))
     assert not site.query("SELECT 1 FROM workspace_job WHERE state = 'failed'")
-    another_tab(browser, web).read(address)
-    token = address.split("/")[-2].replace("-", "")
-    assert site.query(f"SELECT stage FROM consultation_consultation WHERE token = '{token}'") == [("confirmed",)]
+    assert "You can stop here" in another_tab(browser, web).read(address)
     traffic.assert_kept_in(site)
 
 

@@ -45,8 +45,8 @@ def leader(model, answers, wanted):
     return max((beliefs[id_]["yes"], id_) for id_ in rivals)
 
 
-def consulted(model, truth):
-    guide = ascertain.Guide(model)
+def consulted(model, truth, **settings):
+    guide = ascertain.Guide(model, **settings)
     answers = {}
     while (advice := guide.advise(answers)).question:
         answers[advice.question] = truth[advice.question]
@@ -82,7 +82,10 @@ def test_every_agv_diagnosis_can_come_out_on_top(agv, cause):
 
 @pytest.mark.parametrize("cause", AGV_CASES)
 def test_a_consultation_finds_every_agv_diagnosis(agv, cause):
-    assert consulted(agv, otherwise_normal(agv, AGV_CASES[cause])).shortlist[0] == cause
+    truth = otherwise_normal(agv, AGV_CASES[cause])
+    assert consulted(agv, truth, stop="likely", doubt=0).shortlist[0] == cause
+    # By default it does not tell apart causes that have the same repair.
+    assert not {cause, agv.analysis.hierarchy.parent[cause]}.isdisjoint(consulted(agv, truth).shortlist)
 
 
 def test_heavy_rpm_mode_is_a_mismatch_of_two_readings(agv):
@@ -101,7 +104,8 @@ def test_at_low_velocity_the_agv_replans_instead_of_slowing_down(agv, velocity, 
     utilities = option_utilities(agv.engine, readings)["mission_action"]
     assert max(utilities, key=utilities.get) == option
     for cause in ("slippery", "heavy_rpm"):
-        assert consulted(agv, otherwise_normal(agv, AGV_CASES[cause] | readings)).actions[0].action == option
+        actions = [each.action for each in consulted(agv, otherwise_normal(agv, AGV_CASES[cause] | readings)).actions]
+        assert next(each for each in actions if agv.options[each] == "mission_action") == option
 
 
 def test_the_agv_continues_when_nothing_is_wrong(agv):

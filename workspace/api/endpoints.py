@@ -36,6 +36,7 @@ class Operation:
     costly: bool = False  # it handles a whole model, so a lower rate limit applies
     revised: bool = True  # its reply changes only with the project's revision
     most_bytes: int = limits.MAX_BODY_BYTES
+    prepare: Callable[[Any], Any] | None = None  # brings a body in an earlier format to its present shape
 
     @property
     def status(self) -> int:
@@ -66,7 +67,7 @@ class Operation:
             if self.costly:
                 throttle("Too many costly requests.", str(view.actor.pk), limits.MAX_COSTLY_REQUESTS_A_MINUTE, 60)
             if takes_json:
-                parts["body"] = body_of(view.sent, request.content_type, self._body_shape)
+                parts["body"] = body_of(view.sent, request.content_type, self._body_shape, self.prepare)
             return self._reply(view, method(view, **parts))
 
         perform.operation = self  # type: ignore[attr-defined]

@@ -88,7 +88,7 @@ def bytes_of(request: Request, most: int) -> bytes:
     return data
 
 
-def body_of(data: bytes, media_type: str, shape: TypeAdapter[T]) -> T:
+def body_of(data: bytes, media_type: str, shape: TypeAdapter[T], prepare: Callable[[Any], Any] | None = None) -> T:
     """Read a body strictly: "5" is no number, and a misspelt key is refused. No body counts as an empty object."""
     if data and media_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(media_type, "Send the body as JSON, with “Content-Type: application/json”.")
@@ -99,7 +99,7 @@ def body_of(data: bytes, media_type: str, shape: TypeAdapter[T]) -> T:
     except ValueError as error:
         raise Malformed(f"The body is not valid JSON: {error}.") from None
     try:
-        return shape.validate_python(_frozen(document), strict=True)
+        return shape.validate_python(_frozen(prepare(document) if prepare else document), strict=True)
     except ValidationError as error:
         raise _refusal(error) from None
 
