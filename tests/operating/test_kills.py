@@ -56,7 +56,7 @@ def in_the_middle(site, web, browser):
     (site.data / "hold").unlink()
     wait_until(lambda: not site.query("SELECT 1 FROM workspace_job WHERE state IN ('queued', 'running')"))
     assert not site.query("SELECT 1 FROM workspace_job WHERE state = 'failed'")
-    assert "You can stop here" in another_tab(browser, web).read(address)
+    assert b"You can stop here" in another_tab(browser, web).read(address)
     traffic.assert_kept_in(site)
 
 
