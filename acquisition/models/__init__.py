@@ -3,7 +3,7 @@ from acquisition.models.comments import Column, Comment
 from acquisition.models.knowledge import Action, Cause, Fix, GeneralKey, Link, Named, Observation, Photo, Setup
 from acquisition.models.numbers import Assessment
 from acquisition.models.proposals import ProposedRow
-from acquisition.models.sheets import ImportedSheet, PendingTable
+from acquisition.models.sheets import ImportedSheet, ParsedTable, PendingTable
 from acquisition.models.visits import Visit
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Link",
     "Named",
     "Observation",
+    "ParsedTable",
     "PendingTable",
     "Photo",
     "ProposedRow",

@@ -20,6 +20,20 @@ class PendingTable(models.Model):
         return self.filename
 
 
+class ParsedTable(models.Model):
+    """What the parser made of a waiting workbook or document. A web page has one for each encoding that was tried."""
+
+    table = models.ForeignKey(PendingTable, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=100)  # of what the parser was given
+    blocks = models.TextField()  # JSON, as text because PostgreSQL's own type refuses some characters
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "digest"], name="one_parse_a_table")]
+
+    def __str__(self) -> str:
+        return str(self.table)
+
+
 class ImportedSheet(models.Model):
     """The edited rows of an exported sheet as they were imported, to compare a corrected copy of it with."""
 

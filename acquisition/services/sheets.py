@@ -12,20 +12,22 @@ from acquisition import limits
 from acquisition.knowledge.merging import slots_of
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.tables.earlier_imports import ImportedRow
-from acquisition.knowledge.tables.grid_files import check_size, is_text
+from acquisition.knowledge.tables.grid_files import check_size, document_in, is_text
 from acquisition.knowledge.tables.own_sheets import ProjectPast
-from acquisition.knowledge.tables.reader import LayoutChoices, OpenedTable, Reading, interpret, open_table
+from acquisition.knowledge.tables.reader import LayoutChoices, OpenedTable, Reading, interpret, naming, open_table
 from acquisition.knowledge.tables.writer import write_table
 from acquisition.models import Action, Cause, Observation
 from acquisition.models.queries import has_knowledge
 from acquisition.models.sheets import ImportedSheet, PendingTable
 from acquisition.services.knowledge import knowledge_of
 from acquisition.services.knowledge_import import project_name, store_knowledge
+from acquisition.services.parsed_tables import parsed_at_once, parsing_of, stop_parsing
 from workspace.errors import Conflict, InputError, NotFound
 from workspace.limits import MAX_RECORDS_IN_A_REQUEST
 from workspace.models import Change, Job, Project, Role, User
 from workspace.services.access import project_for
 from workspace.services.background_changes import start_change
+from workspace.services.budgeted_work import Progress
 from workspace.services.prepared_changes import (
     ChangeProgress,
     PreparedBatch,
@@ -46,6 +48,7 @@ class Preview:
     table: OpenedTable | None = None
     reading: Reading | None = None
     problem: str = ""
+    parsing: Progress[Any] | None = None  # while a worker is at it, there is neither a reading nor a problem
 
     @property
     def is_large(self) -> bool:
@@ -66,16 +69,28 @@ def preview_table(
     filename: str,
     choices: LayoutChoices | None = None,
     name: str = "",
+    pending: PendingTable | None = None,
 ) -> Preview:
-    """Stores nothing. The preview's `project.revision` is the one that it was worked out from."""
+    """The preview's `project.revision` is the one that it was worked out from.
+
+    A file that is `pending` is parsed only once, and by a worker if that takes long.
+    """
+    choices = choices or LayoutChoices()
     project = project and _with_table(actor, project)
     throttle("Too many previews of tables.", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
     present = knowledge_of(project) if project else None
     past = _past_of(actor, project) if project else None
     preview = Preview(filename, is_text(data), project, present)
     try:
-        preview.table = open_table(data, filename, choices)
-        preview.reading = interpret(preview.table, name, present, past)
+        if pending:
+            parsing = parsing_of(pending, choices.separator, choices.encoding)
+        else:
+            parsing = parsed_at_once(actor, document_in(data, filename, choices.separator, choices.encoding))
+        if parsing.done:
+            preview.table = open_table(data, filename, choices, parsing.result)
+            preview.reading = interpret(preview.table, name, present, past)
+        else:
+            preview.parsing = parsing
     except InputError as error:
         preview.problem = str(error).removeprefix(f"{filename}: ")
     return preview
@@ -169,7 +184,7 @@ def accept_held(
 ) -> None:
     pending = held_table(actor, project, table_id)
     chosen = LayoutChoices.model_validate(choices)
-    preview = preview_table(actor, project, bytes(pending.data), pending.filename, chosen, name)
+    preview = preview_table(actor, project, bytes(pending.data), pending.filename, chosen, name, pending)
     progress.report(0.2)
     accept_preview(actor, preview, name=name, seen=seen, pending=pending, progress=progress)
 
@@ -179,9 +194,22 @@ def hold_table(actor: User, project: Project | None, data: bytes, filename: str,
     project = project and _with_table(actor, project)
     throttle("Too many previews of tables.", str(actor.pk), limits.MAX_PREVIEWS_A_MINUTE, 60)
     check_size(len(data))
+    pending = hold_upload(actor, project, data, filename, name)
     if not is_text(data) or not data.strip():
-        open_table(data, filename)
-    return hold_upload(actor, project, data, filename, name)
+        _refuse_unreadable(pending)
+    return pending
+
+
+def _refuse_unreadable(pending: PendingTable) -> None:
+    """If a worker has to parse the file, the preview gives the refusal instead."""
+    try:
+        with naming(pending.filename):
+            parsing = parsing_of(pending, None, None)
+        if parsing.done:
+            open_table(bytes(pending.data), pending.filename, blocks=parsing.result)
+    except InputError:
+        discard_table(pending)
+        raise
 
 
 def hold_upload(actor: User, project: Project | None, data: bytes, filename: str, name: str) -> PendingTable:
@@ -202,7 +230,7 @@ def held_table(actor: User, project: Project | None, table_id: int) -> PendingTa
 def preview_held(actor: User, pending: PendingTable) -> Preview:
     """With the choices that were last kept."""
     choices = LayoutChoices.model_validate(pending.choices)
-    return preview_table(actor, pending.project, bytes(pending.data), pending.filename, choices, pending.name)
+    return preview_table(actor, pending.project, bytes(pending.data), pending.filename, choices, pending.name, pending)
 
 
 def keep_choices(pending: PendingTable, choices: LayoutChoices, name: str) -> None:
@@ -213,6 +241,7 @@ def keep_choices(pending: PendingTable, choices: LayoutChoices, name: str) -> No
 
 
 def discard_table(pending: PendingTable) -> bool:
+    stop_parsing(pending)
     return PendingTable.objects.filter(pk=pending.pk).delete()[0] > 0
 
 

@@ -58,6 +58,9 @@ def preview(request: SignedInRequest, project: Project | None = None, *, table_i
     if submitted.is_valid():
         sheets.keep_choices(pending, submitted.choices(), submitted.cleaned_data["name"] or pending.name)
     shown = sheets.preview_held(request.user, pending)
+    if shown.parsing:
+        waiting = {"project": project, "pending": pending, "job": shown.parsing.job}
+        return render(request, "acquisition/sheets/parsing.html", waiting)
     refusal = ""
     if "accept" in request.POST and submitted.is_valid() and shown.reading:
         try:

@@ -7,6 +7,7 @@ import pytest
 from fpdf import FPDF
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from acquisition.knowledge import limits
 from acquisition.knowledge.tables import read_table
@@ -63,9 +64,9 @@ def as_word(rows=(), sections=()):
     return file.getvalue()
 
 
-def as_pdf(rows=(), sections=(), pages_before=0, **table_options):
+def as_pdf(rows=(), sections=(), pages_before=0, margin=25, **table_options):
     pdf = FPDF()
-    pdf.set_margin(25)
+    pdf.set_margin(margin)
     pdf.set_font("Helvetica", size=10)
     for number in range(pages_before):
         pdf.add_page()
@@ -94,6 +95,42 @@ def test_a_word_table_with_merged_cells_is_the_same_as_in_a_sheet():
 def test_a_pdf_table_runs_over_pages_with_its_lines_wrapped(borders, repeat_headings):
     data = as_pdf(LONG_MANUAL, borders_layout=borders, repeat_headings=repeat_headings)
     assert read_table(data, "pump.pdf") == read(LONG_MANUAL)
+
+
+def test_a_ruled_table_keeps_its_rows_in_the_margins_of_a_pdf():
+    assert read_table(as_pdf(LONG_MANUAL, margin=5), "pump.pdf") == read(LONG_MANUAL)
+
+
+def test_a_scan_with_a_stamp_of_text_is_named_as_a_scan():
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.image(Image.new("RGB", (20, 28)), 0, 0, pdf.w, pdf.h)
+    pdf.set_font("Helvetica")
+    pdf.text(20, 250, "Scanned with a phone")
+    with pytest.raises(InputError, match="1 of the 1 pages are pictures"):
+        read_table(bytes(pdf.output()), "pump.pdf")
+
+
+def test_sections_beside_a_table_get_no_invented_heading():
+    knowledge = read_table(as_word(MANUAL, SECTIONS), "pump.docx")
+    assert {cause.name: cause.parent for cause in knowledge.causes}["Oily pulley"] == "pump"
+
+
+def test_the_bullets_of_a_troubleshooting_chapter_are_problems_with_their_advice():
+    text = """## Troubleshooting
+- **Engine smokes:** Drain some oil
+- Mower vibrates
+  - Replace the blade
+  - Tighten the bolts
+## Maintenance
+- Air filter: Clean it in spring
+"""
+    knowledge = read_table(text.encode(), "mower.md")
+    assert {action.name: action.fixes[0].cause for action in knowledge.actions} == {
+        "Drain some oil": "engine_smokes",
+        "Replace the blade": "mower_vibrates",
+        "Tighten the bolts": "mower_vibrates",
+    }
 
 
 def test_of_a_long_pdf_the_pages_that_list_failures_are_read():

@@ -51,7 +51,7 @@ def try_here(requester: str, compute: Callable[[Monitor], Result], seconds: floa
     if seconds <= 0:
         raise OverBudget
     deadline = time.monotonic() + seconds
-    attempt = _take_turn(requester, WAITING_SHARE * seconds)
+    attempt = _take_turn(requester, WAITING_SHARE * min(seconds, REQUEST_WORK_SECONDS))
     future: Future[Result] = Future()
 
     def run() -> None:
@@ -147,7 +147,7 @@ class Progress(Generic[Result]):
 class Work(Generic[Result]):
     """A task with its arguments. `read` turns what the task returns into the result."""
 
-    project: Project
+    project: Project | None
     task: str
     arguments: Mapping[str, Any]
     read: Callable[[Any], Result]
@@ -187,7 +187,9 @@ class Work(Generic[Result]):
 
     def _recent_failure(self) -> Job | None:
         """A failed job for this work, so that a page that polls does not keep starting the same hopeless job."""
-        failed = self.project.jobs.filter(state=Job.State.FAILED, task=self.task, arguments=self.arguments)
+        failed = Job.objects.filter(
+            project=self.project, state=Job.State.FAILED, task=self.task, arguments=self.arguments
+        )
         return failed.filter(heard__gt=timezone.now() - FAILURE_REMEMBERED).first()
 
     def _progress_of(self, job: Job) -> Progress[Result]:

@@ -7,6 +7,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -14,19 +16,17 @@ from pathlib import Path
 from acquisition.knowledge import limits
 from acquisition.knowledge.documents.blocks import DocumentBlock, check_cells
 from workspace.errors import InputError, TooLarge
+from workspace.interruption import checkpoint
 
+TOO_SLOW = f"This file could not be read in {limits.MAX_PARSER_SECONDS} seconds. Save the part that matters alone."
+_CHECKPOINT_SECONDS = 0.1
 _OUT_OF_MEMORY = f"Reading a file may take {limits.MAX_PARSER_MEMORY // 2**20} MB of memory at most."
 
 
 def parse_apart(parser: str, data: bytes, *arguments: str) -> list[DocumentBlock]:
     """The result of `blocks_of(data, *arguments)` in the module of this package that `parser` names."""
     command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, parser, *arguments]
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "OPENBLAS_NUM_THREADS": "1"}
-    seconds = limits.MAX_PARSER_SECONDS
-    try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=seconds, env=environment)
-    except subprocess.TimeoutExpired:
-        raise TooLarge(f"This file could not be read in {seconds} seconds. Save the part that matters alone.") from None
+    done = _run(command, data)
     if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
         raise TooLarge(f"{_OUT_OF_MEMORY} If the table is small, look for a stray cell far from it.")
     if done.returncode:
@@ -37,6 +37,26 @@ def parse_apart(parser: str, data: bytes, *arguments: str) -> list[DocumentBlock
     if "refusal" in answer:
         raise (TooLarge if answer["too_large"] else InputError)(answer["refusal"])
     return [DocumentBlock(*block) for block in answer["blocks"]]
+
+
+def _run(command: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
+    """The process is ended when its time is up, or when nobody waits for it any more."""
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "OPENBLAS_NUM_THREADS": "1"}
+    deadline = time.monotonic() + limits.MAX_PARSER_SECONDS
+    pipe = subprocess.PIPE
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment) as process,
+        ThreadPoolExecutor(1, "parser") as thread,
+    ):
+        exchange = thread.submit(process.communicate, data)
+        try:
+            while wait([exchange], _CHECKPOINT_SECONDS).not_done:
+                checkpoint()
+                if time.monotonic() > deadline:
+                    raise TooLarge(TOO_SLOW)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(command, process.returncode, *exchange.result())
 
 
 def _cap_memory() -> None:

@@ -17,13 +17,14 @@ from workspace.errors import InputError, TooLarge
 
 _MARGIN = 0.06  # of the page's height: running titles and page numbers stand there
 _LONGEST_HEADING_LINE = 60
+_LONGEST_STAMP = 100  # characters of text that a scanner may add to a page
 _LARGER = 1.1  # than the usual letters, for a heading
 
 
 def blocks_of(data: bytes, cue_words: str) -> list[DocumentBlock]:
     """`cue_words` is a regular expression for the words that head a table or list of failures."""
     cues = re.compile(cue_words, re.IGNORECASE)
-    texts = _page_texts(data)
+    texts, scanned = _page_texts(data)
     if not any(text.strip() for text in texts):
         raise InputError("This PDF holds only pictures of its pages. Run text recognition (OCR) on it first.")
     blocks: list[DocumentBlock] = []
@@ -38,6 +39,9 @@ def blocks_of(data: bytes, cue_words: str) -> list[DocumentBlock]:
                 page.close()
             else:
                 skipped += 1
+    if scanned:
+        message = f"{scanned:,} of the {len(texts):,} pages are pictures. To read them, run text recognition (OCR)."
+        blocks.append(DocumentBlock("notice", message))
     if skipped:
         message = f"{skipped:,} of the {len(texts):,} pages have no heading for causes or remedies, and were not read."
         blocks.append(DocumentBlock("notice", message))
@@ -50,7 +54,8 @@ def _may_head_failures(line: str, cues: re.Pattern[str]) -> bool:
     return found > 1 or (found == 1 and (len(line) <= _LONGEST_HEADING_LINE or ":" in line))
 
 
-def _page_texts(data: bytes) -> list[str]:
+def _page_texts(data: bytes) -> tuple[list[str], int]:
+    """Each page's text, and how many pages are scans."""
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -60,16 +65,23 @@ def _page_texts(data: bytes) -> list[str]:
     if len(document) > limits.MAX_PDF_PAGES:
         raise TooLarge(f"A PDF may have {limits.MAX_PDF_PAGES:,} pages at most.")
     texts = []
+    scanned = 0
     for page in document:
         with closing(page):
             texts.append(page.get_textpage().get_text_bounded())
-    return texts
+            scanned += len(texts[-1]) <= _LONGEST_STAMP and _is_mostly_picture(page)
+    return texts, scanned
+
+
+def _is_mostly_picture(page: Any) -> bool:
+    boxes = (picture.get_bounds() for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(2 * area > page.get_width() * page.get_height())
 
 
 def _read_page(page: Any, cues: re.Pattern[str], columns: Sequence[float], blocks: list[DocumentBlock]) -> list[float]:
     """Adds the page's blocks. Takes and returns where the columns begin of a table that may go on overleaf."""
-    margin = _MARGIN * page.height
-    body = page.filter(lambda part: part["object_type"] != "char" or margin < part["top"] < page.height - margin)
+    body = _without_margins(page)
     tables = tables_on(body, cues, columns)
     lines = [line for line in body.extract_text_lines() if not any(table.holds(line) for table in tables)]
     sizes = Counter(round(char["size"]) for char in body.chars)
@@ -85,6 +97,20 @@ def _read_page(page: Any, cues: re.Pattern[str], columns: Sequence[float], block
     last = max(tables, key=lambda table: table.top, default=PlacedTable(0, 0, [], []))
     is_closed = any(top > last.top and block.kind == "heading" for top, block in placed)
     return [] if is_closed else last.columns
+
+
+def _without_margins(page: Any) -> Any:
+    """A ruled table may reach into a margin. Unlike a frame around the page, it has upright rules in three places."""
+    margin = _MARGIN * page.height
+
+    def is_kept(part: dict[str, Any]) -> bool:
+        if part["object_type"] != "char" or margin < part["top"] < page.height - margin:
+            return True
+        beside = (edge for edge in upright if edge["top"] <= part["top"] < edge["bottom"])
+        return len({round(edge["x0"]) for edge in beside}) > 2
+
+    upright = page.vertical_edges
+    return page.filter(is_kept)
 
 
 def _first_unless_headed(blocks: Sequence[DocumentBlock]) -> DocumentBlock | None:

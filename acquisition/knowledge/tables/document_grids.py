@@ -36,10 +36,16 @@ def grids_in(blocks: Iterable[DocumentBlock], most_rows: int) -> list[Sheet]:
             sections.add(block)
     listed = sections.table()
     if len(listed) > 1:
-        grids.append(Sheet("Sections of the text", allowance.rows(enumerate(listed, 1))))
+        grids.append(Sheet("", allowance.rows(enumerate(listed, 1)), is_of_sections=True))
     if len(grids) > limits.MAX_TABLES:
         raise TooLarge(f"A file may have {limits.MAX_TABLES:,} sheets or tables at most.")
     return [grid for grid in grids if grid.rows]
+
+
+def _is_about_problems(title: str) -> bool:
+    """The bullets under "Maintenance" are chores, and no problems."""
+    sense = sense_of(title)
+    return is_word(title, "chapters") and not (sense and sense.kind == "recommendation")
 
 
 class _Sections:
@@ -47,6 +53,7 @@ class _Sections:
 
     def __init__(self) -> None:
         self._rows: list[dict[str, list[str]]] = []
+        self._chapter = ""  # its title, while in a chapter whose bullets may each be a problem
         self._begin("")
 
     def table(self) -> list[list[str]]:
@@ -65,13 +72,25 @@ class _Sections:
             column, text = self._label_in(line)
             awaits_entry = block.level == BOLD_LEVEL and self._column and not self._row[self._column]
             if block.kind == "item" and block.level:  # an entry of a list inside a list only adds to its entry
-                self._row[column if column and text else _REMARKS].append(text or line)
+                unlabelled = _REMEDY if self._chapter else _REMARKS
+                self._row[column if column and text else unlabelled].append(text if column and text else line)
             elif column:
+                self._chapter = ""
                 self._open(column, text, is_heading=block.kind == "heading")
             elif block.kind == "heading" and not awaits_entry:
                 self._begin(title_in(line))
+                self._chapter = self.title if _is_about_problems(self.title) else ""
+            elif block.kind == "item" and self._chapter:
+                self._add_problem(line)
             else:
                 self._add_text(line, is_entry=block.kind != "paragraph")
+
+    def _add_problem(self, line: str) -> None:
+        """As in "Engine smokes: drain some oil". The advice may also stand in a list under the bullet."""
+        problem, _, advice = line.replace("：", ": ").partition(": ")
+        self._begin(problem.rstrip(":"))
+        self._row[_REMEDY] += [advice] if advice else []
+        self.title = self._chapter
 
     def _label_in(self, line: str) -> tuple[str, str]:
         """The column that the line's label names, and the text after the label. Empty if it has none."""

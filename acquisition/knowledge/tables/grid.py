@@ -38,6 +38,7 @@ class Sheet:
     separator: str = ""
     hidden: Sequence[SheetRow] = ()  # the rows that a workbook does not display
     page: int = 0
+    is_of_sections: bool = False  # gathered from a document's text, and so without a title
 
     @cached_property
     def width(self) -> int:

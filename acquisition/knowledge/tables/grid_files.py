@@ -45,8 +45,23 @@ def _bytes_of(blocks: Sequence[DocumentBlock]) -> int:
     return sum(300 + 4 * len(block.text) + sum(80 + 4 * len(c) for row in block.rows for c in row) for block in blocks)
 
 
-# A preview reads its file again after each correction.
+# A program may read one file several times, with other choices.
 parsed_files: ByteCache[list[DocumentBlock]] = ByteCache(32 * MEGABYTE, _bytes_of)
+
+
+class Document(NamedTuple):
+    """A file as its parser takes it. `parser` names a module of the package `documents`."""
+
+    parser: str
+    data: bytes
+
+    @property
+    def digest(self) -> str:
+        return f"{self.parser} {hashlib.sha256(self.data).hexdigest()}"
+
+    def blocks(self) -> list[DocumentBlock]:
+        arguments = [_CUES] if self.parser == "pdf_files" else []
+        return parsed_files.fetch(self.digest, lambda: parse_apart(self.parser, self.data, *arguments))
 
 
 def check_size(size: int) -> None:
@@ -64,27 +79,29 @@ def read_grids(
     separator: str | None = None,
     encoding: str | None = None,
     most_rows: int = limits.MAX_ROWS,
+    blocks: Sequence[DocumentBlock] | None = None,
 ) -> FileGrids:
-    """Every sheet, table and section that is not empty. Text is UTF-8 unless `encoding` names another."""
-    check_size(len(data))
-    suffix = PurePath(filename).suffix.lower()
-    if not is_text(data):
-        blocks = _parse(_binary_parser(data, suffix), data)
-    elif suffix in (".html", ".htm") or _WEB_PAGE.match(data):
-        declared = _DECLARED_ENCODING.search(data[:2048])
-        blocks = _parse("web_pages", decode_text(data, encoding or (declared and declared[1].decode())).encode())
-    else:
-        text = decode_text(data, encoding)
-        if separator or not is_markdown(text, suffix):
-            sheet = separated_text(text, separator, most_rows)
+    """Every sheet, table and section that is not empty. Give the file's `blocks` if it has been parsed already."""
+    if blocks is None:
+        document = document_in(data, filename, separator, encoding)
+        if document is None:
+            sheet = separated_text(decode_text(data, encoding), separator, most_rows)
             return FileGrids([sheet] if sheet.rows else [], [])
-        blocks = _parse("markdown_files", text.encode())
+        blocks = document.blocks()
     return FileGrids(grids_in(blocks, most_rows), [block.text for block in blocks if block.kind == "notice"])
 
 
-def _parse(parser: str, data: bytes) -> list[DocumentBlock]:
-    arguments = [_CUES] if parser == "pdf_files" else []
-    return parsed_files.fetch((parser, hashlib.sha256(data).digest()), lambda: parse_apart(parser, data, *arguments))
+def document_in(data: bytes, filename: str, separator: str | None, encoding: str | None) -> Document | None:
+    """None for separated text, which needs no parser. Text is UTF-8 unless `encoding` names another."""
+    check_size(len(data))
+    suffix = PurePath(filename).suffix.lower()
+    if not is_text(data):
+        return Document(_binary_parser(data, suffix), data)
+    if suffix in (".html", ".htm") or _WEB_PAGE.match(data):
+        declared = _DECLARED_ENCODING.search(data[:2048])
+        return Document("web_pages", decode_text(data, encoding or (declared and declared[1].decode())).encode())
+    text = decode_text(data, encoding)
+    return Document("markdown_files", text.encode()) if not separator and is_markdown(text, suffix) else None
 
 
 def _binary_parser(data: bytes, suffix: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from pydantic import BaseModel
 
 from acquisition.knowledge import limits
+from acquisition.knowledge.documents.blocks import DocumentBlock
 from acquisition.knowledge.garbage_collection import collector_paused
 from acquisition.knowledge.name_lists import quoted_list
 from acquisition.knowledge.rules import validate
@@ -102,10 +103,12 @@ def naming(filename: str) -> Iterator[None]:
         raise
 
 
-def open_table(data: bytes, filename: str, choices: LayoutChoices | None = None) -> OpenedTable:
+def open_table(
+    data: bytes, filename: str, choices: LayoutChoices | None = None, blocks: Sequence[DocumentBlock] | None = None
+) -> OpenedTable:
     choices = choices or LayoutChoices()
     with naming(filename):
-        grids, notices = read_grids(data, filename, choices.separator, choices.encoding)
+        grids, notices = read_grids(data, filename, choices.separator, choices.encoding, blocks=blocks)
         grids, details = split_details(grids)
         sheets = [sheet for grid in grids for sheet in tables_in(grid)]
         if not sheets:
@@ -139,7 +142,8 @@ def _corrected_layout(sheet: Sheet, choices: TableChoices) -> SheetLayout:
 
 def _name_of(sheet: Sheet, at: int) -> str:
     page = f", page {sheet.page}" if sheet.page else ""
-    return f"Table {at + 1} ({sheet.name[:80]}{page})" if sheet.name else f"Table {at + 1}{page}"
+    name = "Sections of the text" if sheet.is_of_sections else sheet.name[:80]
+    return f"Table {at + 1} ({name}{page})" if name else f"Table {at + 1}{page}"
 
 
 def _why_unused(layout: SheetLayout, choices: TableChoices, has_certain: bool) -> str:
