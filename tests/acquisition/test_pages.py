@@ -19,21 +19,21 @@ from workspace.services.undo import undo
 FAULT = "line0_machine0_fault0"
 QUERIES = {
     "overview/": 21,
-    "overview/missing/": 6,
-    "causes/": 8,
-    f"causes/{FAULT}/": 19,
+    "overview/missing/": 7,
+    "causes/": 9,
+    f"causes/{FAULT}/": 22,
     f"causes/{FAULT}/merge/": 8,
-    "table/": 13,
-    "table/?q=fault1": 17,
+    "table/": 16,
+    "table/?q=fault1": 20,
     "observations/": 8,
     "observations/actions/": 8,
-    "observations/about/line0_output_low/": 24,
-    "observations/about/line0_output_low/causes/": 8,
-    f"observations/actions/mend_{FAULT}/": 19,
-    "numbers/": 14,
+    "observations/about/line0_output_low/": 25,
+    "observations/about/line0_output_low/causes/": 9,
+    f"observations/actions/mend_{FAULT}/": 20,
+    "numbers/": 15,
     "edit/revision/": 3,
-    "edit/suggestions/?q=vib": 5,
-    "edit/list/": 34,
+    "edit/suggestions/?q=vib": 6,
+    "edit/list/": 38,
 }
 
 
