@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from acquisition.knowledge.fields import column_fields, number_fields
 from acquisition.knowledge.garbage_collection import collector_paused
-from acquisition.knowledge.pooling import LEARNT, Opinion, SlotShapes, pool
+from acquisition.knowledge.pooling import Opinion, SlotShapes, pool
 from acquisition.knowledge.schema import Knowledge, LinkData
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Action, Assessment, Cause, Fix, GeneralKey, Link, Named, Observation, Setup
@@ -34,16 +34,13 @@ _ID = itemgetter("id")
 _READS_WITHOUT_LOCK = 2
 
 
-def knowledge_of(project: Project, *, learnt: bool = True) -> Knowledge:
-    """With pooled numbers, as it stood at one revision; `project.revision` is set to that one.
-
-    Without `learnt`, numbers are as people gave them: what learning starts from, so that no outcome counts twice.
-    """
-    return knowledge_and_opinions(project, learnt)[0]
+def knowledge_of(project: Project) -> Knowledge:
+    """With pooled numbers, as it stood at one revision; `project.revision` is set to that one."""
+    return knowledge_and_opinions(project)[0]
 
 
-def knowledge_and_opinions(project: Project, learnt: bool = True) -> tuple[Knowledge, Opinions]:
-    return knowledge_in(read_rows(project), project, learnt)
+def knowledge_and_opinions(project: Project) -> tuple[Knowledge, Opinions]:
+    return knowledge_in(read_rows(project), project)
 
 
 @collector_paused()
@@ -80,13 +77,13 @@ def no_rows() -> StoredRows:
 
 
 @collector_paused()
-def knowledge_in(rows: StoredRows, project: Project, learnt: bool = True) -> tuple[Knowledge, Opinions]:
-    assembly = _Assembly(rows, learnt)
+def knowledge_in(rows: StoredRows, project: Project) -> tuple[Knowledge, Opinions]:
+    assembly = _Assembly(rows)
     return assembly.knowledge(project), assembly.opinions
 
 
 class _Assembly:
-    def __init__(self, rows: StoredRows, learnt: bool) -> None:
+    def __init__(self, rows: StoredRows) -> None:
         self.rows = {
             model: sorted((row for row in by_id.values() if not row["archived"]), key=_ID)
             for model, by_id in rows.items()
@@ -94,9 +91,8 @@ class _Assembly:
         self.rows[Cause].sort(key=itemgetter("position"))
         self.opinions: dict[str, list[Opinion]] = {}
         for row in self.rows[Assessment]:
-            if learnt or row["source"] != LEARNT:
-                opinion = Opinion(row["person_id"], row["source"], row["values"])
-                self.opinions.setdefault(row["slot"], []).append(opinion)
+            opinion = Opinion(row["person_id"], row["source"], row["values"])
+            self.opinions.setdefault(row["slot"], []).append(opinion)
         self.shapes = SlotShapes(
             states={row["key"]: row["states"] for row in self.rows[Observation]},
             shown={_strength_slot(row): row["shows"] for row in self.rows[Link] if row["shows"]},

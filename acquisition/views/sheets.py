@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
+from django.dispatch import Signal
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -21,6 +22,9 @@ from workspace.views.common import download, errors_on, posted
 
 _DEEPEST_INDENT = 8
 
+# Sent with the `pending` table. A higher app that knows it for something else answers with its own page's address.
+table_held = Signal()
+
 
 def preview_upload(
     request: SignedInRequest, file: UploadedFile, project: Project | None = None, name: str = "", encoding: str = ""
@@ -34,6 +38,9 @@ def preview_upload(
         raise
     if encoding:
         sheets.keep_choices(pending, LayoutChoices(encoding=encoding), name)
+    for _, address in table_held.send(PendingTable, pending=pending):
+        if address:
+            return redirect(address)
     if project:
         return redirect("acquisition:preview_import", project.pk, pending.pk)
     return redirect("acquisition:preview_table", pending.pk)

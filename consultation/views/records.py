@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from acquisition.models import PendingTable
 from acquisition.services.sheets import held_table
-from acquisition.views.signals import table_held
+from acquisition.views.sheets import table_held
 from consultation.forms.records import CauseGroupForm, ColumnRolesForm, RecordsFileForm
 from consultation.limits import GROUPS_A_PAGE
 from consultation.models import RecordSet

@@ -19,8 +19,8 @@ from workspace.services.undo import undo
 CLICKS, LIGHTS = Slot("strength", "starter", "click"), Slot("strength", "battery", "lights")
 
 
-def number(project, slot, **options):
-    return validate(knowledge_of(project, **options)).numbers[slot]
+def number(project, slot):
+    return validate(knowledge_of(project)).numbers[slot]
 
 
 def test_each_persons_latest_answer_counts_equally_and_all_are_kept(cast, project):
@@ -55,10 +55,11 @@ def test_only_an_engineer_settles_with_a_reason_and_later_answers_do_not_move_it
     assert not queue.disputed() and CLICKS not in queue.waiting_for(cast.owner.pk)
 
 
-def test_a_learnt_number_wins_but_is_not_what_learning_starts_from(cast, project):
+def test_a_learnt_number_wins_until_an_expert_answers(cast, project):
     learn(cast.engineer, project, LIGHTS, [0.5, 0.4], "90 outcomes")
     assert number(project, LIGHTS).values == (0.5, 0.4)
-    assert number(project, LIGHTS, learnt=False).values == (0.6, 0.35)
+    answer_number(cast.expert, project, LIGHTS, [0.2, 0.1])
+    assert number(project, LIGHTS).values == (0.2, 0.1)
 
 
 def test_a_relative_answer_keeps_its_ratio_when_the_other_number_arrives(cast, project):

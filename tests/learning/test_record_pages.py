@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from acquisition.knowledge.slots import Slot
@@ -73,6 +74,16 @@ def test_a_file_is_grouped_largest_first_and_added_only_once(cast, bare_project,
     records.remove_records(cast.expert, bare_project, orders.pk)
     assert not RecordChunk.objects.exists()
     assert not CauseGroup.objects.exists()
+
+
+def test_records_sent_as_a_sheet_are_not_previewed_as_causes(cast):
+    client = client_of(cast.outsider)
+    file = SimpleUploadedFile("work_orders.csv", work_order_file(40))
+    offer = client.post(reverse("acquisition:new_from_table"), {"file": file}, follow=True)
+    assert "This looks like past cases" in offer.text
+    table = client.post(offer.redirect_chain[-1][0])
+    run_jobs()
+    assert "0 of 40 records decided" in client.get(table.url).text
 
 
 def test_a_file_that_cannot_be_read_says_why(cast, bare_project):
