@@ -1,17 +1,17 @@
 """One piece of knowledge laid over another, matched by id."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from acquisition.knowledge.fields import number_fields
 from acquisition.knowledge.hierarchy import Hierarchy
+from acquisition.knowledge.merger import Merger
 from acquisition.knowledge.schema import (
     ENTRY_LISTS,
     GENERAL_KEYS,
     ActionData,
     CauseData,
     Entry,
-    FixData,
     Knowledge,
     LinkData,
     ObservationData,
@@ -59,9 +59,19 @@ def merged_structure(present: Knowledge, incoming: Knowledge) -> Knowledge:
         message = f"Its costs are in “{incoming.cost_unit}”, and the project's in “{present.cost_unit}”."
         raise InputError(f"{message} Give both the same unit first.", place="cost_unit")
     general = {key: value for key, value in _given(incoming).items() if key in GENERAL_KEYS}
-    lists = {key: _overlaid(getattr(present, key), getattr(incoming, key)) for key in ENTRY_LISTS}
+    merger = Merger(present)
+    for key in ENTRY_LISTS:
+        for entry in getattr(incoming, key):
+            earlier = merger.add(entry)
+            if earlier is not entry:
+                merger.change(earlier, **_filled_in(earlier, entry))
+    for action in incoming.actions:
+        for fix in action.fixes:
+            merger.add_fix(action.id, fix)
+    merged = merger.knowledge()
+    lists = {key: tuple(map(_without_numbers, getattr(merged, key))) for key in ENTRY_LISTS}
     own = {"purpose": present.purpose or incoming.purpose, "guessed": ()}
-    return present.model_copy(update=general | lists | own)
+    return merged.model_copy(update=general | lists | own)
 
 
 def under_root(incoming: Knowledge, present: Knowledge) -> Knowledge:
@@ -92,36 +102,23 @@ def under_root(incoming: Knowledge, present: Knowledge) -> Knowledge:
     return incoming.model_copy(update={key: tuple(entries) for key, entries in parts.items()})
 
 
-def _identity(entry: Entry) -> Hashable:
-    if isinstance(entry, LinkData):
-        return entry.cause, entry.item, entry.role
-    return entry.cause if isinstance(entry, FixData) else vars(entry)["id"]
-
-
-def _overlaid(present: Iterable[E], incoming: Iterable[E]) -> tuple[E, ...]:
-    entries = {_identity(entry): entry for entry in present}
-    for entry in incoming:
-        earlier = entries.get(_identity(entry))
-        entries[_identity(entry)] = entry if earlier is None else _filled_in(earlier, entry)
-    return tuple(map(_without_numbers, entries.values()))
-
-
 def _given(entry: Entry) -> dict[str, Any]:
     fields = type(entry).model_fields
     return {name: value for name, value in vars(entry).items() if value != fields[name].default}
 
 
-def _filled_in(earlier: E, entry: E) -> E:
-    """A field that only makes sense with another comes with it, even if it is empty."""
+def _filled_in(earlier: E, entry: E) -> dict[str, Any]:
+    """The fields that the entry sets. One that only makes sense with another comes with it, even if it is empty."""
     given = _given(entry)
-    if isinstance(entry, ActionData) and isinstance(earlier, ActionData):
-        given["fixes"] = _overlaid(earlier.fixes, entry.fixes)
     if isinstance(entry, ObservationData) and "states" in given and given["states"] != vars(earlier)["states"]:
         given["state_labels"] = entry.state_labels
     if isinstance(entry, LinkData) and "strength" in given:
         given["shows"] = entry.shows
-    return earlier.model_copy(update=given)
+    return given
 
 
 def _without_numbers(entry: E) -> E:
-    return entry.model_copy(update=dict.fromkeys(number_fields(type(entry))))
+    emptied: dict[str, Any] = dict.fromkeys(number_fields(type(entry)))
+    if isinstance(entry, ActionData):
+        emptied["fixes"] = tuple(map(_without_numbers, entry.fixes))
+    return entry.model_copy(update=emptied)

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from acquisition.knowledge.hierarchy import Hierarchy
-from acquisition.knowledge.identifiers import unused_id
 from acquisition.knowledge.limits import MAX_TEXT_LENGTH
-from acquisition.knowledge.schema import CONTINUE, ActionData, CauseData, Knowledge, LinkData, ObservationData, OnlyWhen
+from acquisition.knowledge.merger import Merger
+from acquisition.knowledge.schema import CauseData, Knowledge, ObservationData, OnlyWhen
 from acquisition.knowledge.slots import Slot, strength_slot
 from acquisition.knowledge.tables.cells import code_in, key
 from acquisition.knowledge.tables.lists import item_key
@@ -18,7 +18,7 @@ def merged_by_name(
     present: Knowledge, incoming: Knowledge, deleted_ids: Collection[str] = (), matches: Sequence[CauseMatch] = ()
 ) -> Knowledge:
     """Adds what is new. Of what the project has, only guessed numbers give way, and remarks grow."""
-    return _Merger(present, incoming, deleted_ids, matches).knowledge()
+    return _NameMatcher(present, incoming, deleted_ids, matches).knowledge()
 
 
 def _by_name(entries: Iterable[CauseData | ObservationData]) -> dict[str, list[str]]:
@@ -29,19 +29,15 @@ def _by_name(entries: Iterable[CauseData | ObservationData]) -> dict[str, list[s
     return ids
 
 
-class _Merger:
+class _NameMatcher:
     def __init__(
         self, present: Knowledge, incoming: Knowledge, deleted_ids: Collection[str], matches: Sequence[CauseMatch]
     ) -> None:
         self._present = present
         self._incoming = incoming
-        self._deleted_ids = deleted_ids
+        self._merger = Merger(present, deleted_ids)
         self._reworded = {match.cause.id: match.chosen.id for match in matches if match.chosen}
         self._tree = Hierarchy(present.causes)
-        self._guessed = dict.fromkeys(present.guessed)
-        self._causes = {cause.id: cause for cause in present.causes}
-        self._observations = {each.id: each for each in present.observations}
-        self._taken = {*self._causes, *self._observations, *deleted_ids}
         self._ids: dict[str, str] = {}  # from the table's to the project's
         self._labels: dict[str, dict[str, str]] = {}  # by the table's observation, from its states to the project's
         limited = {each.id for each in incoming.observations if each.only_when}
@@ -50,16 +46,9 @@ class _Merger:
     def knowledge(self) -> Knowledge:
         self._merge_observations()
         self._merge_causes()
-        parts = {"causes": self._causes.values(), "observations": self._observations.values()}
-        return self._present.model_copy(
-            update={name: tuple(entries) for name, entries in parts.items()}
-            | {"links": self._links(), "actions": self._actions(), "guessed": tuple(self._guessed)}
-        )
-
-    def _fresh_id(self, wanted: str) -> str:
-        id_ = unused_id(wanted, self._taken)
-        self._taken.add(id_)
-        return id_
+        self._merge_links()
+        self._merge_actions()
+        return self._merger.knowledge()
 
     def _merge_causes(self) -> None:
         tree = Hierarchy(self._incoming.causes)
@@ -74,27 +63,27 @@ class _Merger:
             if not found and len(ours[name]) == len(theirs[name]) == 1 and self._may_be_under(ours[name][0], heading):
                 found = ours[name][0]
             found = found or self._reworded.get(cause.id)
-            id_ = self._ids[cause.id] = found or self._fresh_id(cause.id)
+            id_ = self._ids[cause.id] = found or self._merger.new_item_id(cause.id)
             if not found:
-                self._causes[id_] = CauseData(id=id_, name=cause.name, parent=heading)
+                self._merger.add(CauseData(id=id_, name=cause.name, parent=heading))
             self._fill_in(id_, cause, is_new=not found)
-        parents = {cause.parent for cause in self._causes.values()}
+        parents = {cause.parent for cause in self._merger.causes.values()}
         for id_ in [self._ids[id_] for id_ in tree.order if not tree.is_leaf(id_)]:
             if (
                 id_ not in parents
                 and id_ not in self._tree
                 and not any(self._ids[k.cause] == id_ for k in self._incoming.links)
             ):
-                self._causes.pop(id_, None)  # a new title, all of whose causes the project had
+                self._merger.causes.pop(id_, None)  # a new title, all of whose causes the project had
 
     def _may_be_under(self, id_: str, heading: str | None) -> bool:
         """The experts may have sorted it under a further heading, or the table may have one that the project lacks."""
         if heading not in self._tree:
-            return self._tree.is_leaf(id_) and self._causes[id_].parent == self._tree.root
+            return self._tree.is_leaf(id_) and self._merger.causes[id_].parent == self._tree.root
         return heading == self._tree.root or self._tree.is_under(id_, heading or "")
 
     def _fill_in(self, id_: str, cause: CauseData, is_new: bool) -> None:
-        ours = self._causes[id_]
+        ours = self._merger.causes[id_]
         lines = [line for line in cause.remarks.splitlines() if line not in ours.remarks]
         remarks = "\n".join(filter(None, [ours.remarks, *lines]))[:MAX_TEXT_LENGTH]
         update: dict[str, object] = {"remarks": remarks, "mark": ours.mark or cause.mark}
@@ -107,10 +96,10 @@ class _Merger:
         is_rated = is_new or (id_ in self._tree and self._tree.is_leaf(id_) and id_ != self._tree.root)
         for slot in (Slot("base", id_), Slot("harm", id_)) if is_rated else ():
             value = getattr(cause, slot.quantity)
-            if value is not None and (getattr(ours, slot.quantity) is None or str(slot) in self._guessed):
+            if value is not None and (getattr(ours, slot.quantity) is None or str(slot) in self._merger.guessed):
                 update[slot.quantity] = value
-                self._guessed[str(slot)] = None
-        self._causes[id_] = ours.model_copy(update=update)
+                self._merger.guessed[str(slot)] = None
+        self._merger.change(ours, **update)
 
     def _joined_conditions(self, ours: OnlyWhen, theirs: OnlyWhen) -> OnlyWhen:
         """Where both name models, it applies to those of either."""
@@ -126,21 +115,21 @@ class _Merger:
         for each in sorted(self._incoming.observations, key=lambda each: not each.context):
             named = [*ours[item_key(each.name)], codes.get(code_in(each.name)[0])]
             found = next((id_ for id_ in named if id_ and self._can_join(id_, each)), None)
-            id_ = self._ids[each.id] = found or self._fresh_id(each.id)
+            id_ = self._ids[each.id] = found or self._merger.new_item_id(each.id)
             if not found:
                 only_when = self._joined_conditions({}, each.only_when)
-                self._observations[id_] = each.model_copy(update={"id": id_, "only_when": only_when})
+                self._merger.add(each.model_copy(update={"id": id_, "only_when": only_when}))
                 self._labels[each.id] = {state: state for state in each.states}
-            elif id_ in self._observations:
-                self._observations[id_] = self._completed(self._observations[id_], each)
+            elif id_ in self._merger.observations:
+                self._complete(self._merger.observations[id_], each)
 
     def _can_join(self, id_: str, theirs: ObservationData) -> bool:
-        ours = self._observations.get(id_) or ObservationData(id=id_, name="")
+        ours = self._merger.observations.get(id_) or ObservationData(id=id_, name="")
         if ours.context or theirs.context:
             return ours.context == theirs.context
         return (not theirs.ranges and len(theirs.states) == 2) or set(theirs.states[1:]) <= set(ours.states[1:])
 
-    def _completed(self, ours: ObservationData, theirs: ObservationData) -> ObservationData:
+    def _complete(self, ours: ObservationData, theirs: ObservationData) -> None:
         """A bare code gains its description, a reading its ranges, and the models those that are new."""
         labels = [*zip(ours.states, ours.states, strict=True), *zip(ours.state_labels, ours.states, strict=False)]
         known = {key(label): state for label, state in labels}
@@ -153,48 +142,41 @@ class _Merger:
         if ours.context:
             added = tuple(state for state in theirs.states if key(state) not in known)
             update |= {"states": ours.states + added, "state_labels": ours.state_labels and ours.state_labels + added}
-        return ours.model_copy(update=update)
+        self._merger.change(ours, **update)
 
-    def _links(self) -> tuple[LinkData, ...]:
+    def _merge_links(self) -> None:
         links = {link.ends: link for link in self._present.links}
         rough = set(self._incoming.guessed)
         for theirs in self._incoming.links:
             link = theirs.model_copy(update={"cause": self._ids[theirs.cause], "item": self._ids[theirs.item]})
             ours = links.get(link.ends, link)
-            if link.strength and link.item in self._observations:
-                grades = 1 if ours.shows else len(self._observations[link.item].states) - 1
+            if link.strength and link.item in self._merger.observations:
+                grades = 1 if ours.shows else len(self._merger.observations[link.item].states) - 1
                 link = link.model_copy(update={"strength": (sum(link.strength) / grades,) * grades})
             slot = str(strength_slot(link))
             is_rough = str(strength_slot(theirs)) in rough
             if link.cause == link.item:
                 continue
             if link.ends not in links:
-                links[link.ends] = link
-            elif link.strength and (slot in self._guessed or (ours.strength is None and not is_rough)):
-                links[link.ends] = ours.model_copy(update={"strength": link.strength})
+                links[link.ends] = self._merger.add(link)
+            elif link.strength and (slot in self._merger.guessed or (ours.strength is None and not is_rough)):
+                links[link.ends] = self._merger.change(ours, strength=link.strength)
             else:
                 continue
-            self._guessed.pop(slot, None)
+            self._merger.guessed.pop(slot, None)
             if is_rough:
-                self._guessed[slot] = None
-        return tuple(links.values())
+                self._merger.guessed[slot] = None
 
-    def _actions(self) -> tuple[ActionData, ...]:
-        actions = {action.id: action for action in self._present.actions}
-        taken = {CONTINUE, *actions, *self._deleted_ids}
+    def _merge_actions(self) -> None:
         # Each part has its own "Replace the seal", so a name alone is not enough.
         ours = {(key(a.name), self._part_of(fix.cause)): a.id for a in self._present.actions for fix in a.fixes}
         for action in self._incoming.actions:
             fixes = [fix.model_copy(update={"cause": self._ids[fix.cause]}) for fix in action.fixes]
             found = next(filter(None, (ours.get((key(action.name), self._part_of(fix.cause))) for fix in fixes)), None)
-            id_ = found or unused_id(action.id, taken)
-            taken.add(id_)
-            known = actions.get(id_) or action.model_copy(update={"id": id_, "fixes": ()})
-            by_cause = {fix.cause: fix for fix in known.fixes}
+            id_ = found or self._merger.new_action_id(action.id)
+            self._merger.add(action.model_copy(update={"id": id_}))
             for fix in fixes:
-                by_cause.setdefault(fix.cause, fix)
-            actions[id_] = known.model_copy(update={"fixes": tuple(by_cause.values())})
-        return tuple(actions.values())
+                self._merger.add_fix(id_, fix)
 
     def _part_of(self, cause: str) -> str | None:
-        return self._causes[cause].parent
+        return self._merger.causes[cause].parent

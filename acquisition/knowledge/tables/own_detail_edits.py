@@ -5,6 +5,7 @@ from typing import Any
 
 from acquisition.knowledge.fields import Holds
 from acquisition.knowledge.identifiers import is_id, make_id
+from acquisition.knowledge.merger import Merger
 from acquisition.knowledge.rules import check_count
 from acquisition.knowledge.schema import CONTINUE, ActionData, Knowledge, LinkData, ObservationData, SetupData
 from acquisition.knowledge.similar_names import plain
@@ -142,26 +143,27 @@ class DetailEditor:
         return line.is_edited(field) or not (self._present or in_the_first_table or not line.id)
 
     def knowledge(self) -> Knowledge:
-        parts = {field: self._values["project"][PROJECT_ID][field] for field in PROJECT.columns}
+        merger = Merger(self._knowledge)
         for table in (CAUSES, OBSERVATIONS, ACTIONS, SETUPS):
             entries = {entry.id: entry for entry in getattr(self._knowledge, table.part)}
-            parts[table.part] = tuple(
-                (entries.get(id_) or _BLANKS[table.part]).model_copy(update=_without_links(values))
-                for id_, values in self._values[table.part].items()
-            )
-        return self._knowledge.model_copy(update=parts | {"links": tuple(self._links())})
+            for id_, values in self._values[table.part].items():
+                entry = entries.get(id_) or merger.add(_BLANKS[table.part].model_copy(update={"id": id_}))
+                merger.change(entry, **_without_links(values))
+        self._edit_links(merger)
+        general = {field: self._values["project"][PROJECT_ID][field] for field in PROJECT.columns}
+        return merger.knowledge().model_copy(update=general)
 
-    def _links(self) -> Iterator[LinkData]:
+    def _edit_links(self, merger: Merger) -> None:
         wanted: dict[str, LedTo] = {id_: values["leads_to"] for id_, values in self._values["observations"].items()}
         had = led_to(self._knowledge)
         edited = {id_: dict(items) for id_, items in wanted.items() if items != had.get(id_)}
         for link in self._knowledge.links:
-            if link.cause not in edited:
-                yield link
-            elif link.item in edited[link.cause]:
-                yield link.model_copy(update={"shows": edited[link.cause].pop(link.item)})
+            if link.cause in edited and link.item not in edited[link.cause]:
+                merger.remove_link(link.cause, link.item, link.role)
         for id_, items in edited.items():
-            yield from (LinkData(cause=id_, item=item, shows=shows) for item, shows in items.items())
+            for item, shows in items.items():
+                link = merger.add(LinkData(cause=id_, item=item))
+                merger.change(link, shows=shows)
 
 
 def _without_links(values: dict[str, Any]) -> dict[str, Any]:

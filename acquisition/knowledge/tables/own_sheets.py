@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast, get_args
 from acquisition.knowledge.guesses import SOMETHING_ELSE
 from acquisition.knowledge.identifiers import make_id
 from acquisition.knowledge.limits import MAX_DEPTH
+from acquisition.knowledge.merger import Merger
 from acquisition.knowledge.rules import check_count
 from acquisition.knowledge.schema import (
     CONTINUE,
@@ -79,7 +80,9 @@ def read_own_sheet(layout: SheetLayout, details: Details, problem: str, report: 
     cause_ids = {line.reference.cause for line in lines if line.reference}
     editor = _SheetEditor(with_sheet_entries(None, details, cause_ids), (), report)
     editor.apply(lines, problem)
-    knowledge = editor.knowledge() if PROJECT.part in details else _with_something_else(editor.knowledge())
+    knowledge = editor.merger.knowledge()
+    if PROJECT.part not in details:
+        knowledge = _with_something_else(knowledge)
     knowledge = DetailEditor(knowledge, details, report).apply()
     return with_sheet_numbers(knowledge, details.get(NUMBERS.part, ()), None, report)
 
@@ -113,7 +116,7 @@ def merge_own_sheet(
         # An added row that turned out to be one of the project's causes gives no right to rename that.
         if imported and line.edited_columns() and (compared.reference or imported.cause not in causes):
             rows.append(imported_row(line, imported))
-    knowledge = DetailEditor(editor.knowledge(), details, report, present, past.deleted_ids).apply()
+    knowledge = DetailEditor(editor.merger.knowledge(), details, report, present, past.deleted_ids).apply()
     return with_sheet_numbers(knowledge, details.get(NUMBERS.part, ()), present, report), rows
 
 
@@ -142,26 +145,22 @@ class _SheetEditor:
         self.imported: dict[int, Reference] = {}  # by row number, a reference to what was taken from the row
         self._fresh = not present.causes
         self._report = report
-        self._present = present
         self._now = {row.cause.id: row for row in cause_rows(present)} if present.causes else {}
-        self._causes = {cause.id: cause for cause in self._present.causes}
-        self._observations = {each.id: each for each in self._present.observations}
-        self._actions = {action.id: action for action in self._present.actions}
-        self._links = {(link.cause, link.item, link.role): link for link in self._present.links}
-        self._fixes = {(action.id, fix.cause): fix for action in self._present.actions for fix in action.fixes}
-        self._taken = {*self._causes, *self._observations, *deleted_ids}
-        self._taken_by_actions = {CONTINUE, *self._actions, *deleted_ids}
-        self._items = {plain(cause.name): cause.id for cause in self._present.causes}
-        self._items |= {plain(each.name): each.id for each in self._present.observations}
-        self._named_actions = {plain(action.name): action.id for action in self._present.actions}
-        self._places = {(cause.parent, plain(cause.name)): cause.id for cause in self._present.causes}
+        self.merger = Merger(present, deleted_ids)
+        self._causes: Mapping[str, CauseData] = self.merger.causes
+        self._observations: Mapping[str, ObservationData] = self.merger.observations
+        self._actions: Mapping[str, ActionData] = self.merger.actions
+        self._items = {plain(cause.name): cause.id for cause in present.causes}
+        self._items |= {plain(each.name): each.id for each in present.observations}
+        self._named_actions = {plain(action.name): action.id for action in present.actions}
+        self._places = {(cause.parent, plain(cause.name)): cause.id for cause in present.causes}
         self._headings: dict[str, list[str]] = defaultdict(list)
-        for cause in self._present.causes:
+        for cause in present.causes:
             self._headings[plain(cause.name)].append(cause.id)
         self._wordings = StateWordings(present.observations)
         self._state_words = {plain(word) for each in present.observations for word in state_words(each).values()}
         self._latest: dict[str, str] = {}
-        self._root = next((cause.id for cause in self._present.causes if cause.parent is None), "")
+        self._root = next((cause.id for cause in present.causes if cause.parent is None), "")
 
     def apply(self, lines: list[SheetLine], problem: str) -> None:
         rows = list(self._identified(lines, problem))
@@ -182,7 +181,7 @@ class _SheetEditor:
     def _identified(self, lines: list[SheetLine], problem: str) -> Iterator[tuple[str, SheetLine]]:
         """Each row with its cause."""
         if self._fresh:
-            self._taken |= {line.reference.cause for line in lines if line.reference}
+            self.merger.item_ids |= {line.reference.cause for line in lines if line.reference}
             self._root = self._root_of(lines, problem)
         for line in lines:
             id_ = line.reference.cause if line.reference else ""
@@ -223,9 +222,8 @@ class _SheetEditor:
         return self._add_cause(line.texts["name"], heading)
 
     def _add_cause(self, name: str, heading: str | None, id_: str = "") -> str:
-        id_ = id_ or make_id(name, self._taken)
-        self._taken.add(id_)
-        self._causes[id_] = CauseData(id=id_, name=name, parent=heading)
+        id_ = id_ or make_id(name, self.merger.item_ids)
+        self.merger.add(CauseData(id=id_, name=name, parent=heading))
         self._items.setdefault(plain(name), id_)
         return id_
 
@@ -261,7 +259,7 @@ class _SheetEditor:
         if value == getattr(self._causes[id_], name) or (name == "name" and not line.reference):
             return
         if not self._changed_meanwhile(id_, line, name):
-            self._causes[id_] = self._causes[id_].model_copy(update={name: value})
+            self.merger.change(self._causes[id_], **{name: value})
         elif line.reference or fingerprint(line.texts[name]) != fingerprint(self._now[id_].fields[name]):
             why = "was changed in the project too" if line.reference else "is different in the project"
             theirs = self._now[id_].fields[name] or "nothing"
@@ -324,7 +322,7 @@ class _SheetEditor:
                 return observation.id, state
         return None if id_ else self._wordings.find(text)
 
-    def _rename(self, entries: dict[str, Any], by_name: dict[str, str], rewording: Rewording, label: str) -> None:
+    def _rename(self, entries: Mapping[str, Any], by_name: dict[str, str], rewording: Rewording, label: str) -> None:
         entry = entries[rewording.id]
         name, id_ = name_and_id(label)
         if id_ != entry.id:
@@ -334,7 +332,7 @@ class _SheetEditor:
         if name == entry.name or by_name.setdefault(plain(label), entry.id) != entry.id:
             return  # it names something else that the project has
         if rewording.old_print in self._prints_of(entry):
-            entries[entry.id] = entry.model_copy(update={"name": name})
+            self.merger.change(entry, name=name)
         else:
             reason = f"“{name}” was renamed in the project too. It stays as it is there: “{entry.name}”."
             self._report.remark(rewording.line.row, reason)
@@ -368,32 +366,32 @@ class _SheetEditor:
                 stated = self._stated(text)
                 is_rewritten = fingerprint(item) in removed and fingerprint(now.get(item, "")) in then
                 if stated or is_rewritten:
-                    self._set_shows(self._links[id_, item, cast(Role, name)], stated[1] if stated else None)
+                    self._set_shows(self.merger.links[id_, item, cast(Role, name)], stated[1] if stated else None)
         else:
             for action in gone:
-                del self._fixes[action, id_]
+                self.merger.remove_fix(action, id_)
             for action, text in zip(wanted, added.values(), strict=True):
                 self._set_kind(action, text, rewritten=fingerprint(action) in removed)
-                self._fixes.setdefault((action, id_), FixData(cause=id_))
+                self.merger.add_fix(action, FixData(cause=id_))
         ids = {**then, **dict(zip(added, map(fingerprint, wanted), strict=True))}
         return {print_: ids[print_] for print_ in written}
 
     def _edit_links(self, id_: str, role: Role, wanted: list[str], gone: list[str]) -> None:
         for item in gone:
-            del self._links[id_, item, role]
+            self.merger.remove_link(id_, item, role)
         for item in wanted:
             link = LinkData(cause=id_, item=item, role=role)
             shows = next((each.shows for each in self._with_ends_of(link)), None)
-            self._links.setdefault((id_, item, role), link.model_copy(update={"shows": shows}))
+            self.merger.add(link.model_copy(update={"shows": shows}))
 
     def _with_ends_of(self, link: LinkData) -> list[LinkData]:
         """A symptom and a test with the same ends are one influence, so they show the same state."""
-        listed = (self._links.get((link.cause, link.item, role)) for role in get_args(Role))
+        listed = (self.merger.links.get((link.cause, link.item, role)) for role in get_args(Role))
         return [each for each in listed if each and each.ends == link.ends]
 
     def _set_shows(self, link: LinkData, shows: str | None) -> None:
         for each in self._with_ends_of(link):
-            self._links[each.cause, each.item, each.role] = each.model_copy(update={"shows": shows})
+            self.merger.change(each, shows=shows)
 
     def _item(self, label: str) -> str:
         stated = self._stated(label)
@@ -407,9 +405,8 @@ class _SheetEditor:
         if not (id_ and self._fresh):
             name = label
             id_ = ""
-        id_ = id_ or make_id(name, self._taken)
-        self._taken.add(id_)
-        self._observations[id_] = ObservationData(id=id_, name=name)
+        id_ = id_ or make_id(name, self.merger.item_ids)
+        self.merger.add(ObservationData(id=id_, name=name))
         self._items[plain(label)] = id_
         return id_
 
@@ -419,10 +416,9 @@ class _SheetEditor:
         if id_ not in self._actions:
             if plain(label) in self._named_actions or not (id_ and self._fresh and id_ != CONTINUE):
                 name = label
-                id_ = self._named_actions.get(plain(label)) or make_id(label, self._taken_by_actions)
-            self._taken_by_actions.add(id_)
+                id_ = self._named_actions.get(plain(label)) or make_id(label, self.merger.action_ids)
             self._named_actions[plain(label)] = id_
-            self._actions.setdefault(id_, ActionData(id=id_, name=name))
+            self.merger.add(ActionData(id=id_, name=name))
         return id_
 
     def _set_kind(self, id_: str, text: str, rewritten: bool) -> None:
@@ -431,18 +427,4 @@ class _SheetEditor:
         workaround = WORKAROUND in text or (action.workaround and not rewritten)
         recovers = RECOVERY in text or (action.kind == "recovery" and not rewritten)
         kind = "recovery" if recovers else "repair"
-        self._actions[id_] = action.model_copy(update={"workaround": workaround, "kind": kind})
-
-    def knowledge(self) -> Knowledge:
-        fixes = defaultdict(list)
-        for (action, _), fix in self._fixes.items():
-            fixes[action].append(fix)
-        parts = {
-            "causes": tuple(self._causes.values()),
-            "observations": tuple(self._observations.values()),
-            "links": tuple(self._links.values()),
-            "actions": tuple(
-                each.model_copy(update={"fixes": tuple(fixes[id_])}) for id_, each in self._actions.items()
-            ),
-        }
-        return self._present.model_copy(update=parts)
+        self.merger.change(action, workaround=workaround, kind=kind)
