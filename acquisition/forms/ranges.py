@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import count, takewhile
+from itertools import count, pairwise, takewhile
 from math import inf
 from typing import Any
 
@@ -52,11 +52,21 @@ class TypedRanges:
             raise InputError("Two answers start at the same number.")
         numbered = {state: -inf if start is None else start for state, start in starts.items()}
         order = sorted(numbered, key=numbered.__getitem__)
+        _check_order([labels[state] for state in order])
         end = _number(self.end, unit)
         if end is not None and end <= numbered[order[-1]]:
             raise InputError(f"The end must be above the start of “{labels[order[-1]]}”.")
         ends = [*(starts[state] for state in order[1:]), end]
         return {state: [starts[state], below] for state, below in zip(order, ends, strict=True)}
+
+
+def _check_order(rising: list[str]) -> None:
+    """A slip in one number would otherwise turn the reading's meaning round without a word."""
+    ranks = {LOW: 0, NORMAL: 1, HIGH: 2}
+    ranked = [label for label in rising if label.casefold() in ranks]
+    for below, above in pairwise(ranked):
+        if ranks[below.casefold()] > ranks[above.casefold()]:
+            raise InputError(f"“{below}” must start above “{above}”.")
 
 
 def _number(text: str, unit: str) -> float | None:
