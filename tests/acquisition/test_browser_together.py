@@ -63,6 +63,17 @@ def test_in_the_outline_typed_text_outlives_a_rename_and_a_deletion_by_someone_e
     assert outline_of(project) == ["Car won't start", "  Out of fuel"]
 
 
+def test_an_undo_that_would_take_a_colleagues_work_says_that_nothing_was_undone(visit, cast, project):
+    page = visit(cast.expert, "table/?at=fuel&column=test")
+    page.keyboard.type("Dip the tank\n")
+    expect(cell(page, "fuel", "test").get_by_role("link")).to_have_text("Dip the tank")
+    observations.edit_observation(cast.second_expert, project, "dip_the_tank", help="Use a clean stick.")
+    page.locator("#undo").click()
+    expect(page.get_by_text("later work would be lost")).to_be_visible()
+    expect(page.locator("#status")).to_have_text("Nothing was undone.")
+    expect(page.locator("#undo")).to_be_hidden()
+
+
 def test_what_was_typed_while_the_server_was_out_of_reach_can_be_sent_again(visit, cast, project):
     page = visit(cast.expert, "table/?at=fuel&column=test")
     page.context.set_offline(True)

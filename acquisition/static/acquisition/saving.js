@@ -69,7 +69,6 @@ function record(action, { change, cell, note }) {
   if (action !== "undo") undoable.push(change.revision);
   if (!cell) saving.onChange(change.revision);
   lastOutcome = [`${change.summary}.`, note].join(" ");
-  undoButton.hidden = !undoable.length;
 }
 
 // `fields` is a function, because an edit may name a cause that gets its id from an earlier one.
@@ -85,6 +84,8 @@ export function save(action, fields, { typed, then } = {}) {
     else saving.stale = true;
     if (reply.obstacle) lastOutcome = "An edit was discarded. It may show until the server can be reached.";
     if (reply.error || reply.alike || "theirs" in reply) lastOutcome = "The last edit was not saved.";
+    if (reply.error && action === "undo") lastOutcome = "Nothing was undone.";
+    undoButton.hidden = !undoable.length;
     if (reply.error && typed) {
       const choices = [["Try again", () => save(action, fields, { typed, then })], ["Discard"]];
       ask(`Not saved. ${reply.error}`, [["You typed", typed]], choices);
