@@ -7,7 +7,7 @@ from typing import Any, Literal
 from django.http import HttpResponseBase
 from pydantic import BaseModel, Field
 
-from acquisition.knowledge.file import dump_knowledge, read_knowledge
+from acquisition.knowledge.file import dump_knowledge, in_present_format, read_knowledge
 from acquisition.knowledge.limits import MAX_FILE_BYTES
 from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.suffixes import TABLE_SUFFIXES
@@ -56,7 +56,7 @@ class KnowledgeView(Endpoint):
         knowledge = knowledge_of(self.project)
         return {"causes": []} | dump_knowledge(knowledge)
 
-    @Operation(Role.EXPERT, Stored, Knowledge, costly=True, most_bytes=MAX_FILE_BYTES)
+    @Operation(Role.EXPERT, Stored, Knowledge, costly=True, most_bytes=MAX_FILE_BYTES, prepare=in_present_format)
     def put(self, body: Knowledge) -> Stored:
         """Replace all the knowledge.
 
@@ -91,7 +91,8 @@ class ImportView(Endpoint):
         """A table has names and no ids, so it merges as its preview on the pages would have it."""
         preview = preview_table(self.actor, self.project, data, filename, choices)
         assert preview.project
-        preview.project.seen, self.project = self.project.seen, preview.project
+        preview.project.seen = self.project.seen
+        self.project = preview.project
         imported = accept_preview(self.actor, preview)
         return Stored(change=imported.change and imported.change.revision, warnings=imported.reading.warnings)
 
@@ -103,7 +104,8 @@ class ExportView(Endpoint):
 
         A format that cannot hold it all is a conflict, with what would be lost in `details.warnings`.
         """
-        if (suffix := f".{extension}") not in WRITE_SUFFIXES:
+        suffix = f".{extension}"
+        if suffix not in WRITE_SUFFIXES:
             raise NotFound(f"The formats are {', '.join(each[1:] for each in WRITE_SUFFIXES)}.")
         data, warnings = export_file(self.project, suffix, for_diagnosis=query.diagnosis == "true")
         if warnings and query.anyway == "false":

@@ -118,6 +118,15 @@ def test_the_whole_knowledge_goes_out_and_comes_back(expert):
     assert "nowhere" in expert.refusal(422, "PUT", "knowledge/", knowledge)["message"]
 
 
+@pytest.mark.parametrize("head", [{"format": 1}, {}])
+def test_knowledge_in_the_first_format_is_taken(expert, head):
+    pair = [{"id": "cold", "name": "Oil too cold", "opposite": "hot"}, {"id": "hot", "name": "Oil too hot"}]
+    expert.put("knowledge/", head | {"causes": [{"id": "down", "name": "Pump is down"}], "observations": pair})
+    cold, hot = expert.get("knowledge/")["observations"]
+    assert (cold["id"], hot["id"]) == ("cold", "hot")
+    assert cold["group"] == hot["group"] != ""
+
+
 def test_an_engineer_corrects_the_network(engineer):
     address = engineer.send("POST", "corrections/", ARC, expect=201)["Location"]
     assert "fuse" in next(each for each in engineer.get("draft/")["variables"] if each["id"] == "smell")["parents"]
