@@ -17,7 +17,7 @@ from acquisition.knowledge.schema import NO, YES, Knowledge, ObservationData
 from benchmarks.harness import print_table
 from consultation.control.guide import Guide
 from consultation.control.simulated_cases import Breakdown, draw_breakdowns
-from consultation.control.simulated_consultations import SimulatedUser, Visit
+from consultation.control.simulated_consultations import SimulatedUser, SimulatedVisit
 from networks.diagnostic_model import Model
 
 
@@ -48,7 +48,7 @@ def _with_plain_answers(case: Breakdown, analysis: Analysis) -> Breakdown:
     return replace(case, states=states)
 
 
-def _with_plain_contexts(visit: Visit, analysis: Analysis) -> Visit:
+def _with_plain_contexts(visit: SimulatedVisit, analysis: Analysis) -> SimulatedVisit:
     """The one screen of contexts becomes the yes/no questions that find their states."""
     questions = 0
     for id_ in analysis.contexts:
@@ -57,7 +57,7 @@ def _with_plain_contexts(visit: Visit, analysis: Analysis) -> Visit:
     return replace(visit, screens=visit.screens - 1 + questions)
 
 
-def compare(count: int, seed: int = 0) -> tuple[list[Visit], list[Visit]]:
+def compare(count: int, seed: int = 0) -> tuple[list[SimulatedVisit], list[SimulatedVisit]]:
     """The visits with the example as it is, and with yes/no questions."""
     model = ascertain.load(str(files("ascertain") / "examples" / "chiller.json"))
     analysis = model.analysis
@@ -71,7 +71,7 @@ def compare(count: int, seed: int = 0) -> tuple[list[Visit], list[Visit]]:
     return list(map(user.visit, cases)), [_with_plain_contexts(visit, analysis) for visit in plain_visits]
 
 
-def _row(name: str, visits: list[Visit]) -> list[object]:
+def _row(name: str, visits: list[SimulatedVisit]) -> list[object]:
     screens = [visit.screens for visit in visits]
     fixed = statistics.fmean(visit.fixed for visit in visits)
     minutes = statistics.fmean(visit.cost for visit in visits)

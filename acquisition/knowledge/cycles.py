@@ -45,7 +45,8 @@ def find_cycle(arcs: Iterable[Arc]) -> list[str]:
 
 def refuse_link_cycle(links: Iterable[LinkData], names: Mapping[str, str]) -> None:
     by_ends = {link.ends: link for link in links}
-    if not (path := find_cycle(by_ends)):
+    path = find_cycle(by_ends)
+    if not path:
         return
     steps = [_in_words(by_ends[ends], names) for ends in pairwise(path)]
     if len(steps) > _STEPS_TOLD:
@@ -56,7 +57,8 @@ def refuse_link_cycle(links: Iterable[LinkData], names: Mapping[str, str]) -> No
 
 
 def _in_words(link: LinkData, names: Mapping[str, str]) -> str:
-    cause, item = f"“{names[link.cause]}”", f"“{names[link.item]}”"
+    cause = f"“{names[link.cause]}”"
+    item = f"“{names[link.item]}”"
     if link.role == "background":
         return f"{item} makes {cause} more likely"
     return f"{cause} shows as {item}" if link.role == "symptom" else f"{cause} is found by {item}"

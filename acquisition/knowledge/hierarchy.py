@@ -36,7 +36,8 @@ class Hierarchy:
         self._position = {id_: position for position, id_ in enumerate(self.order)}
         self._size = dict.fromkeys(self.order, 1)
         for id_ in reversed(self.order):
-            if (heading := self.parent[id_]) is not None:
+            heading = self.parent[id_]
+            if heading is not None:
                 self._size[heading] += self._size[id_]
                 if id_ in self.eligible:
                     self.eligible.add(heading)
@@ -62,8 +63,10 @@ class Hierarchy:
     def ancestors(self, cause: str) -> list[str]:
         """The headings above the cause, nearest first."""
         above = []
-        while (heading := self.parent[cause]) is not None:
-            above.append(cause := heading)
+        heading = self.parent[cause]
+        while heading is not None:
+            above.append(heading)
+            heading = self.parent[heading]
         return above
 
     def _usual_mark(self, cause: str) -> Mark:

@@ -15,7 +15,10 @@ from acquisition.knowledge.analysis import Analysis
 from acquisition.knowledge.slots import Slot
 
 # How far a guess of each kind tends to be off, against a guessed rate. Chosen on synthetic plants.
-RATE, STRENGTH, BACKGROUND, UNEXPLAINED = 1.0, 0.3, 0.3, 0.1
+RATE = 1.0
+STRENGTH = 0.3
+BACKGROUND = 0.3
+UNEXPLAINED = 0.1
 SUREST = 0.99
 _NO_SIGN = {"": 1.0}  # which makes causes without any sign each other's rivals
 
@@ -39,7 +42,8 @@ def stakes_of(analysis: Analysis) -> dict[Slot, Stake]:
         elif analysis.influences.into[id_]:  # what no listed cause explains misleads only as often as it happens
             diagnosis[slot] = UNEXPLAINED * analysis.numbers[slot].value
     for link in analysis.knowledge.links:
-        slot, at_stake = Slot("strength", *link.ends), contested[link.cause]
+        slot = Slot("strength", *link.ends)
+        at_stake = contested[link.cause]
         if link.cause in tree and not tree.is_leaf(link.cause):
             at_stake /= tree.size(link.cause)  # its sub-causes, which are each other's rivals, all share the sign
         if link.role == "background":
@@ -51,7 +55,8 @@ def stakes_of(analysis: Analysis) -> dict[Slot, Stake]:
 
 def _shares(analysis: Analysis) -> dict[str, float]:
     """Of all breakdowns, for each cause with those under it."""
-    tree, priors = analysis.hierarchy, analysis.priors
+    tree = analysis.hierarchy
+    priors = analysis.priors
     total = sum(priors[leaf] for leaf in tree.leaves) or 1
     shares = defaultdict(float, {leaf: priors[leaf] / total for leaf in tree.leaves})
     for cause in reversed(tree.order[1:]):

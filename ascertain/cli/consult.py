@@ -81,7 +81,8 @@ def consult(
 def _read_answers(file: IO[bytes] | None) -> dict[str, str | float | None]:
     if file is None:
         return {}
-    name, data = getattr(file, "name", "-"), file.read(MAX_ANSWERS_BYTES + 1)
+    name = getattr(file, "name", "-")
+    data = file.read(MAX_ANSWERS_BYTES + 1)
     if len(data) > MAX_ANSWERS_BYTES:
         raise InputError(f"Answers may take at most {MAX_ANSWERS_BYTES // 2**20} MB", file=name)
     try:

@@ -28,7 +28,8 @@ def printable(text: str) -> str:
 @contextmanager
 def working(what: str) -> Iterator[None]:
     """On a terminal, a line that counts the seconds of long work and is wiped afterwards."""
-    done, start = threading.Event(), time.monotonic()
+    done = threading.Event()
+    start = time.monotonic()
 
     def tick() -> None:
         line = ""

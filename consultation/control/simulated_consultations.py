@@ -27,7 +27,7 @@ class Naming(NamedTuple):
 
 
 @dataclass
-class Visit:
+class SimulatedVisit:
     """One breakdown. The diagnosis lasts until the first ending, or until a shortcut removes the problem."""
 
     case: Breakdown
@@ -65,10 +65,10 @@ class SimulatedUser:
             causes = remedies.checked & self._candidates.fault.keys()
             self._check_costs = {id_: float(remedies.efforts[self._candidates.fault[id_]]) for id_ in causes}
 
-    def visit(self, case: Breakdown) -> Visit:
+    def visit(self, case: Breakdown) -> SimulatedVisit:
         unlisted = bool(case.faults) and not any(map(self._is_listed, case.faults))
         screen = case.symptoms[:1]
-        visit = Visit(case, unlisted, {name: case.states[name] for name in screen})
+        visit = SimulatedVisit(case, unlisted, {name: case.states[name] for name in screen})
         while not visit.fixed:
             advice = self._advice(visit, screen)
             if visit.ending is None:
@@ -88,7 +88,7 @@ class SimulatedUser:
             visit.namings[-1] = visit.namings[-1]._replace(right=True)
         return visit
 
-    def _advice(self, visit: Visit, latest: Collection[str]) -> Advice:
+    def _advice(self, visit: SimulatedVisit, latest: Collection[str]) -> Advice:
         """Answers that the guide refuses as impossible become "don't know"."""
         self._watch()
         try:
@@ -97,7 +97,7 @@ class SimulatedUser:
             visit.answers |= dict.fromkeys(latest)
             return self._guide.advise(visit.answers, self._seconds, tried=visit.tried)
 
-    def _answer(self, visit: Visit, screen: Collection[str]) -> None:
+    def _answer(self, visit: SimulatedVisit, screen: Collection[str]) -> None:
         variables = self._guide.model.network.variables
         observations = self._analysis.observations if self._analysis else {}
         cost = max(self._guide.settings.costs.get(name, variables[name].cost) for name in screen)
@@ -110,7 +110,7 @@ class SimulatedUser:
         if visit.ending is None:
             visit.question_costs.append(visit.question_costs[-1] + cost)
 
-    def _act(self, visit: Visit, advice: Advice) -> bool:
+    def _act(self, visit: SimulatedVisit, advice: Advice) -> bool:
         """Take the next step of an ending, if there is one. A cause that has no action is checked."""
         if advice.escalate or len(visit.tried) >= MAX_SIMULATED_QUESTIONS:
             return False
@@ -123,25 +123,25 @@ class SimulatedUser:
             self._try(visit, advice.actions[0].action)
         return bool(to_check or advice.actions)
 
-    def _try(self, visit: Visit, action: str) -> None:
+    def _try(self, visit: SimulatedVisit, action: str) -> None:
         assert self._analysis
         visit.tried.append(action)
         cost = self._analysis.numbers[Slot("action_cost", action)].value
         self._settle(visit, cost + self._set_up(visit, self._analysis.actions[action].needs))
 
-    def _settle(self, visit: Visit, cost: float) -> None:
+    def _settle(self, visit: SimulatedVisit, cost: float) -> None:
         """Pay for a repair or a check, and see whether every fault is now gone."""
         faults = zip(visit.case.faults, visit.case.cures, strict=True)
         visit.cost += cost
         visit.fixed = all(fault in visit.checked or not cures.isdisjoint(visit.tried) for fault, cures in faults)
 
-    def _set_up(self, visit: Visit, needs: Collection[str]) -> float:
+    def _set_up(self, visit: SimulatedVisit, needs: Collection[str]) -> float:
         setups = self._analysis.setups if self._analysis else {}
         new = sorted(set(needs) - visit.setups)
         visit.setups.update(new)
         return sum(setups[id_].cost for id_ in new)
 
-    def _judge(self, visit: Visit, advice: Advice) -> None:
+    def _judge(self, visit: SimulatedVisit, advice: Advice) -> None:
         case = visit.case
         naming = self._name_cause(case, advice) if self._guide.differential else self._name_hypothesis(case, advice)
         visit.namings[visit.screens :] = [naming]  # after a shortcut that failed, it replaces the one before

@@ -16,7 +16,7 @@ from consultation.control.limits import MAX_EVALUATED_CASES
 from consultation.control.results import Monitor, StopRule
 from consultation.control.settings import GuideSettings
 from consultation.control.simulated_cases import as_seen_with_gaps, draw_breakdowns, guides_with_gaps
-from consultation.control.simulated_consultations import SimulatedUser, Visit
+from consultation.control.simulated_consultations import SimulatedUser, SimulatedVisit
 from networks.diagnostic_model import Model
 from workspace.errors import InputError
 
@@ -128,7 +128,7 @@ def evaluate(
     guides = [Guide.from_settings(model, settings.model_copy(update={"stop": rule})) for rule in rules]
     repairs = bool(guides[0].differential and model.analysis)
     gaps = gaps if repairs else 0.0
-    rows: list[list[Visit]] = []
+    rows: list[list[SimulatedVisit]] = []
 
     def watch() -> None:
         if monitor and monitor(len(rows) / cases):
@@ -147,7 +147,7 @@ def evaluate(
 
 def _visits(
     guides: Sequence[Guide], cases: int, gaps: float, seed: int, seconds: float, watch: Callable[[], None]
-) -> Iterator[list[Visit]]:
+) -> Iterator[list[SimulatedVisit]]:
     """For each case: a visit with each guide, and then one with gaps. The cases do not depend on the gaps."""
     whole = guides[0]
     for_cases, for_gaps = np.random.default_rng(seed).spawn(2)
@@ -164,7 +164,7 @@ def _visits(
             yield [*visits, user_with_gaps.visit(as_seen_with_gaps(case, lacking, for_gaps))]
 
 
-def _result(rule: StopRule, visits: Sequence[Visit], repairs: bool) -> RuleResult:
+def _result(rule: StopRule, visits: Sequence[SimulatedVisit], repairs: bool) -> RuleResult:
     finals = [visit.namings[-1] for visit in visits]
     # A belief from before a shortcut that worked is left out: only its successes would be counted.
     stated = [visit.namings[-1] for visit in visits if visit.ending or visit.cut_off]
@@ -199,7 +199,7 @@ def _mean(values: Iterable[float]) -> float | None:
     return fmean(listed) if listed else None
 
 
-def _curve(visits: Sequence[Visit], spending: Sequence[Sequence[float]]) -> list[Point]:
+def _curve(visits: Sequence[SimulatedVisit], spending: Sequence[Sequence[float]]) -> list[Point]:
     levels = sorted({level for spent in spending for level in spent})
     picked = np.unique(np.linspace(0, len(levels) - 1, MOST_POINTS).round().astype(int))
     pairs = list(zip(visits, spending, strict=True))

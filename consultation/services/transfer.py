@@ -66,7 +66,8 @@ def import_model(
 ) -> ImportedModel:
     """Merge knowledge in, or replace the imported network, as one change that can be undone."""
     as_engineer = project_for(actor, project.pk, Role.EXPERT).for_engineer
-    knowledge, warnings = model.knowledge, list(model.warnings)
+    knowledge = model.knowledge
+    warnings = list(model.warnings)
     if knowledge and not as_engineer and (knowledge.corrections or knowledge.guide):
         warnings.append(_NOT_AN_ENGINEER)
     brings_engineering = not knowledge or (as_engineer and bool(knowledge.corrections or knowledge.guide))

@@ -20,7 +20,8 @@ from workspace.views.common import errors_on, posted
 @require_http_methods(["GET", "POST"])
 @draft_view("Publish")
 def settings(request: SignedInRequest, project: Project, draft: DraftModel) -> HttpResponse:
-    network, seen = draft.model.network, digest_of(repr(stored_settings(project)), *draft.model.network.variables)
+    network = draft.model.network
+    seen = digest_of(repr(stored_settings(project)), *network.variables)
     form = SettingsForm(draft.model, usable_settings(project, network), posted(request))
     if form.is_valid():
         with errors_on(form):

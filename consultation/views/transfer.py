@@ -24,7 +24,8 @@ _FORMATS = {
     ".net": ("HUGIN", "The network, for HUGIN and the tools that read its files."),
     ".bif": ("BIF", "The chance variables, for pgmpy, bnlearn and pyAgrum."),
 }
-_MOST_WARNINGS, _MOST_DIFFERENCES = 10, 5
+_MOST_WARNINGS = 10
+_MOST_DIFFERENCES = 5
 
 
 @require_http_methods(["GET", "POST"])
@@ -87,7 +88,8 @@ def transfer(request: SignedInRequest, project: Project) -> HttpResponse:
 @project_view(Role.EXPERT)
 def export(request: SignedInRequest, project: Project, extension: str) -> HttpResponseBase:
     """The file at once if the format holds everything; else first a page that says what it cannot hold."""
-    if (suffix := f".{extension}") not in _FORMATS:
+    suffix = f".{extension}"
+    if suffix not in _FORMATS:
         raise NotFound("There is no such format.")
     context = {"project": project, "name": _FORMATS[suffix][0], "suffix": suffix}
     try:
@@ -100,7 +102,8 @@ def export(request: SignedInRequest, project: Project, extension: str) -> HttpRe
 
 
 def _summarise(request: SignedInRequest, differences: Sequence[str]) -> None:
-    more = [f"And {len(rest):,} more."] if (rest := differences[_MOST_DIFFERENCES:]) else []
+    rest = differences[_MOST_DIFFERENCES:]
+    more = [f"And {len(rest):,} more."] if rest else []
     messages.info(request, " ".join([*differences[:_MOST_DIFFERENCES], *more]))
 
 
