@@ -3,6 +3,8 @@
 MAX_LINES = 2_000  # pasted at once
 MAX_COMMENT_LENGTH = 5_000
 MAX_WORDING_LENGTH = 100  # of one number
+MAX_MISSED_SEARCHES = 200  # waiting in one project; the rarest and oldest give way
+MAX_MISSED_LETTERS = 100
 MAX_WAITING_ROWS = 500  # proposed by end users, and not yet dealt with
 MAX_SUGGESTED_GROUPS = 200
 MAX_PHOTO_BYTES = 20 * 2**20

@@ -18,6 +18,7 @@ from consultation.views import (
     second_opinion,
     simulation,
     start_pages,
+    symptom_search,
     transfer,
 )
 
@@ -54,7 +55,8 @@ urlpatterns = [
     path("", start_pages.home, name="home"),
     path(ONE, consultations.show, name="show"),
     path(ONE + "check/", consultations.follow_check, name="follow_check"),
-    path(ONE + "symptoms/", consultations.symptoms, name="symptoms"),
+    path(ONE + "symptoms/", symptom_search.symptoms, name="symptoms"),
+    path(ONE + "symptoms/missed/", symptom_search.missed, name="missed_search"),
     path(ONE + "photo/", consultations.photo, name="photo"),
     *(path(f"{ONE}why/{topic}/", explanations.explain, {"topic": topic}, name=f"why_{topic}") for topic in TOPICS),
     path(ONE + "report/", reports.report, name="report"),

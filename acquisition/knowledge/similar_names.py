@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from rapidfuzz import fuzz, process, utils
 
 _FILLERS = frozenset({"a", "an", "the", "is", "are", "of", "too", "very"})
+_TELLING = frozenset({"no", "not", "non", "never", "without", "high", "low", "<", ">", "+"})
 _WORTH_A_LOOK = 65
 _SAME_WORD = 75
 _SUGGESTED = 75
@@ -30,6 +31,21 @@ def alike(name: str, names: Mapping[str, str]) -> list[str]:
     return [id_ for other, _, id_ in close if _same_words(_words(name), _words(other))]
 
 
+def resembling(name: str, names: Mapping[str, str]) -> list[str]:
+    """Those that are `alike`, then those with one word more or less. They are for a person to judge."""
+    close = process.extract(
+        name,
+        names,
+        scorer=fuzz.token_set_ratio,
+        processor=utils.default_process,
+        score_cutoff=_WORTH_A_LOOK,
+        limit=None,
+    )
+    words = _words(name)
+    holding = [id_ for other, _, id_ in close if _has_one_word_more(*sorted([words, _words(other)], key=len))]
+    return list(dict.fromkeys([*alike(name, names), *holding[:_SHORTLIST]]))
+
+
 def suggest(typed: str, names: Mapping[str, str], most: int) -> list[str]:
     """Those that begin with what was typed, then those that hold all its words, then misspellings."""
     start = plain(typed)
@@ -46,6 +62,19 @@ def suggest(typed: str, names: Mapping[str, str], most: int) -> list[str]:
 def _words(name: str) -> list[str]:
     words = re.findall(r"\w+|[<>+]", name.casefold())
     return [word for place, word in enumerate(words) if word not in _FILLERS or place == len(words) - 1]
+
+
+def _has_one_word_more(shorter: list[str], longer: list[str]) -> bool:
+    """A number, a letter or a denial makes another thing of it, and one word alone says too little."""
+    if len(shorter) < 2 or len(longer) != len(shorter) + 1:
+        return False
+    return any(
+        word.isalpha()
+        and len(word) > 1
+        and word not in _TELLING
+        and _same_words(shorter, longer[:at] + longer[at + 1 :])
+        for at, word in enumerate(longer)
+    )
 
 
 def _same_words(first: list[str], second: list[str]) -> bool:

@@ -16,6 +16,7 @@ from acquisition.models.queries import live
 from acquisition.presenters.addresses import action_url, item_url
 from acquisition.presenters.model_filter import choice_value
 from acquisition.services.drafts import DraftKnowledge
+from acquisition.services.missed_searches import waiting_searches
 from workspace.models import Project, Role, User
 from workspace.services.projects import members_of
 from workspace.text import shortened
@@ -139,7 +140,13 @@ def waiting_for(person: User, project: Project, draft: DraftKnowledge, gaps: Seq
         note = f"{count:,} thing{pluralize(count)} missing" if count else "Nothing is missing"
         address = _url(project, "missing" if count else "table", under=branch)
         waiting.append(Pointer(f"“{analysis.names[branch]}” is assigned to you", address, note))
-    return [*waiting, *from_end_users(project)]
+    return [*waiting, *_missed_searches(project), *from_end_users(project)]
+
+
+def _missed_searches(project: Project) -> list[Pointer]:
+    count = waiting_searches(project.pk).count()
+    text = f"{count:,} search{pluralize(count, 'es')} by end users found nothing"
+    return [Pointer(text, _url(project, "missed_searches"), "Say what they meant")] if count else []
 
 
 def from_end_users(project: Project) -> list[Pointer]:

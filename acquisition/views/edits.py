@@ -8,7 +8,7 @@ from django.http import HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from acquisition.forms.editors import CauseKeyForm, EntryForm, FieldForm, MoveForm, NewCausesForm, RevisionForm, checked
-from acquisition.knowledge.similar_names import alike
+from acquisition.knowledge.similar_names import resembling
 from acquisition.models import Action, Cause, Column
 from acquisition.models.queries import live
 from acquisition.presenters.model_filter import ModelFilter
@@ -58,7 +58,7 @@ def add_causes(request: ExpertRequest, project: Project) -> Reply:
         return {"key": [cause for cause in added if cause.parent == heading][-1].key, "count": len(added)}
     cause = causes.add_cause(request.user, project, heading, text, after)
     others = dict(live(Cause, project).exclude(key=cause.key).values_list("key", "name"))
-    close = alike(cause.name, others)
+    close = resembling(cause.name, others)
     return {"key": cause.key, "count": 1, "note": f"It looks like “{others[close[0]]}”." if close else ""}
 
 

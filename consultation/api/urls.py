@@ -1,9 +1,10 @@
 from django.urls import path
 
-from consultation.api import advice, consultations, files, guides, records
+from consultation.api import advice, consultations, files, guides, matches, records
 
 urlpatterns = [
     path("guides/live/advice/", advice.LiveAdviceView.as_view(), name="live_advice"),
+    path("guides/live/matches/", matches.MatchesView.as_view(), name="live_matches"),
     path("guides/<int:number>/advice/", advice.AdviceView.as_view(), name="advice"),
     path("consultations/", consultations.ConsultationsView.as_view(), name="consultations"),
     path("consultations/<uuid:token>/", consultations.ConsultationView.as_view(), name="consultation"),

@@ -113,14 +113,15 @@ class Wording:
         ticked: dict[str, WordedAnswer] = {}
         for title in {self.group_of[name] for name in answers if name in self.group_of}:
             ticked |= self._tick_list_answer(title, states)
-        findings = []
-        for name, given in answers.items():
-            finding = ticked.get(name) or self.finding(name, states[name])
-            if isinstance(given, int | float):
-                number = with_unit(given, self.observations[name].unit)
-                finding = WordedAnswer(name, finding.name, f"{number} ({finding.answer})")
-            findings.append(finding)
+        findings = [ticked.get(name) or self.as_given(name, given, states[name]) for name, given in answers.items()]
         return list(dict.fromkeys(findings)) if ticked else findings
+
+    def as_given(self, variable: str, given: str | float | None, state: str | None) -> WordedAnswer:
+        finding = self.finding(variable, state)
+        if not isinstance(given, int | float):
+            return finding
+        number = with_unit(given, self.observations[variable].unit)
+        return WordedAnswer(variable, finding.name, f"{number} ({finding.answer})")
 
     def cause(self, id_: str) -> str:
         return labels.in_words(self.aim.label(id_))

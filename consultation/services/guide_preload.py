@@ -4,6 +4,7 @@ from consultation.limits import PREPARED_GUIDES
 from consultation.models.steps import Facts
 from consultation.services.guides import control_of, publications
 from consultation.services.states import pending_state, work_out
+from consultation.services.symptom_search import matcher_of
 from consultation.services.wording_cache import wording_of
 
 
@@ -14,4 +15,5 @@ def prepare_live_guides(done: set[int]) -> None:
             done.add(publication.live_id)
             guide = control_of(publication.live)
             wording_of(guide)
+            matcher_of(guide)
             work_out(guide, pending_state(None, Facts(), {}))

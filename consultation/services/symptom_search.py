@@ -1,86 +1,100 @@
-"""A forgiving search over what a guide can be told: any word order, word beginnings, slips of the finger."""
+"""The search over what a guide can be told. Its matching is in `control.matching`."""
 
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable
+import threading
+import weakref
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from django.conf import settings
+from django.utils.translation import gettext_noop
 
 from acquisition.knowledge.conditions import KnownStates
+from acquisition.knowledge.readings import RawAnswers
+from acquisition.services.missed_searches import note_choice, note_missed
+from consultation.control.guide import Guide
+from consultation.control.matching.matcher import Matcher, WordMatch
+from consultation.control.matching.sentence_model import sentence_model
 from consultation.control.wording import Question, Wording
-from consultation.limits import MAX_SEARCH_LETTERS
+from consultation.limits import MAX_MISSED_SEARCHES_AN_HOUR
+from consultation.models import Consultation
+from consultation.services.access import Visitor
+from consultation.services.wording_cache import wording_for
 from workspace.caches import kept_with_argument
+from workspace.errors import InputError, TooOften
+from workspace.services.rates import throttle
 
-MOST_RESULTS = 10
 MOST_SUGGESTIONS = 6
-NAME_WEIGHT = 1.0
-OTHER_WEIGHT = 0.6
-GOOD_ENOUGH = 0.4  # of the best result's score
-_FILLER = re.compile("an?|and|are|at|be|do|does|has|have|i|in|is|its?|my|of|on|or|s|t|the|there|to|very|when")
+_one_guide_at_a_time = threading.Lock()
 
 
-def find_symptoms(wording: Wording, text: str, states: KnownStates | None = None) -> list[Question]:
-    """The best matches, or with no text the commonest symptoms. Those that the `states` rule out are left out."""
-    return _index_of(wording).find(text[:MAX_SEARCH_LETTERS], lambda each: wording.may_apply(each.id, states or {}))
+@dataclass(frozen=True)
+class SearchResult:
+    findings: dict[str, str | float]  # what the text clearly states, which can be taken together as one step
+    questions: list[Question]  # best first, with those of the findings
+    unmatched: list[str]  # the parts of the text that found nothing
 
 
-def _words(text: str) -> list[str]:
-    bare = "".join(
-        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
+def search(wording: Wording, text: str, answers: RawAnswers) -> SearchResult:
+    """With no text, the commonest symptoms. Questions that the answers rule out are left out."""
+    matcher = matcher_of(wording.guide)
+    states = wording.guide.model.states_of(answers)
+
+    def applies(name: str) -> bool:
+        return wording.may_apply(name, states)
+
+    if not text.strip():
+        names = islice(filter(applies, matcher.variables), MOST_SUGGESTIONS)
+        return SearchResult({}, [wording.questions[name] for name in names], [])
+    understood = matcher.understand(text, applies)
+    findings: dict[str, str | float] = {}
+    for finding in understood.findings:
+        if _can_be_added(wording, finding, {**answers, **findings}, states):
+            findings[finding.variable] = finding.answer
+    return SearchResult(
+        findings, [wording.questions[each.variable] for each in understood.matches], understood.unmatched
     )
-    words = re.findall(r"\w+", bare.replace("_", " "))
-    return [word for word in words if not _FILLER.fullmatch(word)] or words
 
 
-class _Index:
-    def __init__(self, wording: Wording) -> None:
-        priors = wording.analysis.priors if wording.analysis else {}
-        questions = [question for question in wording.questions.values() if question.kind != "context"]
-        # What a person can notice without testing comes first, and wins ties.
-        self._questions = sorted(
-            questions,
-            key=lambda each: (wording.variables[each.id].kind != "symptom", each.cost, -priors.get(each.id, 0)),
-        )
-        self._places: dict[str, dict[int, float]] = defaultdict(dict)
-        for place, question in enumerate(self._questions):
-            aliases = wording.observations[question.id].aliases if question.id in wording.observations else ()
-            states = (wording.state(question.id, option.answers[question.id]) for option in question.options)
-            others = " ".join([question.text, question.help, *states])
-            for text, weight in ((others, OTHER_WEIGHT), (" ".join([question.name, *aliases]), NAME_WEIGHT)):
-                for word in _words(text):
-                    self._places[word][place] = weight
-        self._vocabulary = list(self._places)
+def report_unmatched(visitor: Visitor, project_id: int, wording: Wording, text: str, source: str) -> None:
+    """Tells the experts of the parts of the text that find nothing, whatever has been answered."""
+    unmatched = matcher_of(wording.guide).understand(text).unmatched
+    if unmatched and wording.analysis:
+        throttle(gettext_noop("Too many searches found nothing."), visitor.key, MAX_MISSED_SEARCHES_AN_HOUR, 3600)
+        note_missed(project_id, source, unmatched)
 
-    def find(self, text: str, applies: Callable[[Question], bool]) -> list[Question]:
-        if not text.strip():
-            return list(islice(filter(applies, self._questions), MOST_SUGGESTIONS))
-        scores: dict[int, float] = defaultdict(float)
-        for word in dict.fromkeys(_words(text)):
-            best: dict[int, float] = defaultdict(float)
-            for known, likeness in self._like(word).items():
-                for place, weight in self._places[known].items():
-                    best[place] = max(best[place], likeness * weight)
-            for place, score in best.items():
-                if applies(self._questions[place]):
-                    scores[place] += score
-        least = GOOD_ENOUGH * max(scores.values(), default=0)
-        order = sorted((place for place in scores if scores[place] >= least), key=lambda place: (-scores[place], place))
-        return [self._questions[place] for place in order[:MOST_RESULTS]]
 
-    def _like(self, word: str) -> dict[str, float]:
-        slips = 0 if len(word) < 4 or word.isdigit() else 1 if len(word) < 8 else 2
-        near = process.extract(word, self._vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=None)
-        stem = word[: max(4, len(word) - 3)]  # "clicking" finds "clicks"
-        likeness = {
-            known: 0.7 for known in self._vocabulary if known.startswith(stem) or (len(word) > 3 and stem in known)
-        }
-        likeness |= {known: 0.9 for known in likeness if known.startswith(word)}
-        return likeness | {known: max(1 - 0.2 * distance, likeness.get(known, 0)) for known, distance, _ in near}
+def report_search(visitor: Visitor, consultation: Consultation, text: str, picked: Collection[str] = ()) -> None:
+    """`picked` are the questions that the person went on to answer. Their own work never waits on the rate limit."""
+    source = f"consultation {consultation.pk}"
+    if len(picked) == 1:
+        note_choice(consultation.project_id, source, min(picked))
+    with suppress(TooOften):
+        report_unmatched(visitor, consultation.project_id, wording_for(consultation), text, source)
+
+
+def _can_be_added(wording: Wording, finding: WordMatch, answers: RawAnswers, before: KnownStates) -> bool:
+    """Not if it is known already, has no meaning yet, or cannot hold together with the other new findings."""
+    if answers.get(finding.variable) == finding.answer:
+        return False
+    try:
+        states = wording.guide.model.states_of({**answers, finding.variable: finding.answer})
+    except InputError:
+        return False
+    return all(wording.may_apply(name, states) for name in states.keys() - before.keys())
 
 
 @kept_with_argument
-def _index_of(wording: Wording) -> _Index:
-    return _Index(wording)
+def matcher_of(guide: Guide) -> Matcher:
+    """It answers at once by letters. Meanings follow, when the sentence model is fetched and has read the guide."""
+    threading.Thread(target=_add_meanings, args=(weakref.ref(guide.matcher),), daemon=True).start()
+    return guide.matcher
+
+
+def _add_meanings(reference: weakref.ref[Matcher]) -> None:
+    sentences = sentence_model(settings.DATA_FOLDER / "models")
+    with _one_guide_at_a_time:
+        matcher = reference()
+        if matcher:  # a draft's may have left memory while it waited
+            matcher.add_meanings(sentences)

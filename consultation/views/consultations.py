@@ -15,16 +15,17 @@ from pydantic import TypeAdapter, ValidationError
 
 from acquisition.services.photos import has_photo, photo_response
 from consultation.control.worded_screens import asked_with, screen_of
-from consultation.control.wording import WordedAnswer, Wording
+from consultation.control.wording import WordedAnswer
 from consultation.forms.screens import ScreenForm
 from consultation.models import Consultation
 from consultation.models.states import Stage
 from consultation.models.steps import LASTING, GivenAnswers, Kind, UserStep
 from consultation.presenters.consultations import Present, present_of
+from consultation.presenters.symptom_search import search_results
 from consultation.services import checks, consultations
 from consultation.services.access import Visitor, consultation_for
 from consultation.services.states import state_of
-from consultation.services.symptom_search import find_symptoms
+from consultation.services.symptom_search import report_search
 from consultation.services.wording_cache import wording_for
 from consultation.views.visitors import visitor_view
 from frontend.language import current_language
@@ -47,14 +48,6 @@ def show(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
         return _take_step(request, visitor, token)
     consultation = checks.resume(visitor, token)
     return _page(request, consultation, request.GET.get("question"), request.GET.get("notice"))
-
-
-@require_safe
-@visitor_view
-def symptoms(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpResponse:
-    consultation = consultation_for(visitor, token)
-    context = _symptoms(wording_for(consultation), present_of(consultation), request.GET.get("notice", ""))
-    return render(request, "consultation/step/symptoms.html", context)
 
 
 @require_safe
@@ -111,7 +104,10 @@ def _take_step(request: HttpRequest, visitor: Visitor, token: UUID) -> HttpRespo
             step = UserStep("notice" if "noticing" in request.POST else "answer", answers or {})
             consultation = consultations.take_step(visitor, token, _seen_step(request.POST), step)
         else:
-            consultation = consultations.take_step(visitor, token, _seen_step(request.POST), _posted_step(request.POST))
+            step = _posted_step(request.POST)
+            consultation = consultations.take_step(visitor, token, _seen_step(request.POST), step)
+            if step.kind in ("notice", "ask"):
+                report_search(visitor, consultation, request.POST.get("typed", ""), step.answers)
     except Conflict as conflict:
         consultation = checks.resume(visitor, token)
         warning = " ".join([str(conflict), _("This is where it stands now.")])
@@ -133,7 +129,8 @@ def _posted_step(data: QueryDict) -> UserStep:
         raise InputError(_("That answer could not be read. Reload the page and try again.")) from None
     action = value if kind in ("did_not_help", "fixed") else ""
     removed = [value] if value else data.getlist("asked")
-    return UserStep(kind, answers, questions=tuple(removed) if kind == "remove" else (), action=action)
+    questions = tuple(removed) if kind == "remove" else ()
+    return UserStep(kind, answers, questions=questions, action=action, complaint=data.get("typed", ""))
 
 
 def _screen_form(consultation: Consultation, names: list[str], data: QueryDict | None = None) -> ScreenForm:
@@ -175,7 +172,7 @@ def _page(
         context |= _screen(consultation, ScreenForm(wording, now.screen, now), now)
     elif search is not None or now.stage == Stage.NOTICING:
         noticed = [each for each in now.findings if wording.questions[each.question].kind != "context"]
-        context |= _symptoms(wording, now, search or "") | {"panel": "notice", "noticed": noticed}
+        context |= search_results(wording, now.answers, search or "") | {"panel": "notice", "noticed": noticed}
     elif now.stage == Stage.WORKING:
         context["panel"] = "working"
     else:
@@ -214,13 +211,3 @@ def _screen(consultation: Consultation, form: ScreenForm, now: Present) -> dict[
         "answered": any(question.id in now.answers for question in questions),
         "searchable": len(questions) >= SEARCHABLE_TICKS,
     }
-
-
-def _symptoms(wording: Wording, now: Present, search: str) -> dict[str, Any]:
-    matches = find_symptoms(wording, search, now.states)
-    rows = [
-        (question, [(option.label, json.dumps(option.answers)) for option in question.options if option.abnormal])
-        for question in matches
-        if now.answers.get(question.id) is None
-    ]
-    return {"search": search, "symptoms": rows, "matched": bool(matches)}

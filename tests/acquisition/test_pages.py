@@ -18,7 +18,7 @@ from workspace.services.undo import undo
 
 FAULT = "line0_machine0_fault0"
 QUERIES = {
-    "overview/": 21,
+    "overview/": 22,
     "overview/missing/": 7,
     "causes/": 9,
     f"causes/{FAULT}/": 22,

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from acquisition.knowledge.number_text import chance_in_words, parse_amount, parse_chance, parse_factor, softened
 from acquisition.knowledge.outline_text import Line, parse_outline
-from acquisition.knowledge.similar_names import alike, suggest
+from acquisition.knowledge.similar_names import alike, resembling, suggest
 from workspace.errors import InputError
 
 CHANCES = {
@@ -124,6 +124,12 @@ def test_a_quoted_cell_with_a_line_break_is_one_cause():
 )
 def test_near_duplicates_are_told_from_other_things(known, close, different):
     assert [name for name in close + different if alike(name, {"id": known})] == close
+
+
+def test_a_name_with_one_word_more_or_less_is_flagged():
+    close = ["Strainer blocked", "Strainer blockage", "Water strainer is blocked", "Blocked chilled water strainer"]
+    different = ["Strainer", "Water strainer not blocked", "Blocked water strainer 2", "Blocked water valve"]
+    assert [name for name in close + different if resembling(name, {"id": "Blocked water strainer"})] == close
 
 
 def test_suggestions_start_with_the_best():

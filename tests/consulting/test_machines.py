@@ -6,7 +6,7 @@ from acquisition.models import Photo
 from consultation.control.guide import Guide
 from consultation.models import Outcome
 from consultation.services import consultations
-from consultation.services.symptom_search import find_symptoms
+from consultation.services.symptom_search import search
 from consultation.services.wording_cache import wording_for
 from tests.api.calling import Caller
 from tests.consulting.driving import NOT_SO, Session, normal_answers
@@ -115,7 +115,7 @@ def test_the_search_offers_only_what_applies(call):
     wording = wording_for(call.consultation)
 
     def found(text, **states):
-        return [question.id for question in find_symptoms(wording, text, states)]
+        return [question.id for question in search(wording, text, states).questions]
 
     assert "e06" in found("phase fault", model="c20") and "e06" not in found("phase fault", model="c5")
     assert "superheat" in found("superheat") and "superheat" not in found("superheat", no_start="yes")

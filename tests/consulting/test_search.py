@@ -2,7 +2,7 @@ import pytest
 
 from consultation.control.guide import Guide
 from consultation.control.wording import Wording
-from consultation.services.symptom_search import find_symptoms
+from consultation.services.symptom_search import search
 from tests.consulting.samples import example
 
 
@@ -24,13 +24,13 @@ def car():
     ],
 )
 def test_the_search_forgives(car, text, first):
-    assert find_symptoms(car, text)[0].id == first
+    assert search(car, text, {}).questions[0].id == first
 
 
 @pytest.mark.parametrize("text", ["xylophone", "???", "\x00", "z" * 100_000])
 def test_nonsense_finds_nothing(car, text):
-    assert find_symptoms(car, text) == []
+    assert search(car, text, {}).questions == []
 
 
 def test_with_no_text_it_offers_symptoms_and_no_tests(car):
-    assert {car.variables[question.id].kind for question in find_symptoms(car, " ")} == {"symptom"}
+    assert {car.variables[question.id].kind for question in search(car, " ", {}).questions} == {"symptom"}

@@ -8,6 +8,7 @@ from PIL import Image
 from acquisition.knowledge.file import parse_knowledge
 from acquisition.knowledge.slots import Slot
 from acquisition.models import Observation
+from acquisition.models.proposals import MissedSearch
 from acquisition.services import actions, causes, comments, numbers, observations, proposals, setups
 from acquisition.services.sheets import hold_table
 from acquisition.services.table import add_led_to
@@ -89,6 +90,7 @@ def _experts_work(cast, project, ids, text):
     return {
         "photo": Observation.objects.get(project=project, key=ids["puddle"]).photo,
         "slot": f"base:{ids['seal']}",
+        "missed": MissedSearch.objects.create(project=project, text=text[:100]).pk,
         "row_id": proposals.propose_row(project.pk, "a consultation", text, [ids["puddle"]]).pk,
         "held": {name: hold_table(members[name], project, table, f"{text}.csv").pk for name in MEMBERS[1:]},
         "importing": {name: start_import(user, None, b"", "a.json", text, "/").pk for name, user in members.items()},

@@ -22,6 +22,7 @@ MOST_MATCHES = 10
 SHORTLIST = 40  # phrases whose grammar is compared with the text's
 MEANING_SHARE = 0.7
 UNRELATED = 0.2  # the likeness in meaning that any two short texts may have
+VERBATIM = 0.9  # a likeness in letters that leaves nothing for meaning to add
 LEAST_SCORE = 0.2
 GOOD_ENOUGH = 0.5  # of the best score
 CLEAR_SCORE = 0.5
@@ -70,6 +71,8 @@ class Matcher:
         self._phrases = phrases_of(model, self.variables)
         self._weights = np.array([phrase.weight for phrase in self._phrases])
         self._letters = LetterIndex([phrase.statement.words for phrase in self._phrases])
+        divided = [phrase for phrase in self._phrases if len(parts_of(phrase.text)) > 1]
+        self._divided = LetterIndex([phrase.statement.words for phrase in divided])
         self._coded: dict[str, list[tuple[FaultCode, Phrase]]] = defaultdict(list)
         for phrase in self._phrases:
             for code in phrase.codes:
@@ -121,7 +124,9 @@ class Matcher:
         return parts
 
     def _is_one_name(self, first: str, second: str) -> bool:
-        if not self._phrases or any(split_codes(part, self._series)[0] for part in (first, second)):
+        if self._divided.likeness(Statement.of(f"{first} {second}").words).max(initial=0) < CLEAR_SCORE:
+            return False
+        if any(split_codes(part, self._series)[0] for part in (first, second)):
             return False
         fits = [self._letters.likeness(Statement.of(text).words).max() for text in (first, second, f"{first} {second}")]
         return fits[2] > max(fits[0], fits[1], CLEAR_SCORE)
@@ -200,7 +205,7 @@ class Matcher:
     def _scores(self, text: str, statement: Statement) -> NDArray[np.float64]:
         """Meaning may raise what the letters give. It never lowers it, as the model knows few languages."""
         scores = self._letters.likeness(statement.words)
-        if self._meanings:
+        if self._meanings and (scores * self._weights).max() < VERBATIM:
             sentences, places, vectors = self._meanings
             meaning = (vectors @ sentences.vectors([text])[0] - UNRELATED) / (1 - UNRELATED)
             scores[places] += MEANING_SHARE * (meaning - scores[places]).clip(min=0)

@@ -15,3 +15,15 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   document.getElementById("symptoms").focus();
 });
+
+// Words that found nothing go to the experts once typing has paused. Nothing of the person's is lost if that fails.
+const TYPING_PAUSE_MS = 1500;
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const typed = target.querySelector("[data-missed]");
+  if (!typed) return;
+  setTimeout(() => {
+    if (!typed.isConnected) return;
+    const body = new URLSearchParams({ typed: typed.value });
+    fetch(typed.dataset.missed, { method: "POST", headers: requestHeaders(), body }).catch(() => {});
+  }, TYPING_PAUSE_MS);
+});

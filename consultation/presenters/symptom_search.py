@@ -1,0 +1,29 @@
+"""What stands under the search box."""
+
+import json
+from typing import Any
+
+from acquisition.knowledge.readings import RawAnswers
+from consultation.control.wording import Wording
+from consultation.services.symptom_search import search
+
+
+def search_results(wording: Wording, answers: RawAnswers, text: str) -> dict[str, Any]:
+    found = search(wording, text, answers)
+    # One plain symptom needs no summary, since its own row takes one tap too.
+    is_plain = list(found.findings.values()) == ["yes"] and wording.questions[min(found.findings)].kind == "yes_no"
+    understood = {} if is_plain else found.findings
+    states = wording.guide.model.states_of({**answers, **understood})
+    rows = [
+        (question, [(option.label, json.dumps(option.answers)) for option in question.options if option.abnormal])
+        for question in found.questions
+        if (answers.get(question.id) is None or question.id in found.findings) and question.id not in understood
+    ]
+    return {
+        "search": text,
+        "understood": [wording.as_given(name, given, states[name]) for name, given in understood.items()],
+        "understood_answers": json.dumps(understood),
+        "symptoms": rows,
+        "unmatched": found.unmatched,
+        "matched": bool(found.questions),
+    }
