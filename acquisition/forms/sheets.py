@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from acquisition.knowledge.limits import HEADER_WITHIN
 from acquisition.knowledge.suffixes import TABLE_SUFFIXES
 from acquisition.knowledge.tables.columns import SheetColumn
-from acquisition.knowledge.tables.meanings import LABELS
+from acquisition.knowledge.tables.meanings import Meaning
 from acquisition.knowledge.tables.other_wordings import CauseMatch
 from acquisition.knowledge.tables.reader import FoundTable, LayoutChoices
 from acquisition.knowledge.tables.text_files import SEPARATORS
@@ -17,6 +17,7 @@ from acquisition.services.sheets import Preview
 from workspace.encodings import ENCODINGS
 from workspace.errors import InputError
 
+_MEANINGS = {meaning: meaning.label for meaning in Meaning}
 _PASTED = "Pasted table"
 _SHOWN = "initial-"  # Django's prefix for the hidden field that holds what a field was drawn with
 
@@ -156,7 +157,7 @@ class PreviewForm(forms.Form):
         rows[0] = "No row: the table has no headings"
         header = self._choice(f"header_{at}", "The headings are in", rows, layout.header)
         columns = [
-            (column, self._choice(f"column_{at}_{column.index}", column.title, LABELS, column.meaning))
+            (column, self._choice(f"column_{at}_{column.index}", column.title, _MEANINGS, column.meaning))
             for column in layout.columns
         ]
         return TableFields(table, self[f"used_{at}"], header, columns, is_open)

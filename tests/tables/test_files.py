@@ -4,6 +4,7 @@ import csv
 import io
 
 import pytest
+import xlwt
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,6 +117,17 @@ def test_a_hidden_row_of_an_opendocument_sheet_is_not_read():
         return b'<table:table-row table:visibility="collapse">'.join(xml.rsplit(b"<table:table-row>", 1))
 
     assert read_table(repacked(as_opendocument(MANUAL), "content.xml", hide_last_row), "pump.ods") == read(MANUAL[:-1])
+
+
+def test_an_old_workbook_is_read_as_displayed():
+    workbook = xlwt.Workbook()
+    sheet = workbook.add_sheet("Codes")
+    for row, (code, cause) in enumerate([("Code", "Cause"), (7, "Blown fuse"), (8, "Withdrawn part")]):
+        sheet.write(row, 0, code, xlwt.easyxf(num_format_str='"E"000'))
+        sheet.write(row, 1, cause)
+    sheet.row(2).hidden = True
+    workbook.save(file := io.BytesIO())
+    assert read_table(file.getvalue(), "pump.xls") == read([["Code", "Cause"], ["E007", "Blown fuse"]])
 
 
 def test_an_edit_to_an_exported_sheet_counts_although_a_filter_hides_its_row():

@@ -10,7 +10,8 @@ import python_calamine as calamine
 from xlfmt import format_value
 
 from acquisition.knowledge.documents.blocks import DocumentBlock, check_cells
-from acquisition.knowledge.documents.sheet_appearance import SheetAppearance, appearance_of
+from acquisition.knowledge.documents.old_workbooks import old_appearances
+from acquisition.knowledge.documents.sheet_appearance import appearance_of
 from workspace.errors import InputError
 
 # These only round a number or group its digits, and "1,500" would be harder to read back than 1500.
@@ -31,6 +32,7 @@ def blocks_of(data: bytes) -> Iterator[DocumentBlock]:
 def _sheets(data: bytes) -> Iterator[DocumentBlock]:
     workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+    old = {} if archive else old_appearances(data)
     cells = 0
     for index, about in enumerate(workbook.sheets_metadata):
         if about.typ != calamine.SheetTypeEnum.WorkSheet:
@@ -42,7 +44,7 @@ def _sheets(data: bytes) -> Iterator[DocumentBlock]:
         last_row, last_column = sheet.end or (0, 0)
         cells += (last_row + 1) * (last_column + 1)
         check_cells(cells)
-        appearance = appearance_of(archive, about.name, last_row + 1) if archive else SheetAppearance({}, [])
+        appearance = appearance_of(archive, about.name, last_row + 1) if archive else old[about.name]
         rows = [
             [_displayed(value, appearance.formats.get((row, column))) for column, value in enumerate(values)]
             for row, values in enumerate(sheet.to_python(skip_empty_area=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from acquisition.knowledge.tables.advice_kinds import is_instruction
 from acquisition.knowledge.tables.cells import code_in, column_letters, is_chance, number, says_nothing
@@ -32,6 +33,10 @@ class SheetColumn:
     @property
     def title(self) -> str:
         return self.heading or f"Column {column_letters(self.index)}"
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return self.mostly(is_chance)
 
     @property
     def examples(self) -> list[str]:
@@ -78,10 +83,9 @@ def _samples(rows: Sequence[SheetRow], width: int) -> list[list[str]]:
 
 def _weigh_cells(column: SheetColumn) -> None:
     column.meaning = _MEANINGS.get(column.kind, Meaning.IGNORE)
-    is_numeric = column.mostly(is_chance)
     if column.kind in ("problem", "signal") and column.is_plain and column.mostly(_is_bare_code):
         column.meaning = Meaning.CODE
-    elif is_numeric and column.meaning not in _MAY_BE_NUMBERS:
+    elif column.is_numeric and column.meaning not in _MAY_BE_NUMBERS:
         column.meaning = Meaning.SEVERITY if column.kind == "effect" and column.is_plain else Meaning.IGNORE
     elif not column.kind and column.mostly(is_instruction):
         column.guess(Meaning.ACTION, "Its heading is not known, but its cells read like repairs.")
@@ -119,24 +123,14 @@ def _guess_unknown(columns: Sequence[SheetColumn]) -> None:
             continue
         if column.mostly(_is_bare_code) and later and not having(columns, Meaning.CODE):
             column.guess(Meaning.CODE, "Its heading is not known, but its cells look like codes.")
-        elif (
-            having(later, Meaning.CAUSE)
-            and not having(columns, *NOTICED)
-            and not any(c.kind == "problem" for c in columns)
-        ):
+        elif having(later, Meaning.CAUSE) and not any(c.meaning in NOTICED or c.kind == "problem" for c in columns):
             column.guess(Meaning.SYMPTOM, "Its heading is not known, but it stands where a manual has its problems.")
 
 
 def _settle_problems(columns: Sequence[SheetColumn]) -> None:
     """A "problem" is a symptom in a manual, a failure mode in an FMEA, and a cause where nothing else is."""
-    worded = [
-        c
-        for c in columns
-        if c.meaning in (Meaning.IGNORE, Meaning.SYMPTOM, Meaning.REMARKS) and not c.mostly(is_chance)
-    ]
-    texts = [
-        column for column in worded if column.kind in ("problem", "signal", "description", "symptom") and column.samples
-    ]
+    worded = [c for c in having(columns, Meaning.IGNORE, Meaning.SYMPTOM, Meaning.REMARKS) if not c.is_numeric]
+    texts = [c for c in worded if c.kind in ("problem", "signal", "description", "symptom") and c.samples]
     codes = having(columns, Meaning.CODE)
     if texts and codes and len(codes[0].samples) > 0.8 * len(texts[0].samples) and not having(columns, Meaning.MODE):
         texts[0].meaning = Meaning.CODE_TEXT
@@ -156,7 +150,7 @@ def _find_causes(columns: Sequence[SheetColumn]) -> None:
     """Where no heading says "cause"."""
     matrix = having(columns, Meaning.MATRIX_SYMPTOM)
     noticed = having(columns, *NOTICED)
-    words = [c for c in having(columns, Meaning.IGNORE, Meaning.GROUP) if c.samples and not c.mostly(is_chance)]
+    words = [c for c in having(columns, Meaning.IGNORE, Meaning.GROUP) if c.samples and not c.is_numeric]
     explaining = [c for c in columns if c.meaning is Meaning.TEST or (c.kind, c.meaning) == ("description", "remarks")]
     if words and (matrix or having(columns, Meaning.READING)):
         longest = max(words, key=lambda column: len("".join(set(column.samples))))

@@ -4,56 +4,39 @@ from enum import StrEnum
 
 
 class Meaning(StrEnum):
-    IGNORE = "ignore"
-    GROUP = "group"
-    MODE = "mode"
-    CAUSE = "cause"
-    PARENT = "parent"
-    LEVEL = "level"
-    MARK = "mark"
-    MODELS = "models"
-    BACKGROUND = "background"
-    SYMPTOM = "symptom"
-    CODE = "code"
-    CODE_TEXT = "code_text"
-    TEST = "test"
-    READING = "reading"
-    DETECTION = "detection"
-    ACTION = "action"
-    RECOMMENDATION = "recommendation"
-    WORKAROUND = "workaround"
-    REMARKS = "remarks"
-    OCCURRENCE = "occurrence"
-    SEVERITY = "severity"
-    MATRIX_SYMPTOM = "matrix_symptom"
-    MATRIX_CAUSE = "matrix_cause"
+    label: str
+
+    def __new__(cls, value: str, label: str = "") -> "Meaning":
+        meaning = str.__new__(cls, value)
+        meaning._value_ = value
+        meaning.label = label
+        return meaning
+
+    IGNORE = "ignore", "Not used"
+    GROUP = "group", "Heading (part, step)"
+    MODE = "mode", "Failure mode"
+    CAUSE = "cause", "Cause"
+    PARENT = "parent", "The cause above it"
+    LEVEL = "level", "Level in the hierarchy"
+    MARK = "mark", "Mark (+, -, abstract)"
+    MODELS = "models", "Models that it applies to"
+    BACKGROUND = "background", "Background"
+    SYMPTOM = "symptom", "Symptoms"
+    CODE = "code", "Fault code"
+    CODE_TEXT = "code_text", "What the code means"
+    TEST = "test", "Tests"
+    READING = "reading", "A reading"
+    DETECTION = "detection", "Detection controls"
+    ACTION = "action", "Actions"
+    RECOMMENDATION = "recommendation", "Recommendations"
+    WORKAROUND = "workaround", "Workarounds"
+    REMARKS = "remarks", "Remarks"
+    OCCURRENCE = "occurrence", "How often it occurs"
+    SEVERITY = "severity", "Severity"
+    MATRIX_SYMPTOM = "matrix_symptom", "A symptom of a matrix"
+    MATRIX_CAUSE = "matrix_cause", "A cause of a matrix"
 
 
-LABELS = {
-    Meaning.IGNORE: "Not used",
-    Meaning.GROUP: "Heading (part, step)",
-    Meaning.MODE: "Failure mode",
-    Meaning.CAUSE: "Cause",
-    Meaning.PARENT: "The cause above it",
-    Meaning.LEVEL: "Level in the hierarchy",
-    Meaning.MARK: "Mark (+, -, abstract)",
-    Meaning.MODELS: "Models that it applies to",
-    Meaning.BACKGROUND: "Background",
-    Meaning.SYMPTOM: "Symptoms",
-    Meaning.CODE: "Fault code",
-    Meaning.CODE_TEXT: "What the code means",
-    Meaning.TEST: "Tests",
-    Meaning.READING: "A reading",
-    Meaning.DETECTION: "Detection controls",
-    Meaning.ACTION: "Actions",
-    Meaning.RECOMMENDATION: "Recommendations",
-    Meaning.WORKAROUND: "Workarounds",
-    Meaning.REMARKS: "Remarks",
-    Meaning.OCCURRENCE: "How often it occurs",
-    Meaning.SEVERITY: "Severity",
-    Meaning.MATRIX_SYMPTOM: "A symptom of a matrix",
-    Meaning.MATRIX_CAUSE: "A cause of a matrix",
-}
 NAMING = (Meaning.CAUSE, Meaning.MODE)
 MATRIX = (Meaning.MATRIX_SYMPTOM, Meaning.MATRIX_CAUSE)
 RATINGS = (Meaning.OCCURRENCE, Meaning.SEVERITY)
