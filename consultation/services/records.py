@@ -182,7 +182,7 @@ def read_set(monitor: Monitor, set_id: int, edition: int) -> None:
     with transaction.atomic():
         now = one(RecordSet.objects.select_for_update().defer("upload"), pk=set_id)
         if {heading: role for heading, role in now.roles.items() if role} != chosen:
-            return  # the roles were changed meanwhile, which started a job of its own
+            raise Conflict("The columns' roles were changed meanwhile.")
         for column in now.columns:
             column["role"] = column["role"] or guessed.get(column["heading"], "")
         now.grouped_edition = record_set.edition
