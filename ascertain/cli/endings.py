@@ -6,6 +6,7 @@ from acquisition.knowledge.readings import RawAnswers, with_unit
 from ascertain.cli.prompts import setup_lines
 from consultation.control.call_notes import call_notes
 from consultation.control.conclusions import certainty_of, conclusion_of, leading_action
+from consultation.control.explanations import Explainer
 from consultation.control.instructions import ShownFix, fix_of
 from consultation.control.results import Advice
 from consultation.control.wording import Wording
@@ -13,6 +14,7 @@ from frontend.figures import percent
 from frontend.language import gettext as _
 
 SHOWN_ACTIONS = 3
+SHOWN_ARGUMENTS = 3  # on each side
 
 
 def ending_lines(wording: Wording, advice: Advice, answers: RawAnswers, tried: Sequence[str]) -> Iterator[str]:
@@ -34,9 +36,10 @@ def ending_lines(wording: Wording, advice: Advice, answers: RawAnswers, tried: S
     for fix in fixes:
         yield "  " + (_("{action} (workaround)").format(action=fix.label) if fix.workaround else fix.label)
     caveats = [line for line in _caveats(wording, advice) if line not in conclusion.how_sure]
-    if caveats:
+    reasons = [*_arguments(wording, advice, answers, tried), *caveats]
+    if reasons:
         yield _("Why:")
-        yield from (f"  {line}" for line in caveats)
+        yield from (f"  {line}" for line in reasons)
 
 
 def instruction_lines(fix: ShownFix) -> Iterator[str]:
@@ -55,6 +58,18 @@ def instruction_lines(fix: ShownFix) -> Iterator[str]:
         yield line.format(cost=with_unit(round(fix.cost, 2), fix.cost_unit))
     if fix.workaround:
         yield _("Not a lasting repair")
+
+
+def _arguments(wording: Wording, advice: Advice, answers: RawAnswers, tried: Sequence[str]) -> Iterator[str]:
+    """The answers that speak most for and against the likeliest cause."""
+    causes = wording.aim.subject(advice)
+    if not (causes and advice.exact):  # with sampling, each answer would take a further run
+        return
+    weights = Explainer(wording.guide).weigh(answers, causes, tried)
+    asked = [weight for weight in weights if weight.variable in wording.questions]
+    for supports, line in ((True, _("For: {finding}")), (False, _("Against: {finding}"))):
+        strongest = [weight for weight in asked if weight.supports == supports][:SHOWN_ARGUMENTS]
+        yield from (line.format(finding=wording.finding(weight.variable, weight.state)) for weight in strongest)
 
 
 def _caveats(wording: Wording, advice: Advice) -> Iterator[str]:

@@ -72,8 +72,9 @@ class DifferentialGuide:
         if budget is not None and self.screens.count(answers) >= budget:
             return self._report(now, beliefs, choice._replace(question=None))
         opening = self._first_askable([*self.screens.opening(answers), *self._questions.opening], now)
-        if opening:
-            return self._report(now, beliefs, Choice(opening, None, choice.ranking))
+        urgent = opening or self._test_for_a_danger(now, beliefs)
+        if urgent:
+            return self._report(now, beliefs, Choice(urgent, None, choice.ranking))
         if self._settings.stop_rule == "economical":
             return self._economical(now, beliefs, choice)
         return self._by_stop_rule(now, beliefs, choice, deadline, monitor)
@@ -87,6 +88,16 @@ class DifferentialGuide:
                 if paired.question:
                     return paired
         return choice
+
+    def _test_for_a_danger(self, now: Situation, beliefs: FaultBeliefs) -> str | None:
+        """The search counts the cost of work, and not that of working beside a danger. So a danger is settled first."""
+        for danger in self._reporter.open_dangers(beliefs):
+            assert self._model.analysis
+            signs = self._model.analysis.signs[danger]
+            test = self._next_steps.best_test(now, beliefs.prospects(), signs, self.candidates.under([danger]))
+            if test:
+                return test
+        return None
 
     def _economical(self, now: Situation, beliefs: FaultBeliefs, choice: Choice) -> Advice:
         """A repair that beats every question ends the asking if its cause is confirmed, and is a shortcut if not."""

@@ -85,6 +85,21 @@ class NextSteps:
             ranking,
         )
 
+    def best_test(self, now: Situation, prospects: Prospects, signs: Iterable[str], faults: Flags) -> str | None:
+        """The sign that tells most about whether one of the `faults` is there, or a question that leads to it.
+
+        A sign is left out if checking for the fault would tell more for its cost.
+        """
+        names = [name for name in signs if self._screens.way_to(name, now.answers)]
+        if not names:
+            return None
+        shares = prospects.weights / prospects.weights.sum()
+        is_there = np.append(faults, False)[prospects.faults].astype(np.int64)
+        chances = prospects.chances(names)
+        bits = {name: _bits(chances[name], shares, is_there) for name in names}
+        paying = [name for name in names if bits[name] * self._remedies.check_cost > self._screens.cost([name])]
+        return self._screens.way_to(max(paying, key=bits.__getitem__), now.answers) if paying else None
+
     def _questions(self, screens: list[tuple[Screen, float]], prospects: Prospects, faults: Indices) -> list[_Step]:
         """Best first. A screen with conditions is one step with the questions that unlock it, which get the credit."""
         shares = prospects.weights / prospects.weights.sum()
@@ -96,9 +111,8 @@ class NextSteps:
             if screen.conditions:
                 cost *= 1 - outcomes[-1] @ shares
                 cost += sum(self._screens.cost([name]) for name in screen.conditions)
-            if (
-                screen.conditions or len(screen.names) > 1
-            ):  # answers repeat each other, so they tell less than their sum
+            # Answers repeat each other, so they tell less than their sum.
+            if screen.conditions or len(screen.names) > 1:
                 merit = min(merit, _bits(outcomes, shares, faults) / cost)
             names = (*screen.names, *screen.conditions)
             numbers = {self._screens.number[name] for name in names}

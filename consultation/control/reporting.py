@@ -77,9 +77,11 @@ class Reporter:
         unlisted_leads = beliefs.unlisted > chances[self._listed].max(initial=0)
         leader = self._best_listed(chances)
         wanted = leader.causes if leader and shortlist and not unlisted_leads else ()
-        actions = self._actions(now, beliefs, wanted, danger, choice.repair) if shortlist else []
+        # Beside a danger that has outlasted its repairs, trying others is not safe.
+        unsafe = bool(danger and now.tried and not self._against(danger, now, beliefs).any())
+        actions = self._actions(now, beliefs, wanted, danger, choice.repair) if shortlist and not unsafe else []
         used_up = bool(now.tried) and not actions and self._remedies.checked.isdisjoint(wanted)
-        at_a_loss = (unlisted_leads or used_up) and not self._worth_trying(now, beliefs).any()
+        at_a_loss = unsafe or ((unlisted_leads or used_up) and not self._worth_trying(now, beliefs).any())
         escalate = not choice.question and bool(shortlist) and (at_a_loss or beliefs.unlisted > self._threshold)
         order = highest_first(present[self._diagnosis_faults])
         return Advice(
@@ -107,9 +109,17 @@ class Reporter:
         past = standing(chances.max(), self._threshold) == "confirmed"
         return self._candidates.groups[chances.argmax()] if past else None
 
+    def open_dangers(self, beliefs: FaultBeliefs) -> list[str]:
+        """Those that are likely enough to be told at once, and not confirmed. The likeliest comes first."""
+        return [id_ for id_, belief in self._dangers(beliefs.present) if LIKELY_DANGER <= belief <= self._threshold]
+
     def shortcuts(self, now: Situation, beliefs: FaultBeliefs) -> Flags:
-        """By remedy: whether it may come before a question. It never does so on a guessed cost."""
-        chances = self._remedies.chances(beliefs.first)
+        """By remedy: whether it may come before a question. It never does so on a guessed cost.
+
+        While a danger is told, only a remedy for that danger does: any other may be what sets it off.
+        """
+        told = [id_ for id_, belief in self._dangers(beliefs.present) if belief >= LIKELY_DANGER]
+        chances = self._remedies.chances(beliefs.first * self._candidates.under(told) if told else beliefs.first)
         return self._remedies.open(now) & self._remedies.known_costs & (chances >= WORTH_NAMING)
 
     def _faults(self, ids: Collection[str]) -> Indices:
@@ -182,6 +192,10 @@ class Reporter:
         wasted = (1 - chances) * remedies.prices(remedies.paid(now))
         return (chances >= WORTH_NAMING) & (chances * remedies.escalation_cost > wasted)
 
+    def _against(self, cause: str, now: Situation, beliefs: FaultBeliefs) -> Floats:
+        """By remedy: the chance that it removes this cause. It is 0 for one that has been tried."""
+        return self._remedies.chances(beliefs.present * self._candidates.under([cause])) * self._remedies.open(now)
+
     def _actions(
         self, now: Situation, beliefs: FaultBeliefs, wanted: Collection[str], danger: str | None, first: int | None
     ) -> list[Recommendation]:
@@ -200,7 +214,7 @@ class Reporter:
         if first is not None:
             worth[first] += AT_ONCE
         if danger and beliefs.present[self._candidates.fault[danger]] > 0.5:
-            against = remedies.chances(beliefs.present * self._candidates.under([danger])) * remedies.open(now) / prices
+            against = self._against(danger, now, beliefs) / prices
             worth[against.argmax()] += 2 * AT_ONCE if against.any() else 0
         count = len(fixes.actions)
         gone = remedies.chances(beliefs.alone)

@@ -97,12 +97,18 @@ def present_of(consultation: Consultation) -> Present:
     if state.stage in (Stage.WORKING, Stage.ASKING):
         check = running_check(consultation.stopping_check) if state.checking else None
         present = replace(present, check=check, check_gave_up=state.check == "gave_up")
+    if state.stage == Stage.NOTICING:  # the context needs no advice, so a slow step does not skip it
+        contexts = wording.guide.screens.opening(present.states)
+        present = replace(present, screen=screen_of(wording, contexts, present.states, ()) if contexts else None)
+    latest = state.worked_out
+    if latest and latest.advice:  # a danger stays in sight while a worker has the step
+        present = _with_dangers(present, wording, state, latest.advice)
     if advice is None:
         return present
-    present = _with_beliefs(present, wording, state, advice)
+    groups, fallen = _bars(wording, state, advice)
+    present = replace(present, groups=groups, fallen=fallen, exact=advice.exact)
     if state.stage == Stage.NOTICING:
-        contexts = wording.guide.screens.opening(present.states)
-        return replace(present, screen=screen_of(wording, contexts, present.states, ()) if contexts else None)
+        return present
     if state.stage == Stage.ASKING:
         return _with_question(present, wording, state, advice)
     ending = ending_of(wording, state)
@@ -140,16 +146,12 @@ def _found_in_words(wording: Wording, fault: FoundFault) -> str:
     return words if fault.standing == "confirmed" or fault.belief is None else f"{words} ({percent(fault.belief)})"
 
 
-def _with_beliefs(present: Present, wording: Wording, state: ConsultationState, advice: Advice) -> Present:
-    groups, fallen = _bars(wording, state, advice)
+def _with_dangers(present: Present, wording: Wording, state: ConsultationState, advice: Advice) -> Present:
     dangerous = [each for each in dangerous_of(wording, advice) if each.id not in state.facts.mended]
     return replace(
         present,
-        groups=groups,
-        fallen=fallen,
         danger=next((each for each in dangerous if each.id == advice.danger), None),
         dangerous=[each for each in dangerous if each.id != advice.danger],
-        exact=advice.exact,
     )
 
 

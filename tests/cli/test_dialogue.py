@@ -26,6 +26,8 @@ def test_from_a_model_through_codes_and_gauges_to_a_part_number():
         "What to do: Replace the expansion valve's motor\nLikeliest cause:",
         "Part XM-12",
         "Cost: 40 min",
+        "Why:\n  For: ",
+        "  Against: E08 Expansion valve driver: No",
     ):
         assert words in result.stdout
 

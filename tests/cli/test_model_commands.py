@@ -151,10 +151,10 @@ def test_consult_asks_until_the_verdict_is_proven_and_can_go_back():
     result = run(*INFARCTION, typed="b\n?\nb\nperhaps\nYES\n2\n")
     assert result.exit_code == 0
     assert "'perhaps' is not one of the answers" in result.stdout
-    assert result.stdout.endswith(
+    assert (
         "Confirmed: Myocardial infarction\nThe chance of “Myocardial infarction” is 97%. "
-        "This stands whatever the answers to the remaining questions.\n"
-    )
+        "This stands whatever the answers to the remaining questions.\nWhy:\n  For: "
+    ) in result.stdout
 
 
 def test_consult_takes_y_and_n_for_yes_and_no():
@@ -166,7 +166,7 @@ def test_consult_takes_y_and_n_for_yes_and_no():
 
 def test_consult_names_a_skipped_question_that_could_change_the_result():
     result = run(*INFARCTION, typed="no\n?\nno\n")
-    assert result.stdout.endswith("An answer to what was skipped could change this: Tingling fingers.\n")
+    assert "An answer to what was skipped could change this: Tingling fingers.\n" in result.stdout
 
 
 def test_consult_finds_a_cause_and_its_fix_asking_opposites_as_one():

@@ -127,6 +127,27 @@ def test_a_likely_danger_is_named_while_questions_go_on_and_is_mended_first():
     assert (advice.danger, advice.actions[0].action) == ("short", "rewire")
 
 
+def test_a_danger_that_is_told_gets_its_own_test_next():
+    guide = Guide(example("chiller.json"))
+    advice = guide.advise({"model": "c20", "fluid": "water", "breaker": "yes"})
+    assert advice.danger
+    assert advice.question == {"winding": "insulation", "terminal": "scorched"}[advice.danger]
+
+
+def test_beside_a_danger_that_outlasted_its_repair_no_other_repair_is_advised():
+    car = example("car.json")
+    guide = Guide(car)
+    normal = ["short_run", "headlights", "cranking", "spluttered", "misfired", "cut_out", "fuel_gauge", "key_warning"]
+    answers = {name: car.network.variables[name].states[0] for name in normal}
+    answers |= dict.fromkeys(["petrol_smell", "fuel_puddle", "no_fire"], "yes")
+    tried = list(car.analysis.fixes["fuel_leak"])
+    advice = guide.advise(answers, tried=tried)
+    assert advice.danger == "fuel_leak"
+    assert advice.try_first is None
+    assert not advice.actions
+    assert Guide(car, max_questions=len(answers)).advise(answers, tried=tried).escalate
+
+
 def test_a_budget_of_questions_ends_the_asking():
     assert len(consult(Guide(pump()), {})[1]) > 2
     advice, answers = consult(Guide(pump(), max_questions=2), {})
