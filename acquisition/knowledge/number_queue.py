@@ -9,7 +9,8 @@ from acquisition.knowledge.pooling import ANSWERS, FILE, LEARNT, Opinion, Pool, 
 from acquisition.knowledge.slots import Slot, ends_of
 
 # How much of a number's stake is still open, when a guess leaves all of it.
-ONE_VOICE, DISPUTED = 0.1, 0.5
+ONE_VOICE = 0.1
+DISPUTED = 0.5
 
 
 def disputed_slots(analysis: Analysis, opinions: Mapping[str, Sequence[Opinion]]) -> set[Slot]:
@@ -29,7 +30,7 @@ class NumberQueue:
         self._shapes = SlotShapes.in_knowledge(analysis.knowledge)
         self._doubts = {slot: self._doubt(slot) for slot in analysis.numbers}
         weighed = {
-            slot: (stake.diagnosis * (doubt := self._doubts[slot]), stake.advice * doubt)
+            slot: (stake.diagnosis * self._doubts[slot], stake.advice * self._doubts[slot])
             for slot, stake in stakes_of(analysis).items()
         }
         self.order = sorted(weighed, key=weighed.__getitem__, reverse=True)
@@ -54,7 +55,8 @@ class NumberQueue:
 
     def _has_answered(self, slot: Slot, person: int) -> bool:
         """An answer from before the observation gained a state has to be given again."""
-        if not (own := self._own(slot, person)):
+        own = self._own(slot, person)
+        if not own:
             return False
         return not own[-1].values or own[-1].values.keys() >= set(self._shapes.of(slot).states)
 
@@ -64,7 +66,10 @@ class NumberQueue:
     def _doubt(self, slot: Slot) -> float:
         if self._analysis.numbers[slot].guessed:
             return 1
-        if all(opinion.source == FILE for opinion in self._opinions[slot]) or not (pooled := self._pool(slot)):
+        if all(opinion.source == FILE for opinion in self._opinions[slot]):
+            return ONE_VOICE
+        pooled = self._pool(slot)
+        if not pooled:
             return ONE_VOICE
         if pooled.settled or self._opinions[slot][-1].source == LEARNT:
             return 0

@@ -7,14 +7,19 @@ from typing import NamedTuple
 from acquisition.knowledge.schema import Knowledge, LinkData
 from acquisition.knowledge.slots import Slot, strength_slot
 
-ANSWER, FILE, ROUGH, SETTLED, LEARNT = "answer", "file", "rough", "settled", "learnt"
+ANSWER = "answer"
+FILE = "file"
+ROUGH = "rough"
+SETTLED = "settled"
+LEARNT = "learnt"
 COMPARED = "compared"  # an answer that is a multiple of a guess, and so no more than a guess itself
 ANSWERS = (ANSWER, COMPARED)
 GUESSES = (ROUGH, COMPARED)
 WHOLE = ""  # stands for the state where no observation is involved: an amount, or a cause being present
 AMOUNTS = ("harm", "cost", "action_cost")
 
-DISAGREEING_CHANCES, DISAGREEING_FACTOR = 0.3, 3
+DISAGREEING_CHANCES = 0.3
+DISAGREEING_FACTOR = 3
 NEW_STATE_SHARE = 0.25
 
 
@@ -114,7 +119,8 @@ def pool(opinions: Sequence[Opinion], shape: Shape) -> Pool | None:
 def fitted(values: Mapping[str, float], shape: Shape) -> tuple[float, ...]:
     """One value for each of today's states. Those added since the values were given get a guess."""
     known = [values[state] for state in shape.states if state in values]
-    if not (missing := len(shape.states) - len(known)):
+    missing = len(shape.states) - len(known)
+    if not missing:
         return tuple(known)
     basis = known or list(values.values())
     if not shape.exclusive:

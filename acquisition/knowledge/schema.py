@@ -183,7 +183,7 @@ class ActionData(Entry):
         ),
     ] = ""
     fixes: Many[FixData] = ()
-    steps: Annotated[Many[str], Edited(Holds.LINES, "Steps", "One on each line, in order.", _INSTRUCTION)] = ()
+    steps: Annotated[Many[str], Edited(Holds.LINES, "Steps", "One on each line. They get numbers.", _INSTRUCTION)] = ()
     safety: Annotated[str, Edited(Holds.PROSE, "Safety note", "Shown before the steps.", _INSTRUCTION)] = ""
     photos: Annotated[Many[str], Edited(Holds.PHOTOS, "Photos", "The names of stored pictures.")] = ()
     manual: Annotated[

@@ -76,7 +76,8 @@ class Simulation(Body):
 
 
 def required_guide(project: Project) -> StoredGuide:
-    if guide := live_guide(project):
+    guide = live_guide(project)
+    if guide:
         return guide
     raise NotFound("This project has no published guide yet.")
 

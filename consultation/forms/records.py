@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from acquisition.knowledge.limits import MAX_NAME_LENGTH
-from consultation.models import CauseGroup, RecordSet
+from consultation.models import RecordGroup, RecordSet
 from consultation.services.record_groups import Decision, DraftNames, GroupMeaning
 from workspace.encodings import ENCODINGS
 
@@ -62,7 +62,7 @@ class CauseGroupForm(forms.Form):
     )
     seen = forms.JSONField(widget=forms.HiddenInput)
 
-    def __init__(self, group: CauseGroup, names: DraftNames, data: Any = None, *, suggest: bool = False) -> None:
+    def __init__(self, group: RecordGroup, names: DraftNames, data: Any = None, *, suggest: bool = False) -> None:
         meaning = names.meaning_of(group)
         initial = meaning._asdict() | {"seen": list(meaning)}
         if suggest:

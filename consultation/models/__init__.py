@@ -5,10 +5,9 @@ from consultation.models.guide_settings import DraftSettings
 from consultation.models.guides import Publication, StoredGuide
 from consultation.models.learning import ReviewedProposal
 from consultation.models.outcomes import Outcome
-from consultation.models.records import CauseGroup, RecordChunk, RecordSet
+from consultation.models.records import RecordChunk, RecordGroup, RecordSet
 
 __all__ = [
-    "CauseGroup",
     "Consultation",
     "DraftSettings",
     "Escalation",
@@ -16,6 +15,7 @@ __all__ = [
     "Outcome",
     "Publication",
     "RecordChunk",
+    "RecordGroup",
     "RecordSet",
     "ReviewedProposal",
     "SavedCase",

@@ -42,7 +42,7 @@ class RecordChunk(models.Model):
         return f"Records of table {self.record_set_id}"
 
 
-class CauseGroup(models.Model):
+class RecordGroup(models.Model):
     """Texts that seem to name one cause. Where the draft lacks `cause` or `action`, the name is for a new one."""
 
     class Decision(models.TextChoices):

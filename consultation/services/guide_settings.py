@@ -20,7 +20,8 @@ def stored_settings(project: Project) -> dict[str, Any]:
 
 def store_settings(batch: Batch, settings: dict[str, Any]) -> None:
     data = json.dumps(settings, sort_keys=True)
-    if stored := DraftSettings.objects.filter(project=batch.project).first():
+    stored = DraftSettings.objects.filter(project=batch.project).first()
+    if stored:
         batch.update(stored, data=data, archived=False)
     else:
         batch.create(DraftSettings(data=data))

@@ -11,7 +11,7 @@ from acquisition.knowledge.schema import Knowledge
 from acquisition.knowledge.tables.cells import key
 from acquisition.models.queries import has_knowledge
 from acquisition.services.drafts import draft_of
-from consultation.models import CauseGroup, RecordSet
+from consultation.models import RecordGroup, RecordSet
 from workspace.errors import InputError
 from workspace.limits import ROWS_A_QUERY
 from workspace.models import Project, Role, User
@@ -20,7 +20,7 @@ from workspace.services.changes import changing
 if TYPE_CHECKING:
     from consultation.control.learning.cause_groups import TextGroup
 
-Decision = CauseGroup.Decision
+Decision = RecordGroup.Decision
 
 
 class GroupMeaning(NamedTuple):
@@ -44,16 +44,16 @@ class DraftNames:
             self.causes = {id_: analysis.causes[id_].name for id_ in named}
             self.actions = {id_: action.name for id_, action in analysis.actions.items()}
 
-    def meaning_of(self, group: CauseGroup) -> GroupMeaning:
+    def meaning_of(self, group: RecordGroup) -> GroupMeaning:
         cause = self.causes.get(group.cause, group.name)
         return GroupMeaning(group.decision, cause, self.actions.get(group.action, group.action_name))
 
 
-def groups_of(record_set: RecordSet) -> QuerySet[CauseGroup]:
+def groups_of(record_set: RecordSet) -> QuerySet[RecordGroup]:
     return record_set.groups.filter(records__gt=0).order_by("-records", "pk")
 
 
-def records_by_decision(groups: QuerySet[CauseGroup]) -> Counter[str]:
+def records_by_decision(groups: QuerySet[RecordGroup]) -> Counter[str]:
     return Counter(dict(groups.order_by().values_list("decision").annotate(Sum("records"))))
 
 
@@ -70,7 +70,7 @@ def regroup(record_set: RecordSet, suggested: Sequence["TextGroup"], cells: Sequ
     decided = list(record_set.groups.all())
     for group in decided:
         group.records = sum(counts[text] for text in group.texts)
-    CauseGroup.objects.bulk_update(decided, ["records"], ROWS_A_QUERY)
+    RecordGroup.objects.bulk_update(decided, ["records"], ROWS_A_QUERY)
     group_of = {text: group for group in decided for text in group.texts}
     new = []
     for suggestion in suggested:
@@ -80,8 +80,8 @@ def regroup(record_set: RecordSet, suggested: Sequence["TextGroup"], cells: Sequ
         meaning["no_fault"] = like.no_fault
         if texts:
             records = sum(counts[text] for text in texts)
-            new.append(CauseGroup(record_set=record_set, texts=texts, records=records, **meaning))
-    CauseGroup.objects.bulk_create(new, ROWS_A_QUERY)
+            new.append(RecordGroup(record_set=record_set, texts=texts, records=records, **meaning))
+    RecordGroup.objects.bulk_create(new, ROWS_A_QUERY)
 
 
 def decide_groups(
@@ -95,7 +95,7 @@ def decide_groups(
     names = DraftNames(project)
     passed_over = 0
     with changing(actor, project, Role.EXPERT):
-        groups = CauseGroup.objects.filter(record_set=record_set, record_set__project=project).in_bulk(meanings)
+        groups = RecordGroup.objects.filter(record_set=record_set, record_set__project=project).in_bulk(meanings)
         for pk, meaning in meanings.items():
             group = groups.get(pk)
             if seen and seen[pk] == meaning:
@@ -107,7 +107,7 @@ def decide_groups(
     return passed_over
 
 
-def _decide(group: CauseGroup, meaning: GroupMeaning, names: DraftNames) -> None:
+def _decide(group: RecordGroup, meaning: GroupMeaning, names: DraftNames) -> None:
     if meaning.decision == Decision.CAUSE and not key(meaning.cause):
         raise InputError(f"Name the cause of “{group.texts[0][:80]}”, or leave that group out.")
     if max(len(meaning.cause), len(meaning.action)) > MAX_NAME_LENGTH:
@@ -126,11 +126,13 @@ def _id_named(name: str, names: Mapping[str, str], preferred: str) -> str:
     return preferred if preferred in matching else next(iter(matching), "")
 
 
-def confirmed_groups(project: Project) -> QuerySet[CauseGroup]:
-    return CauseGroup.objects.filter(record_set__project=project, decision=Decision.CAUSE, records__gt=0).order_by("pk")
+def confirmed_groups(project: Project) -> QuerySet[RecordGroup]:
+    return RecordGroup.objects.filter(record_set__project=project, decision=Decision.CAUSE, records__gt=0).order_by(
+        "pk"
+    )
 
 
-def as_text_group(group: CauseGroup) -> "TextGroup":
+def as_text_group(group: RecordGroup) -> "TextGroup":
     from consultation.control.learning.cause_groups import TextGroup
 
     ids = (group.cause or None, group.action or None)
@@ -149,4 +151,4 @@ def tie_groups(project: Project, knowledge: Knowledge) -> None:
             group.cause = cause_ids.get(key(group.name), "")
         if group.action not in actions:
             group.action = action_ids.get(key(group.action_name), "")
-    CauseGroup.objects.bulk_update(groups, ["cause", "action"], ROWS_A_QUERY)
+    RecordGroup.objects.bulk_update(groups, ["cause", "action"], ROWS_A_QUERY)

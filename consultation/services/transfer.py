@@ -147,7 +147,8 @@ def _store_network(batch: Batch, model: Model, filename: str) -> None:
     if has_knowledge(batch.project):
         raise InputError("This project's network is made from its causes and table. Start a new project for a network.")
     data = json.dumps(network_to_json(model.network), separators=(",", ":"))
-    if present := imported_network(batch.project):
+    present = imported_network(batch.project)
+    if present:
         if present.data == data:
             return
         batch.archive(present)

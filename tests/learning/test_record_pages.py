@@ -6,7 +6,7 @@ from acquisition.knowledge.slots import Slot
 from acquisition.services.causes import edit_cause
 from acquisition.services.knowledge import knowledge_of
 from acquisition.services.numbers import answer_number
-from consultation.models import CauseGroup, RecordChunk
+from consultation.models import RecordChunk, RecordGroup
 from consultation.models.steps import UserStep
 from consultation.services import consultations, lessons, records
 from consultation.services.access import Visitor
@@ -73,7 +73,7 @@ def test_a_file_is_grouped_largest_first_and_added_only_once(cast, bare_project,
     assert records.upload_records(cast.owner, bare_project, work_order_file(100), "again.csv") == orders
     records.remove_records(cast.expert, bare_project, orders.pk)
     assert not RecordChunk.objects.exists()
-    assert not CauseGroup.objects.exists()
+    assert not RecordGroup.objects.exists()
 
 
 def test_records_sent_as_a_sheet_are_not_previewed_as_causes(cast):

@@ -82,6 +82,7 @@ def cell_place(row: int, column: int) -> str:
 def _check_row(number: int, raw: Sequence[str]) -> None:
     if len(raw) > limits.MAX_COLUMNS:
         raise TooLarge(f"A table may have {limits.MAX_COLUMNS:,} columns at most.", place=f"row {number}")
-    if len(longest := max(raw, key=len)) > limits.MAX_CELL_LENGTH:
+    longest = max(raw, key=len)
+    if len(longest) > limits.MAX_CELL_LENGTH:
         message = f"A cell may hold {limits.MAX_CELL_LENGTH:,} characters at most."
         raise TooLarge(message, place=cell_place(number, raw.index(longest)))
