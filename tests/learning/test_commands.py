@@ -26,6 +26,7 @@ def test_held_out_records_show_the_gain():
     comparison = compare(ascertain.Model.from_knowledge(found.knowledge), found.cases)
     assert (comparison.learnt_from, comparison.after.cases) == (160, 40)
     assert comparison.before.accuracy < 0.7 < 0.9 < comparison.after.accuracy
+    assert comparison.before.belief < 0.6
     assert sum(each.cases for each in comparison.before.confusions) == round(40 * (1 - comparison.before.accuracy))
     assert sum(each.cases for each in comparison.after.calibration) == 40
 

@@ -95,7 +95,7 @@ def _agree(named: str, actual: str, hierarchy: Hierarchy) -> bool:
 
 
 def _consult(guide: Guide, case: Case, truth: dict[str, str]) -> tuple[str, float, int]:
-    """The cause that leads at the end, the belief in it, and the number of questions."""
+    """The cause that leads at the end, the belief in it, and the number of questions. A screen counts as one."""
     answers: dict[str, str | None] = {name: truth[name] for name in case.volunteered if name in truth}
     given = len(answers)
     advice = guide.advise(answers, complaint=case.complaint)
@@ -104,4 +104,7 @@ def _consult(guide: Guide, case: Case, truth: dict[str, str]) -> tuple[str, floa
         advice = guide.advise(answers, complaint=case.complaint)
     listed = (each for each in advice.candidates if not each.causes[0].endswith(OTHER))
     leader = next(listed, advice.candidates[0])
-    return leader.causes[0], leader.belief, len(answers) - given
+    named = leader.causes[0]
+    # Look-alikes share the candidate's belief, and only the first of them is scored.
+    belief = dict(advice.diagnoses).get(named, leader.belief) if len(leader.causes) > 1 else leader.belief
+    return named, belief, guide.screens.count(list(answers)[given:])
