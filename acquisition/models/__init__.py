@@ -2,7 +2,7 @@ from acquisition.models import integrity
 from acquisition.models.comments import Column, Comment
 from acquisition.models.knowledge import Action, Cause, Fix, GeneralKey, Link, Named, Observation, Photo, Setup
 from acquisition.models.numbers import Assessment
-from acquisition.models.proposals import ProposedRow
+from acquisition.models.proposals import MissedSearch, ProposedRow
 from acquisition.models.sheets import ImportedSheet, ParsedTable, PendingTable
 from acquisition.models.visits import Visit
 
@@ -16,6 +16,7 @@ __all__ = [
     "GeneralKey",
     "ImportedSheet",
     "Link",
+    "MissedSearch",
     "Named",
     "Observation",
     "ParsedTable",

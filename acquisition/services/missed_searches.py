@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from acquisition.knowledge.similar_names import plain
 from acquisition.limits import MAX_MISSED_LETTERS, MAX_MISSED_SEARCHES
-from acquisition.models import Observation
-from acquisition.models.proposals import MissedSearch
+from acquisition.models import MissedSearch, Observation
 from acquisition.models.queries import fetch
 from workspace.errors import Conflict
 from workspace.models import Project, Role, User

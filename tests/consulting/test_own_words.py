@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from acquisition.models import Observation
-from acquisition.models.proposals import MissedSearch
+from acquisition.models import MissedSearch, Observation
 from acquisition.services import missed_searches
 from consultation.services import symptom_search
 from consultation.services.publishing import publish

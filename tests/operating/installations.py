@@ -24,7 +24,8 @@ CARDIAC = "/projects/3/"  # the examples, on a new server
 
 def clean_environment():
     ours = ("ASCERTAIN_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PYTHONPATH")
-    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    others = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return others | {"ASCERTAIN_SENTENCE_MODEL": "none"}  # or each server would download it
 
 
 class Installation:
