@@ -75,8 +75,8 @@ class CauseSearch:
 
     def was_right(self, advice: Advice, named: Sequence[Sequence[str]], actual: Collection[str]) -> bool | None:
         """Whether every one of the `named` short lists holds an actual cause."""
-        if not actual:
-            return not any(cause in self.possible_causes for causes in named for cause in causes)
+        if not actual:  # only "something not listed" holds that
+            return all(any(cause not in self.possible_causes for cause in causes) for causes in named)
         present = {id_ for cause in actual for id_ in self.lineage(cause)}
         return bool(named) and all(present.intersection(causes) for causes in named)
 

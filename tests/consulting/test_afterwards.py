@@ -40,7 +40,9 @@ def test_none_of_these_reaches_the_experts_until_it_is_corrected(pump, session):
 
 
 def test_an_ending_that_asks_for_help_counts_as_neither_right_nor_wrong(pump, session):
-    session.run(**NORMAL)
+    now = session.run(**NORMAL)
+    while not now.escalation:
+        now = session.do("did_not_help", action=now.fixes[0].action)
     session.do("outcome", description="A broken coupling")
     assert (session.consultation.standing, recorded_outcomes(pump).get().right) == ("Needs help", None)
 

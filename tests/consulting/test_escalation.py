@@ -22,12 +22,14 @@ DESK = {"contact": "Service desk, extension 42", "contact_email": "desk@example.
 
 @pytest.fixture
 def stuck(cast, pump, session, settings):
-    """Both repairs of the seal have failed, on a server that sends e-mail."""
+    """The repairs have failed, on a server that sends e-mail."""
     settings.EMAIL_URL = "smtp://localhost"
     settings.PUBLIC_URL = "https://guides.example.org"
     describe_project(cast.owner, pump, **DESK)
     session.answer(**NORMAL | {"puddle": "yes"})
-    session.do("did_not_help", action="new_seal")
+    now = session.do("did_not_help", action="new_seal")
+    while not now.escalation:
+        now = session.do("did_not_help", action=now.fixes[0].action)
     return session
 
 
