@@ -19,8 +19,10 @@ _TITLE = re.compile(rf"(?:{_STRING}|[^{{}};])*+")
 _STATEMENT = re.compile(rf"(?:{_STRING}|[^;])*+")
 _STATES = re.compile(rf'(?:{_STRING}|[^{{}}"])*+')
 _HEAD = re.compile(rf'(?:{_STRING}|[^(){{}}"])*+')
-_ROW = re.compile(rf'\(((?:[^()"]++|{_STRING})*+)\)([^;(){{}}]*+);')
-_ROWS = re.compile(rf'(?:\((?:[^()"]++|{_STRING})*+\)[^;(){{}}]*+;\s*+)++')
+_INTERVAL = r"[(\[][-+.\deInf]{1,30}+,[-+.\deInf]{1,30}+[)\]]"  # R names a state "(0,1.5]", and bnlearn adds no quotes
+_ROW_STATES = rf'(?:[^()"\[]++|{_INTERVAL}|\[|{_STRING})*+'
+_ROW = re.compile(rf"\(({_ROW_STATES})\)([^;(){{}}]*+);")
+_ROWS = re.compile(rf"(?:\({_ROW_STATES}\)[^;(){{}}]*+;\s*+)++")
 # The format allows any text here. A misspelt block is skipped, and shows later as a missing variable or table.
 _BETWEEN_BLOCKS = re.compile(
     r".*?(?=\b(?:(?:network|variable)\b[^{};\n]{0,300}+\s*+\{|probability\s*+\()|\Z)", re.DOTALL
@@ -87,9 +89,13 @@ def apply_properties(parsed: ParsedNetwork, node: Node, properties: dict[str, st
 
 
 def _names(text: str, count: int = 0) -> list[str]:
-    """Commas are optional, yet some writers rely on them to put spaces in unquoted names."""
-    if '"' not in text and text.count(",") + 1 == count:
-        return [name.strip() for name in text.split(",")]
+    """Commas are optional, yet some writers rely on them to put spaces in unquoted names.
+
+    bnlearn puts a space after each, which tells them from the commas inside a name.
+    """
+    for separator in (",", ", "):
+        if '"' not in text and text.count(separator) + 1 == count:
+            return [name.strip() for name in text.split(separator)]
     return [match[0].strip('"').strip() for match, _ in zip(_WORD.finditer(text), range(MAX_STATES + 1), strict=False)]
 
 

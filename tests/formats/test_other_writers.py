@@ -25,6 +25,13 @@ def test_bnlearn_leaves_spaces_unquoted_and_may_leave_a_state_unnamed():
     assert noise.distribution.probabilities[..., 0].tolist() == [[0.1, 0.3], [0.2, 0.4]]
 
 
+@pytest.mark.parametrize("low, high", [("[0,1.5]", "(1.5,Inf]"), ("[-2,1e+03)", "[1e+03,5e+03)")])
+def test_bnlearn_names_the_states_of_a_discretised_variable_as_intervals(low, high):
+    network = read_network(BNLEARN.replace("part load", low).replace("full load", high).encode(), "a.bif")[0]
+    assert network.variables["Load"].states == (low, high)
+    assert network.variables["Engine noise"].distribution.probabilities[..., 0].tolist() == [[0.1, 0.3], [0.2, 0.4]]
+
+
 def test_a_network_is_read_in_the_encoding_that_is_named():
     network, warnings = read_network(BNLEARN.encode("cp1252"), "a.bif", "cp1252")
     assert ("Oil état" in network.variables, warnings) == (True, [])

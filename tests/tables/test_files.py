@@ -253,3 +253,8 @@ def test_a_mangled_workbook_gives_knowledge_or_an_input_error(member, share, tex
         return xml[:at] + text + xml[at + 2 :]
 
     survives(repacked(SAME["merged cells"], member, mangle))
+
+
+def test_the_default_names_of_sheets_are_no_headings():
+    data = as_workbook(Sheet1=MANUAL[:2], Tabelle2=[MANUAL[0], *MANUAL[3:]])
+    assert {cause.parent for cause in read_table(data, "pump.xlsx").causes} == {None, "pump"}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from acquisition.knowledge import limits
 from acquisition.knowledge.tables.cells import column_letters, tidy
+from acquisition.knowledge.tables.vocabulary import is_word
 from workspace.errors import TooLarge
 
 
@@ -39,6 +40,11 @@ class Sheet:
     hidden: Sequence[SheetRow] = ()  # the rows that a workbook does not display
     page: int = 0
     is_of_sections: bool = False  # gathered from a document's text, and so without a title
+
+    @property
+    def title(self) -> str:
+        """The name, unless it is one that a program gives by itself, such as "Sheet1"."""
+        return "" if is_word(self.name.rstrip("0123456789 "), "untitled") else self.name
 
     @cached_property
     def width(self) -> int:

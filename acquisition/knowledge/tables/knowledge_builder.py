@@ -27,7 +27,7 @@ _WORKAROUND = re.compile(r"(?<=\S)\s*\((?:workaround|temporary)\)$", re.IGNORECA
 def build(tables: Sequence[tuple[str, Sequence[SheetRecord]]], problem: str, report: SheetReport) -> Knowledge:
     """Each table comes with its name in the report."""
     assembly = Assembly(problem)
-    titles = {records[0].layout.sheet.name for _, records in tables}
+    titles = {records[0].layout.sheet.title for _, records in tables}
     for name, records in tables:
         report.table = name
         _TableBuilder(records, assembly, report, is_titled=len(titles) > 1).add()
@@ -82,7 +82,7 @@ class _TableBuilder:
     def _add(self, record: SheetRecord) -> None:
         """Without a column of symptoms, the title over a row says what was noticed. Otherwise it is a heading."""
         assembly = self._assembly
-        titles = [self._layout.sheet.name if self._is_titled else "", record.section]
+        titles = [self._layout.sheet.title if self._is_titled else "", record.section]
         if self._is_manual and not self._layout.having(*NOTICED):
             titles = []
         part = None
@@ -145,7 +145,7 @@ class _TableBuilder:
         names = self._noticed(record)
         if not names and not record.having(*MATRIX, Meaning.READING):
             mode = as_name(record.text(Meaning.MODE))
-            title = self._layout.sheet.name if self._is_titled or not self._layout.having(Meaning.TEST) else ""
+            title = self._layout.sheet.title if self._is_titled or not self._layout.having(Meaning.TEST) else ""
             noticed = f"{part.name}: {mode}" if part and mode else mode
             names = listed(record.section or title if self._is_manual else noticed, semicolons=False)
         written = key(record.text(Meaning.CODE))
