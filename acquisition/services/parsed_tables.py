@@ -53,7 +53,7 @@ def parse_held(monitor: Monitor, table_id: int, separator: str | None, encoding:
     """The blocks stay with the file and not with the job, so that they are forgotten together."""
     pending = PendingTable.objects.filter(pk=table_id).first()
     document = pending and document_in(bytes(pending.data), pending.filename, separator, encoding)
-    if pending and document:
+    if pending and document and _kept_blocks(pending, document) is None:
         with time_limit(monitor, MAX_PARSER_SECONDS, TOO_SLOW):
             _keep(pending, document, document.blocks())
 

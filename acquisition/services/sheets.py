@@ -21,7 +21,7 @@ from acquisition.models.queries import has_knowledge
 from acquisition.models.sheets import ImportedSheet, PendingTable
 from acquisition.services.knowledge import knowledge_of
 from acquisition.services.knowledge_import import project_name, store_knowledge
-from acquisition.services.parsed_tables import parsed_at_once, parsing_of, stop_parsing
+from acquisition.services.parsed_tables import parse_held, parsed_at_once, parsing_of, stop_parsing
 from workspace.errors import Conflict, InputError, NotFound
 from workspace.limits import MAX_RECORDS_IN_A_REQUEST
 from workspace.models import Change, Job, Project, Role, User
@@ -184,6 +184,7 @@ def accept_held(
 ) -> None:
     pending = held_table(actor, project, table_id)
     chosen = LayoutChoices.model_validate(choices)
+    parse_held(lambda _: False, table_id, chosen.separator, chosen.encoding)  # this job cannot wait for another
     preview = preview_table(actor, project, bytes(pending.data), pending.filename, chosen, name, pending)
     progress.report(0.2)
     accept_preview(actor, preview, name=name, seen=seen, pending=pending, progress=progress)

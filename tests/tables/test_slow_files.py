@@ -7,7 +7,7 @@ from acquisition.knowledge.documents.bounded_process import parse_apart
 from acquisition.knowledge.tables.grid_files import parsed_files
 from acquisition.models.sheets import ParsedTable
 from acquisition.services.knowledge import knowledge_of
-from acquisition.services.sheets import preview_table
+from acquisition.services.sheets import accept_held, hold_upload, preview_table
 from tests.fixtures.browser import look
 from tests.fixtures.jobs import run_jobs
 from tests.tables.samples import MANUAL, as_workbook, paths, read
@@ -16,6 +16,7 @@ from workspace.errors import TooOften
 from workspace.interruption import Interrupted, interruptible
 from workspace.models import Job, Project
 from workspace.services import budgeted_work
+from workspace.services.background_changes import start_change
 
 
 @pytest.fixture
@@ -35,6 +36,13 @@ def test_a_slow_file_is_parsed_by_a_worker_and_only_once(cast, parsing_is_slow, 
     assert paths(knowledge_of(Project.objects.get())) == paths(read(MANUAL))
     assert Job.objects.get().result is None
     assert not ParsedTable.objects.exists()
+
+
+def test_a_waiting_import_parses_its_file_if_no_preview_has(cast, parsing_is_slow):
+    pending = hold_upload(cast.expert, None, as_workbook(Faults=MANUAL), "pump.xlsx", "")
+    start_change(cast.expert, None, accept_held, "Import", NEW, table_id=pending.pk, choices={}, name="", seen=None)
+    run_jobs()
+    assert paths(knowledge_of(Project.objects.get())) == paths(read(MANUAL))
 
 
 def test_a_workers_refusal_is_shown_in_the_preview(cast, parsing_is_slow):
