@@ -9,9 +9,9 @@ from workspace.encodings import ENCODINGS
 
 ROLE_CHOICES = [
     ("cause", "The cause"),
-    ("resolution", "What was found and done"),
+    ("resolution", "The resolution"),
     ("complaint", "The complaint"),
-    ("context", "Context, such as the model"),
+    ("context", "Context"),
     ("codes", "Codes"),
     ("reading", "A reading"),
     ("observation", "An observation"),
@@ -22,7 +22,7 @@ ROLE_CHOICES = [
 ]
 DECISION_CHOICES = [
     (Decision.CAUSE, "This cause"),
-    (Decision.NO_FAULT, "No fault found"),
+    (Decision.NO_FAULT, "No fault"),
     (Decision.LEFT_OUT, "Leave out"),
     (Decision.OPEN, "Decide later"),
 ]

@@ -71,6 +71,7 @@ class Present:
     can_go_back: bool
     outcome: Recorded | None
     conflict: list[WordedAnswer]  # impossible together in the stage `conflict`; else surprising, the newest first
+    complaint: str = ""
     question: Question | None = None
     screen: WordedScreen | None = None  # with all that is asked together; at the start, the context to be chosen
     other_questions: list[Question] = field(default_factory=list)
@@ -136,6 +137,7 @@ def _with_facts(step: int, wording: Wording, state: ConsultationState) -> Presen
         set_aside=facts.set_aside,
         fixed_by="; ".join(map(wording.repairs.label, facts.helping_actions)),
         can_go_back=facts.depth > 0,
+        complaint=facts.complaint,
         outcome=_recorded(wording, state),
         conflict=[wording.finding(name, given) for name, given in state.conflict.items()],
     )

@@ -138,8 +138,10 @@ def _stored(lesson: "Lesson", prior: Knowledge) -> dict[str, Any]:
     from consultation.control.learning.proposals import with_proposals
 
     analysis = Analysis(with_proposals(lesson.start, lesson.numbers))
-    known = {entry.id for entry in (*prior.causes, *prior.observations, *prior.actions)}
+    kinds = ("causes", "observations", "actions")
+    known = {each.id for kind in kinds for each in getattr(prior, kind)}
     bound = {*(split.cause for split in lesson.splits), *(each.reading for each in lesson.ranges)}
+    known.add(analysis.hierarchy.root)
     free = {"", *known} - bound
     proposals = [
         {
@@ -154,7 +156,6 @@ def _stored(lesson: "Lesson", prior: Knowledge) -> dict[str, Any]:
     ]
     start = lesson.start.model_copy(update={"corrections": (), "guide": None})
     parts = {name: getattr(lesson, name) for name in ("ranges", "splits", "doubt", "complaints", "passed_over")}
-    kinds = ("causes", "observations", "actions")
     return {
         "proposals": proposals,
         "new": {kind: [each.name for each in getattr(start, kind) if each.id not in known] for kind in kinds},
