@@ -27,7 +27,7 @@ def chiller(cast):
 @pytest.fixture
 def call(cast, chiller):
     session = Session.start(cast.end_user, chiller)
-    session.answer(**C20)
+    session.do("notice", answers=C20)
     return session
 
 
