@@ -27,7 +27,7 @@ from acquisition.knowledge.tables.own_format import fingerprint
 from acquisition.knowledge.tables.report import SheetReport
 from workspace.errors import InputError
 
-_BLANKS = {
+_BLANKS: dict[str, ObservationData | ActionData | SetupData] = {
     "observations": ObservationData(id="", name=""),
     "actions": ActionData(id="", name=""),
     "setups": SetupData(id="", name="", cost=0),
