@@ -37,4 +37,4 @@ class LearntWording:
         assert self._analysis.complaint_model
         # The ratios are as sure of one known pair of letters as of a known sentence.
         change *= self._analysis.complaint_model.familiarity(text)
-        return np.bincount(self._places, change[self._causes] * self._strengths, self._count)
+        return np.bincount(self._places, change[self._causes] * self._strengths, self._count).astype(np.float64)

@@ -41,7 +41,7 @@ class SentenceModel:
         by_length = defaultdict(list)
         for place, ids in enumerate(tokens):
             by_length[len(ids)].append(place)
-        rows = {}
+        rows: dict[int, NDArray[np.float32]] = {}
         for places in by_length.values():
             for start in range(0, len(places), BATCH):
                 batch = places[start : start + BATCH]
