@@ -52,7 +52,7 @@ def test_text_stays_text_in_what_scripts_draw(cast, open_page, world):
     page.goto(f"/projects/{world[0].pk}/table/")
     page.locator("tr[data-key=our_seal] [data-column=test]").click()
     page.keyboard.type("Rattling")
-    expect(page.get_by_role("option").filter(has_text=HOSTILE).first).to_be_visible()
+    expect(page.locator("li[role=option]").filter(has_text=HOSTILE).first).to_be_visible()
     assert page.locator("x-evil, [x-evil]").count() == 0
 
 

@@ -21,6 +21,7 @@ WEIGHT_UNIT = 0.01  # of the stored weights, which are whole numbers
 RUN_LENGTHS = range(2, 6)
 MOST_WEIGHT = 10**6  # far past any that learning gives, and far below overflow
 LEAST_SHARE = 1e-9
+FAMILIAR_SHARE = 0.5  # a complaint counts in full if the records had this share of its runs of letters
 _WORD = re.compile(r"\w{1,40}")
 
 
@@ -75,11 +76,6 @@ class ComplaintModel:
         self._biases = np.array([each.bias for each in stored.causes])
         self._shares = np.array([each.share for each in stored.causes])
 
-    def familiarity(self, complaint: str) -> float:
-        """The share of its runs of letters that the records had too."""
-        positions, _ = weighted(complaint, self._features, self._rarity)
-        return len(positions) / max(len(count_features(complaint)), 1)
-
     def ratios(self, complaint: str) -> dict[str, float]:
         """By cause: how many times likelier the complaint is with it than in the average case.
 
@@ -90,4 +86,7 @@ class ComplaintModel:
             return {}
         scores = self._weights[:, positions] @ values + self._biases
         chances = np.exp(scores - scores.max()) + LEAST_SHARE  # answers can still bring any cause back
-        return dict(zip(self.causes, (chances / chances.sum() / self._shares).tolist(), strict=True))
+        ratios = chances / chances.sum() / self._shares
+        # The scores are as sure of one known pair of letters as of a known sentence, so a strange text counts less.
+        familiar = min(len(positions) / len(count_features(complaint)) / FAMILIAR_SHARE, 1)
+        return dict(zip(self.causes, (ratios**familiar).tolist(), strict=True))

@@ -39,7 +39,9 @@ def note_missed(project_id: int, source: str, texts: Iterable[str]) -> None:
 
 def note_choice(project_id: int, source: str, observation: str) -> None:
     """What someone picks after a search that failed is the best guess at what they meant."""
-    waiting_searches(project_id).filter(source=source, chosen="").update(chosen=observation)
+    unexplained = waiting_searches(project_id).filter(source=source, chosen="")
+    if unexplained.exists():  # most picks follow no failed search, and need not wait for SQLite's write lock
+        unexplained.update(chosen=observation)
 
 
 def make_alias(actor: User, project: Project, missed_id: int, key: str) -> None:

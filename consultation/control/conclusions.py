@@ -76,7 +76,9 @@ def _beliefs_in_a_line(wording: Wording, advice: Advice, belief: float | None) -
         line = _("Likeliest cause: {cause} ({belief}). Something not listed: {unlisted}.")
     if advice.unlisted > belief:
         line = _("Likeliest listed cause: {cause} ({belief}). Something not listed: {unlisted}.")
-    return line.format(cause=wording.causes(causes), belief=percent(belief), unlisted=percent(advice.unlisted))
+    # An unlisted fault may also be there beside the listed one. A sum over 100% would read as a mistake.
+    instead = min(advice.unlisted, 1 - belief)
+    return line.format(cause=wording.causes(causes), belief=percent(belief), unlisted=percent(instead))
 
 
 def _on_causes(wording: Wording, advice: Advice, second_fault: bool, cut_short: str) -> tuple[str, str, float | None]:

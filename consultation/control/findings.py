@@ -19,11 +19,14 @@ class Findings:
         self._candidates = candidates
 
     def unexplained(self, now: Situation, causes: Collection[str]) -> list[str]:
-        """The findings that none of these causes accounts for, nor one found earlier.
+        """The findings that none of these causes accounts for, nor one that was found or repaired earlier.
 
         A cause accounts for what it can bring about, and for what directly brings it about.
         """
-        faults = np.flatnonzero(now.aside | self._candidates.under(causes))
+        faults = np.flatnonzero(now.aside | self._candidates.under(causes)).tolist()
+        for action in now.tried:
+            successes = self._candidates.successes.get(action, {})
+            faults += [fault for fault, success in successes.items() if success > 0.5]
         names = [self._candidates.watched[fault][0] for fault in faults]
         variables = self._candidates.model.gates.variables
         explained = ancestors(self._children, names).union(*(variables[name].parents for name in names))

@@ -69,7 +69,7 @@ def learn(monitor: Monitor, project_id: int, state: list[Any]) -> dict[str, Any]
     outcomes = _outcome_cases(project)
     cases = [*records.cases, *outcomes]
     if not cases:
-        raise InputError("There is nothing to learn from. Confirm some groups of records, or record outcomes.")
+        return None  # they were removed while the job waited
     model = Model.from_knowledge(records.knowledge)
     can_compare = sum(bool(case.causes) for case in cases) >= HELD_OUT
     try:

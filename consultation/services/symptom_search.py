@@ -68,10 +68,10 @@ def report_unmatched(visitor: Visitor, project_id: int, wording: Wording, text: 
 def report_search(visitor: Visitor, consultation: Consultation, text: str, picked: Collection[str] = ()) -> None:
     """`picked` are the questions that the person went on to answer. Their own work never waits on the rate limit."""
     source = f"consultation {consultation.pk}"
-    if len(picked) == 1:
-        note_choice(consultation.project_id, source, min(picked))
     with suppress(TooOften):
         report_unmatched(visitor, consultation.project_id, wording_for(consultation), text, source)
+    if len(picked) == 1:
+        note_choice(consultation.project_id, source, min(picked))
 
 
 def _can_be_added(wording: Wording, finding: WordMatch, answers: RawAnswers, before: KnownStates) -> bool:

@@ -42,7 +42,7 @@ def test_typing_in_a_cell_suggests_what_exists_and_catches_near_duplicates(visit
     before = table_of(project)
     page = visit(cast.expert, "table/?at=fuel&column=symptom")
     page.keyboard.type("light")
-    expect(page.get_by_role("option", name="Headlights")).to_be_visible()
+    expect(page.get_by_role("option", name="Headlights any abnormal answer")).to_be_visible()
     look(page, "experts-suggestions")
     press(page, "ArrowDown", "Enter")
     page.keyboard.type("old  BATTERY \nClikcing sound\n")

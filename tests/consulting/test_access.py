@@ -14,7 +14,8 @@ from tests.fixtures.people import client_of
 from workspace.errors import TooOften
 from workspace.models import Membership, Project
 
-PAGES = [each.name for each in urls.urlpatterns if "<uuid:token>" in str(each.pattern) and each.name != "photo"]
+NO_PAGES = ("photo", "missed_search")
+PAGES = [each.name for each in urls.urlpatterns if "<uuid:token>" in str(each.pattern) and each.name not in NO_PAGES]
 
 
 def statuses(user, consultation):

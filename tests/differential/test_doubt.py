@@ -102,6 +102,7 @@ def test_a_repair_that_did_not_help_leads_on_to_the_second_fault():
     second = follow(guide, truth, answers, ["clean_terminals"])
     assert second.actions[0].action == "add_fuel"
     assert second.candidates[0].causes == ["empty_tank"]
+    assert second.unexplained == []
 
 
 def test_every_cause_of_the_car_ends_in_escalation_once_its_repairs_have_failed():

@@ -36,6 +36,10 @@ def test_words_that_the_records_lack_say_nothing(model):
     assert model.analysis.complaint_ratios("水漏れ") == model.analysis.complaint_ratios("") == {}
 
 
+def test_nonsense_that_shares_a_few_letters_with_the_records_says_little(model):
+    assert all(0.5 < ratio < 2 for ratio in model.analysis.complaint_ratios("xylophone").values())
+
+
 def test_causes_that_complaints_tell_apart_are_not_look_alikes(model):
     assert model.look_alikes == []
     assert ascertain.Model.from_knowledge(model.knowledge.model_copy(update={"complaints": None})).look_alikes

@@ -8,6 +8,7 @@ from ascertain.logs import LogFormatter
 from ascertain.proxies import address_ranges, behind_proxies
 from ascertain.safety import refuse_unsafe_settings
 from benchmarks.client import Browser, Refused
+from consultation.control.matching import sentence_model
 from tests.operating.installations import (
     EMAIL,
     ROOT,
@@ -97,6 +98,7 @@ def test_a_proxy_given_by_name_is_refused():
 def test_every_setting_is_documented():
     source = "".join(path.read_text() for path in (ROOT / "ascertain").glob("*.py"))
     read = set(re.findall(r'(?:_read|environ\.get|environ\.setdefault)\(\s*"(\w+)"', source))
+    read.add(sentence_model.SETTING)  # the Python API reads it too, without Django
     documented = set(re.findall(r"^\| `(\w+)`", (ROOT / "docs" / "settings.md").read_text(), re.MULTILINE))
     assert read - {"DJANGO_SETTINGS_MODULE"} == documented
 

@@ -50,7 +50,7 @@ def _run(command: list[str], data: bytes) -> subprocess.CompletedProcess[bytes]:
     ):
         exchange = thread.submit(process.communicate, data)
         try:
-            while wait([exchange], _CHECKPOINT_SECONDS).not_done:
+            while wait([exchange], min(_CHECKPOINT_SECONDS, limits.MAX_PARSER_SECONDS)).not_done:
                 checkpoint()
                 if time.monotonic() > deadline:
                     raise TooLarge(TOO_SLOW)

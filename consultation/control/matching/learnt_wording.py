@@ -34,7 +34,4 @@ class LearntWording:
         if not ratios or not weights.any():
             return np.zeros(self._count)
         change = weights / weights.sum() - self._priors / self._priors.sum()
-        assert self._analysis.complaint_model
-        # The ratios are as sure of one known pair of letters as of a known sentence.
-        change *= self._analysis.complaint_model.familiarity(text)
         return np.bincount(self._places, change[self._causes] * self._strengths, self._count).astype(np.float64)
