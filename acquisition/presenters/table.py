@@ -1,15 +1,13 @@
 """What the cells of some rows hold."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
-
 from acquisition.knowledge.worded_states import with_state
 from acquisition.models import Action, Cause, Column, Comment, Fix, Link, Named, Observation
-from acquisition.models.queries import live
+from acquisition.models.queries import among, live
 from acquisition.presenters.model_filter import ModelFilter
 from workspace.models import Project, Role
 from workspace.services.projects import members_of
@@ -48,7 +46,7 @@ class Grid:
         causes = dict(live(Cause, self._project).filter(key__in=items).values_list("key", "name"))
         listed = live(Observation, self._project).filter(key__in=items)
         observations = {each.key: each for each in listed.only("key", "name", "states", "state_labels")}
-        led_to = self._led_to(models, links)
+        led_to = self._led_to(models, observations)
         # An item is in neither if it was deleted between the queries.
         for cause, role, key, shows in links.order_by("pk").values_list("cause", "role", "item", "shows"):
             if key in causes:
@@ -58,12 +56,15 @@ class Grid:
                 self._put(cause, role, Chip(key, name, leads_to=", ".join(led_to[key])), Observation, models)
         return self
 
-    def _led_to(self, models: ModelFilter, links: QuerySet[Link]) -> dict[str, list[str]]:
-        """For each item of these links, the symptoms that it leads to."""
-        onward = live(Link, self._project).filter(cause__in=links.values("item"), role=Column.SYMPTOM)
-        symptoms = {each.key: each for each in live(Observation, self._project).filter(key__in=onward.values("item"))}
+    def _led_to(self, models: ModelFilter, sources: Iterable[str]) -> dict[str, list[str]]:
+        """For each of these observations, the symptoms that it leads to."""
+        # Keys and not subqueries: PostgreSQL takes minutes over nested ones until it has statistics on a new import.
+        links = live(Link, self._project).filter(role=Column.SYMPTOM).order_by("pk")
+        onward = list(among(links.values_list("cause", "item", "shows"), "cause", sources))
+        targets = among(live(Observation, self._project), "key", (key for _, key, _ in onward))
+        symptoms = {each.key: each for each in targets}
         led_to = defaultdict(list)
-        for source, key, shows in onward.order_by("pk").values_list("cause", "item", "shows"):
+        for source, key, shows in onward:
             if key in symptoms and not models.hides(Observation, key):
                 led_to[source].append(_name_showing(symptoms[key], shows))
         return led_to

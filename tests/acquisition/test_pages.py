@@ -23,8 +23,8 @@ QUERIES = {
     "causes/": 9,
     f"causes/{FAULT}/": 22,
     f"causes/{FAULT}/merge/": 8,
-    "table/": 16,
-    "table/?q=fault1": 20,
+    "table/": 15,
+    "table/?q=fault1": 19,
     "observations/": 8,
     "observations/actions/": 8,
     "observations/about/line0_output_low/": 25,
@@ -33,7 +33,7 @@ QUERIES = {
     "numbers/": 15,
     "edit/revision/": 3,
     "edit/suggestions/?q=vib": 6,
-    "edit/list/": 38,
+    "edit/list/": 37,
 }
 
 
