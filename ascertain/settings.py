@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "workspace.middleware.pages.DropNulCharacters",
     "workspace.middleware.pages.ShowErrors",
 ]
 ROOT_URLCONF = "ascertain.urls"

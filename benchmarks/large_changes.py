@@ -45,12 +45,15 @@ class Person:
         assert response.ok, response.text[:500]
         return response
 
-    def post_and_follow(self, path: str, **options: Any) -> None:
+    def follow(self, response: Any) -> Any:
         """Until the work in the background, if there is any, has ended."""
-        response = self.page("POST", path, **options)
         while "<progress" in response.text:
             time.sleep(0.7)
             response = self.page("GET", response.request.path_url)
+        return response
+
+    def post_and_follow(self, path: str, **options: Any) -> None:
+        response = self.follow(self.page("POST", path, **options))
         assert "notice success" in response.text, response.text
 
     def api(self, method: str, project: Any, path: str, **options: Any) -> Any:
@@ -136,8 +139,8 @@ def measured(port: int, faults: int) -> Iterator[tuple[str, list[float]]]:
     sheet = {"file": ("plant.csv", write_table(knowledge, ".csv")[0])}
 
     def import_sheet() -> None:
-        preview = owner.page("POST", "/projects/new/table/", files=sheet).request.path_url
-        owner.post_and_follow(preview, data={"accept": "", "sheet": 0, "header": 1, "shown": "0:1"})
+        preview = owner.follow(owner.page("POST", "/projects/new/table/", files=sheet))
+        owner.post_and_follow(preview.request.path_url, data={"accept": ""})
 
     yield "Page: a new project from a sheet", beside_others(import_sheet)
 

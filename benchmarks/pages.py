@@ -33,7 +33,9 @@ def serve(announce: Any) -> None:
     from django.urls import path
 
     from ascertain import server, urls
+    from consultation.control.kernel_warm_up import warm_up
 
+    warm_up()  # or the first answers would be timed beside the compiler
     urls.urlpatterns.insert(0, path("trivial/", lambda request: render(request, "frontend/base.html")))
     server.run("127.0.0.1", 0, 4, announce.put)
 

@@ -21,7 +21,7 @@ QUERIES = {
     "overview/": 22,
     "overview/missing/": 7,
     "causes/": 9,
-    f"causes/{FAULT}/": 22,
+    f"causes/{FAULT}/": 21,
     f"causes/{FAULT}/merge/": 8,
     "table/": 15,
     "table/?q=fault1": 19,

@@ -50,7 +50,7 @@ class AnswerRepeats:
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
         """Runs before the CSRF and sign-in checks, which a repeated sign-in would fail with its old cookies."""
-        if request.method != "POST" or _is_for_api(request) or getattr(view, "repeatable", False):
+        if request.method != "POST" or is_for_api(request) or getattr(view, "repeatable", False):
             return None
         key = _key_of(request)
         if not key:
@@ -70,7 +70,7 @@ class AnswerRepeats:
         return first.response if first else None
 
 
-def _is_for_api(request: HttpRequest) -> bool:
+def is_for_api(request: HttpRequest) -> bool:
     """The API checks the token before it looks at a key. See workspace.api.endpoints."""
     return request.resolver_match is not None and request.resolver_match.namespace == "api"
 
