@@ -140,7 +140,7 @@ def measured(port: int, faults: int) -> Iterator[tuple[str, list[float]]]:
 
     def import_sheet() -> None:
         preview = owner.follow(owner.page("POST", "/projects/new/table/", files=sheet))
-        owner.post_and_follow(preview.request.path_url, data={"accept": ""})
+        owner.post_and_follow(preview.request.path_url, data={"accept": "", "shown": "{}"})
 
     yield "Page: a new project from a sheet", beside_others(import_sheet)
 

@@ -37,7 +37,7 @@ class Guide:
         self.model = model
         self.settings = GuideSettings.parse(model.guide_settings | settings)
         self.settings.check_against(model.network)
-        self.questions = Questions(model.network, self.settings)
+        self.questions = Questions(model.gates, self.settings)
         self.differential = (
             None if self.settings.hypothesis else DifferentialGuide(model, self.settings, self.questions)
         )

@@ -86,3 +86,7 @@ def test_a_damaged_complaint_model_is_refused(model, damage):
     damage(document["complaints"])
     with pytest.raises(ascertain.InputError, match="complaints"):
         parse_knowledge(document)
+
+
+def test_a_guide_with_no_observations_does_not_ask_about_its_causes(model):
+    assert ascertain.Guide(model).advise({}, complaint="wet floor").question is None

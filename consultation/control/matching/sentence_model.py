@@ -31,7 +31,6 @@ class SentenceModel:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # more would take the cores of other requests
-        options.enable_cpu_mem_arena = False  # or it would keep the memory of its largest batch for good
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
