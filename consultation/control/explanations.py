@@ -13,6 +13,7 @@ from consultation.control.fault_beliefs import Situation
 from consultation.control.guide import Guide
 from consultation.control.limits import MAX_OVERTURNING_ANSWERS, MAX_OVERTURNING_QUESTIONS
 from consultation.control.results import standing
+from networks.engine.conflicts import fewest
 from networks.engine.explanation_table import WRONG_ANSWERS
 from networks.engine.network import Floats
 from workspace.errors import InputError
@@ -231,13 +232,4 @@ def _given(now: Situation, more: Mapping[str, str]) -> Situation:
 
 
 def _fewest(answers: Mapping[str, str], enough: Callable[[Mapping[str, str]], bool]) -> dict[str, str]:
-    """Some of the answers that are enough, none of which can be left out. Halves are dropped first, then less."""
-    kept = list(answers.items())
-    span = len(kept)
-    while span:
-        for start in reversed(range(0, len(kept), span)):
-            fewer = kept[:start] + kept[start + span :]
-            if enough(dict(fewer)):
-                kept = fewer
-        span = 0 if span == 1 else (span + 1) // 2
-    return dict(kept)
+    return dict(fewest(list(answers.items()), lambda some: enough(dict(some))))

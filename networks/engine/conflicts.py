@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from networks.engine.large_plan_lock import using_plans
 from networks.engine.planner import NO_VARIABLES, Given, Planner
 from workspace.errors import ImpossibleEvidence, InputError, TooLarge
+
+Item = TypeVar("Item")
 
 
 @using_plans()
@@ -28,20 +31,20 @@ def refusal(planner: Planner, given: Given) -> InputError:
     found = next(filter(conflict, chain([plain], singly, [given.codes])), None)
     if found is None:
         return TooLarge("These answers are too entangled for exact inference, and sampling found no case that fits")
-    codes = _minimal(found, conflict)
+    codes = fewest(found, conflict)
     if codes:
         return ImpossibleEvidence(dict(encoding.answers[code] for code in codes))
     weighed = np.unique(encoding.factors.owners[given.soft == -np.inf])
     return InputError(f"The soft evidence on {', '.join(encoding.names[number] for number in weighed)} cannot be true")
 
 
-def _minimal(codes: list[int], conflict: Callable[[list[int]], bool]) -> list[int]:
-    """The conflicting codes without those that the conflict does not need. It drops halves, then ever shorter runs."""
-    span = len(codes)
+def fewest(items: list[Item], enough: Callable[[list[Item]], bool]) -> list[Item]:
+    """Some of the items that are enough, none of which can be left out. It drops halves, then ever shorter runs."""
+    span = len(items)
     while span:
-        for start in reversed(range(0, len(codes), span)):
-            fewer = codes[:start] + codes[start + span :]
-            if conflict(fewer):
-                codes = fewer
+        for start in reversed(range(0, len(items), span)):
+            fewer = items[:start] + items[start + span :]
+            if enough(fewer):
+                items = fewer
         span = 0 if span == 1 else (span + 1) // 2
-    return codes
+    return items
